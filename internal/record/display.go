@@ -1,0 +1,58 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+const (
+	longestShownValue = 600
+	mostShownRows     = 100
+)
+
+func (r Record) String() string {
+	return fmt.Sprintf("%s %s %s", printable(r.Name), printable(r.Type), printable(r.Content))
+}
+
+// Table lists records for a message: sorted, aligned and indented, which also
+// keeps Terraform from wrapping the rows.
+func Table(domain string, records []Record) string {
+	sorted := slices.SortedFunc(slices.Values(records), Compare)
+	var out strings.Builder
+	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, r := range sorted[:min(len(sorted), mostShownRows)] {
+		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s\n", printable(r.Spec(domain).Name), printable(r.Type), printable(r.Content))
+	}
+	_ = columns.Flush() // a strings.Builder cannot fail
+	if more := len(sorted) - mostShownRows; more > 0 {
+		fmt.Fprintf(&out, "  and %d more\n", more)
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// Count spells a number of records.
+func Count(n int) string {
+	if n == 1 {
+		return "1 record"
+	}
+	return fmt.Sprintf("%d records", n)
+}
+
+// printable keeps control characters from acting on the user's terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(shorten(text))
+	}
+	return shorten(text)
+}
+
+func shorten(text string) string {
+	if len(text) <= longestShownValue {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longestShownValue], "") + "…"
+}

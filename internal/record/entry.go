@@ -1,0 +1,75 @@
+package record
+
+import "slices"
+
+// Entry is a record that Hover holds. Hover accepts duplicates, so several
+// entries can be copies of one record.
+type Entry struct {
+	Record
+	ID string
+	// Default marks what Hover put there when the domain was registered.
+	Default bool
+}
+
+// Collapse reads copies of one record as one, in display order. The copy with
+// the lowest TTL stands for the rest, as it does for resolvers (RFC 2181).
+func Collapse(entries []Entry) (distinct []Entry, copied []Record) {
+	sorted := slices.SortedStableFunc(slices.Values(entries), func(a, b Entry) int { return Compare(a.Record, b.Record) })
+	for _, entry := range sorted {
+		last := len(distinct) - 1
+		switch {
+		case last < 0 || distinct[last].Key() != entry.Key():
+			distinct = append(distinct, entry)
+		case len(copied) == 0 || copied[len(copied)-1].Key() != entry.Key():
+			copied = append(copied, distinct[last].Record)
+		}
+	}
+	return distinct, copied
+}
+
+// Distinct gives the records that the entries amount to, in display order.
+func Distinct(entries []Entry) []Record {
+	distinct, _ := Collapse(entries)
+	records := make([]Record, len(distinct))
+	for i, entry := range distinct {
+		records[i] = entry.Record
+	}
+	return records
+}
+
+// Filter returns the entries that keep accepts, in a new slice.
+func Filter(entries []Entry, keep func(Entry) bool) []Entry {
+	var kept []Entry
+	for _, entry := range entries {
+		if keep(entry) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+// Copies returns every entry that is the given record, whatever its TTL.
+func Copies(entries []Entry, key Key) []Entry {
+	return Filter(entries, func(e Entry) bool { return e.Key() == key })
+}
+
+// ByID finds the entry with Hover's id.
+func ByID(entries []Entry, id string) (Entry, bool) {
+	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == id }); i >= 0 {
+		return entries[i], true
+	}
+	return Entry{}, false
+}
+
+// Locate finds what has become of an entry. The same record under another id
+// comes before other content under the same id: following it changes nothing.
+func Locate(entries []Entry, held Entry) (Entry, bool) {
+	sameID, found := ByID(entries, held.ID)
+	if found && sameID.Key() == held.Key() {
+		return sameID, true
+	}
+	if copies := Copies(entries, held.Key()); len(copies) > 0 {
+		return copies[0], true
+	}
+	return sameID, found
+}

@@ -1,0 +1,100 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/miekg/dns"
+	"golang.org/x/net/idna"
+)
+
+// RuleSpec is an ignore rule as a person spells it. A nil field matches everything.
+type RuleSpec struct{ Name, NameGlob, Type *string }
+
+// Rule covers the records that match every field it has.
+type Rule struct{ name, glob, recordType string }
+
+// Ignore is the part of a domain that a zone leaves alone.
+type Ignore []Rule
+
+// ParseRule is strict, because a rule that covers nothing protects nothing.
+func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
+	if spec == (RuleSpec{}) {
+		return Rule{}, errors.New("an empty rule would cover every record; give it name, name_glob or type")
+	}
+	if spec.Name != nil {
+		if rule.name, err = ParseName(domain, *spec.Name); err != nil {
+			return Rule{}, fmt.Errorf("%w (for a pattern, use name_glob)", err)
+		}
+	}
+	if spec.NameGlob != nil {
+		if rule.glob, err = parseGlob(domain, *spec.NameGlob); err != nil {
+			return Rule{}, err
+		}
+	}
+	if spec.Type != nil {
+		if rule.recordType, err = ParseAnyType(*spec.Type); err != nil {
+			return Rule{}, err
+		}
+	}
+	return rule, nil
+}
+
+// ParseAnyType normalises a type for a filter, where types that Hover lacks make sense too.
+func ParseAnyType(text string) (string, error) {
+	recordType, _ := ParseType(text)
+	if _, known := dns.StringToType[recordType]; !known && recordType != "ALIAS" {
+		return recordType, fmt.Errorf("type %q is not a DNS record type; give one, such as \"TXT\"", shorten(text))
+	}
+	return recordType, nil
+}
+
+func parseGlob(domain, text string) (string, error) {
+	labels := strings.Split(strings.ToLower(strings.TrimFunc(text, isBlank)), ".")
+	for i, label := range labels {
+		if !strings.ContainsAny(label, `*?[\`) {
+			labels[i] = fold(label)
+		}
+	}
+	full, absolute := strings.CutSuffix(strings.Join(labels, "."), ".")
+	glob, inDomain := cutDomain(full, domain)
+	if absolute && !inDomain && domain != "" {
+		return "", fmt.Errorf("name_glob %q ends in a dot and lies %w %s; drop the dot", shorten(text), ErrOutsideDomain, domain)
+	}
+	if _, err := path.Match(glob, ""); err != nil || glob == "" {
+		return "", fmt.Errorf("name_glob %q is not a pattern; write one such as \"_acme-challenge*\", with *, ? and [a-z]", shorten(text))
+	}
+	return glob, nil
+}
+
+func (rule Rule) covers(r Record) bool {
+	return (rule.name == "" || rule.name == r.Name) &&
+		(rule.recordType == "" || rule.recordType == r.Type) &&
+		(rule.glob == "" || globMatches(rule.glob, r.Name))
+}
+
+// globMatches tries both spellings of each label: half a Unicode label has no punycode.
+func globMatches(glob, name string) bool {
+	matches := func(glob, name string) bool {
+		// path.Match stops a * at a slash, which is nothing special in a name.
+		matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+		return matched
+	}
+	if matches(glob, name) {
+		return true
+	}
+	unicodeGlob, _ := idna.Punycode.ToUnicode(glob)
+	unicodeName, _ := idna.Punycode.ToUnicode(name)
+	return matches(unicodeGlob, unicodeName)
+}
+
+// Covers reports whether any rule matches the record.
+func (rules Ignore) Covers(r Record) bool {
+	return slices.ContainsFunc(rules, func(rule Rule) bool { return rule.covers(r) })
+}
+
+// Owns reports whether a zone with these rules is responsible for the record.
+func (rules Ignore) Owns(r Record) bool { return Writable(r.Type) && !rules.Covers(r) }

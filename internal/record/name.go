@@ -1,0 +1,147 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+)
+
+const (
+	maxLabelBytes = 63
+	maxNameBytes  = 253
+)
+
+// ErrOutsideDomain marks a full name that belongs to another domain.
+var ErrOutsideDomain = errors.New("outside the domain")
+
+// Underscores are ordinary in DNS, though not in the host names that IDNA is strict about.
+var idnaProfile = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.Transitional(false))
+
+// ParseDomain normalises a registered domain: lower case, punycode, no final dot.
+// Like ParseHost and ParseName, it returns its best reading beside an error.
+func ParseDomain(text string) (string, error) {
+	domain, err := ParseHost(text)
+	if err != nil {
+		return domain, fmt.Errorf("%q is not a domain: give the name as Hover lists it, such as \"example.com\"", shorten(text))
+	}
+	return domain, nil
+}
+
+// ParseHost normalises the full name of a host.
+func ParseHost(text string) (string, error) {
+	host, lenient := strings.TrimSuffix(fold(text), "."), bareHost(text)
+	if strings.Contains(host, "/") {
+		return lenient, fmt.Errorf("%q is not a host name; leave out the scheme and the path", shorten(text))
+	}
+	if host == Apex {
+		return lenient, errors.New(`"@" is not a host name; write the domain's full name`)
+	}
+	if err := checkLabels(host, "-_"); err != nil {
+		return lenient, fmt.Errorf("%q is not a host name: %w", shorten(text), err)
+	}
+	lastDot := strings.LastIndex(host, ".")
+	if lastDot < 0 {
+		return lenient, fmt.Errorf("%q has only one label; write the host's full name, such as %q", text, host+".example.com")
+	}
+	if isDigits(host[lastDot+1:]) {
+		return lenient, fmt.Errorf("%q is an address, not a host name; give the address an A record and name that", text)
+	}
+	return host, nil
+}
+
+// ParseName gives a record's name relative to the domain. An empty domain
+// stands for one that is not known yet, which any full name may lie in.
+func ParseName(domain, text string) (string, error) {
+	name, absolute := strings.CutSuffix(fold(text), ".")
+	if !absolute && (name == "" || name == Apex) {
+		return Apex, nil
+	}
+	relative, inDomain := cutDomain(name, domain)
+	switch {
+	case name == domain && domain != "":
+		return Apex, nil
+	case absolute && !inDomain && domain != "":
+		return name, fmt.Errorf("name %q ends in a dot, so it is a full name, and it lies %w %s; drop the dot or correct the name",
+			shorten(text), ErrOutsideDomain, domain)
+	}
+	if relative == "*" {
+		return relative, nil
+	}
+	if err := checkLabels(strings.TrimPrefix(relative, "*."), "-_+"); err != nil {
+		return relative, fmt.Errorf("name %q is not valid: %w", shorten(text), err)
+	}
+	if len(relative)+1+len(domain) > maxNameBytes {
+		return relative, fmt.Errorf("name %q is over %d characters with the domain; shorten it", shorten(text), maxNameBytes)
+	}
+	return relative, nil
+}
+
+// cutDomain takes the domain off the end of a name that has no final dot.
+func cutDomain(name, domain string) (relative string, found bool) {
+	if domain == "" {
+		return name, false
+	}
+	if name == domain {
+		return Apex, true
+	}
+	return strings.CutSuffix(name, "."+domain)
+}
+
+// bareHost is the comparable form of any name, valid or not.
+func bareHost(text string) string {
+	return strings.TrimRightFunc(fold(text), func(r rune) bool { return r == '.' || isBlank(r) })
+}
+
+// fold gives lower case and punycode. It goes label by label, so that IDNA's
+// rules never judge a label that is plain ASCII already.
+func fold(text string) string {
+	text = strings.TrimFunc(text, isBlank)
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
+	labels := strings.Split(text, ".")
+	for i, label := range labels {
+		if isASCII(label) {
+			labels[i] = strings.ToLower(label)
+		} else if ascii, err := idnaProfile.ToASCII(label); err == nil && utf8.ValidString(label) {
+			labels[i] = ascii
+		}
+	}
+	return strings.TrimFunc(strings.Join(labels, "."), isBlank)
+}
+
+func checkLabels(name, punctuation string) error {
+	if len(name) > maxNameBytes {
+		return fmt.Errorf("it is over %d characters; shorten it", maxNameBytes)
+	}
+	for label := range strings.SplitSeq(name, ".") {
+		if label == "" {
+			return errors.New("it has an empty label; look for a stray dot or a missing value")
+		}
+		if len(label) > maxLabelBytes {
+			return fmt.Errorf("a label is over %d characters; shorten it", maxLabelBytes)
+		}
+		for _, r := range label {
+			if r == '*' {
+				return errors.New("a * can only be the whole first label of a record's name")
+			}
+			if (r < 'a' || r > 'z') && (r < '0' || r > '9') && !strings.ContainsRune(punctuation, r) {
+				return fmt.Errorf("it holds %q; use letters, digits, hyphens and underscores", r)
+			}
+		}
+	}
+	return nil
+}
+
+// isBlank includes the invisible characters that come along with pasted text.
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -1,0 +1,42 @@
+package record
+
+import "fmt"
+
+// CheckTogether refuses records that are each valid but cannot share a zone.
+func CheckTogether(records []Record) []error {
+	var errs []error
+	seen := make(map[Key]bool, len(records))
+	firstAtName := make(map[string]Record, len(records))
+	for _, r := range records {
+		first, nameTaken := firstAtName[r.Name]
+		switch {
+		case seen[r.Key()]:
+			errs = append(errs, fmt.Errorf("%s is declared twice, in two spellings or with two TTLs; remove one", r))
+		case !nameTaken:
+			firstAtName[r.Name] = r
+		case r.ConflictsWith(first):
+			errs = append(errs, fmt.Errorf("%s cannot stand beside %s: a CNAME must be the only record of its name; remove or rename one", r, first))
+		}
+		seen[r.Key()] = true
+	}
+	return errs
+}
+
+// MixedTTLs returns the records of every set whose members differ in TTL.
+func MixedTTLs(records []Record) []Record {
+	ttls := make(map[SetKey]int64, len(records))
+	mixedSets := map[SetKey]bool{}
+	for _, r := range records {
+		if ttl, seen := ttls[r.SetKey()]; seen && ttl != r.TTL {
+			mixedSets[r.SetKey()] = true
+		}
+		ttls[r.SetKey()] = r.TTL
+	}
+	var mixed []Record
+	for _, r := range records {
+		if mixedSets[r.SetKey()] {
+			mixed = append(mixed, r)
+		}
+	}
+	return mixed
+}
