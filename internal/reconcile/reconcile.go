@@ -1,0 +1,179 @@
+// Package reconcile turns the records that a domain has and the records that
+// it should have into ordered changes. It does no I/O.
+package reconcile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// Write puts one wanted record in place.
+type Write struct {
+	// Clear must be deleted just before, by the CNAME rule, and put back if the write fails.
+	Clear []record.Entry
+	// Old is the entry to update in place, or nil for a create.
+	Old *record.Entry
+	New record.Record
+}
+
+// Conflict is a wanted record that the CNAME rule bars, and the entry that bars it.
+type Conflict struct {
+	Wanted  record.Record
+	Blocker record.Record
+}
+
+// Plan is carried out in order: the writes one by one, then the deletes together.
+// So a name that answers before and after never stops answering, outside a Clear.
+type Plan struct {
+	Writes  []Write
+	Deletes []record.Entry
+	// Removed is every record that will be gone, whether deleted or overwritten.
+	Removed []record.Record
+	// Deleted is the part of Removed that no update takes the place of.
+	Deleted []record.Record
+	// Conflicts make the plan unfit to carry out.
+	Conflicts []Conflict
+}
+
+// Compute plans the way from live to wanted. An entry that is not wanted goes
+// only if mayRemove accepts it. Wanted must pass record.CheckTogether.
+func Compute(live []record.Entry, wanted []record.Record, mayRemove func(record.Entry) bool) Plan {
+	wantedKeys := record.Keys(wanted)
+	copies := map[record.Key][]record.Entry{}
+	stale := staleEntries{}
+	staying := map[string][]record.Entry{}
+	for _, entry := range live {
+		switch {
+		case wantedKeys[entry.Key()]:
+			copies[entry.Key()] = append(copies[entry.Key()], entry)
+		case mayRemove(entry):
+			stale[entry.Name] = append(stale[entry.Name], entry)
+		default:
+			staying[entry.Name] = append(staying[entry.Name], entry)
+		}
+	}
+	plan := Plan{Removed: record.Distinct(stale.all())}
+
+	var missing []record.Record
+	for _, want := range slices.SortedFunc(slices.Values(wanted), record.Compare) {
+		if len(copies[want.Key()]) > 0 {
+			plan.Writes = append(plan.Writes, correctTTL(copies[want.Key()], want)...)
+			continue
+		}
+		missing = append(missing, want)
+		for _, entry := range staying[want.Name] {
+			if want.ConflictsWith(entry.Record) {
+				plan.Conflicts = append(plan.Conflicts, Conflict{Wanted: want, Blocker: entry.Record})
+			}
+		}
+	}
+
+	updates, missing := stale.pair(missing)
+	plan.Writes = append(plan.Writes, updates...)
+	plan.Writes = append(plan.Writes, stale.create(missing)...)
+	plan.Deletes = stale.all()
+
+	overwritten := map[record.Key]bool{}
+	for _, update := range updates {
+		overwritten[update.Old.Key()] = true
+	}
+	plan.Deleted = slices.DeleteFunc(slices.Clone(plan.Removed), func(r record.Record) bool { return overwritten[r.Key()] })
+	return plan
+}
+
+// correctTTL leaves copies alone while the TTL that they read as is the wanted one.
+func correctTTL(copies []record.Entry, want record.Record) []Write {
+	if record.Distinct(copies)[0].TTL == want.TTL {
+		return nil
+	}
+	var writes []Write
+	for _, entry := range copies {
+		if entry.TTL != want.TTL {
+			writes = append(writes, Write{Old: &entry, New: want})
+		}
+	}
+	return writes
+}
+
+// staleEntries holds, by name, the entries that have to go and have no fate yet.
+type staleEntries map[string][]record.Entry
+
+// pair turns missing records into updates of stale ones of the same name and type.
+// Like pairs with like first, so that a domain never has two SPF policies or none.
+func (stale staleEntries) pair(missing []record.Record) (updates []Write, unpaired []record.Record) {
+	for _, needsSamePurpose := range []bool{true, false} {
+		unpaired = nil
+		for _, want := range missing {
+			i := slices.IndexFunc(stale[want.Name], func(e record.Entry) bool {
+				return e.Type == want.Type && (!needsSamePurpose || purpose(e.Record) == purpose(want))
+			})
+			if i < 0 {
+				unpaired = append(unpaired, want)
+				continue
+			}
+			old := stale[want.Name][i]
+			stale[want.Name] = slices.Delete(stale[want.Name], i, i+1)
+			updates = append(updates, Write{Clear: stale.takeConflicts(want), Old: &old, New: want})
+		}
+		missing = unpaired
+	}
+	return updates, unpaired
+}
+
+// purpose is the part of the content that tends to outlast an edit.
+func purpose(r record.Record) string {
+	if target := r.Fields().Target; target != nil {
+		return *target
+	}
+	separators := "= "
+	if strings.HasPrefix(r.Content, "v=") {
+		separators = "; "
+	}
+	if end := strings.IndexAny(r.Content, separators); end >= 0 {
+		return r.Content[:end]
+	}
+	return ""
+}
+
+// create orders the creates. Names in a swap come last, once any record that a
+// new CNAME points at is there. Within a name addresses come first, since any
+// record there hides the wildcard's answer.
+func (stale staleEntries) create(missing []record.Record) []Write {
+	typeOrder := []string{record.A, record.AAAA, record.CNAME, record.MX, record.SRV, record.TXT}
+	slices.SortStableFunc(missing, func(a, b record.Record) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(slices.Index(typeOrder, a.Type), slices.Index(typeOrder, b.Type)))
+	})
+	var plain, swaps []Write
+	swapping := map[string]bool{}
+	for _, want := range missing {
+		write := Write{Clear: stale.takeConflicts(want), New: want}
+		if len(write.Clear) > 0 || swapping[want.Name] {
+			swapping[want.Name] = true
+			swaps = append(swaps, write)
+		} else {
+			plain = append(plain, write)
+		}
+	}
+	return append(plain, swaps...)
+}
+
+func (stale staleEntries) takeConflicts(want record.Record) []record.Entry {
+	conflicts := func(e record.Entry) bool { return want.ConflictsWith(e.Record) }
+	taken := record.Filter(stale[want.Name], conflicts)
+	stale[want.Name] = slices.DeleteFunc(stale[want.Name], conflicts)
+	return taken
+}
+
+func (stale staleEntries) all() []record.Entry {
+	var entries []record.Entry
+	for _, atName := range stale {
+		entries = append(entries, atName...)
+	}
+	slices.SortFunc(entries, func(a, b record.Entry) int {
+		return cmp.Or(record.Compare(a.Record, b.Record), cmp.Compare(a.ID, b.ID))
+	})
+	return entries
+}
