@@ -1,0 +1,195 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/miekg/dns"
+	"golang.org/x/net/idna"
+)
+
+const maxCNAMEChain = 8
+
+// delayedView is the account as the name servers see it, some time behind.
+type delayedView struct {
+	delay     time.Duration
+	snapshots []snapshot
+}
+
+type snapshot struct {
+	domains     []*Domain
+	servedUntil time.Time
+}
+
+// SetDNSDelay makes later writes take that long to reach the name servers.
+func (s *Server) SetDNSDelay(delay time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dnsDelay.delay = delay
+}
+
+func (v *delayedView) beforeWrite(domains []*Domain, now time.Time) {
+	if v.delay == 0 {
+		return
+	}
+	before := snapshot{servedUntil: now.Add(v.delay)}
+	for _, domain := range domains {
+		before.domains = append(before.domains, domain.clone())
+	}
+	v.snapshots = append(v.snapshots, before)
+}
+
+func (v *delayedView) served(current []*Domain, now time.Time) []*Domain {
+	v.snapshots = slices.DeleteFunc(v.snapshots, func(s snapshot) bool { return !now.Before(s.servedUntil) })
+	if len(v.snapshots) > 0 {
+		return v.snapshots[0].domains
+	}
+	return current
+}
+
+func (s *Server) startDNS() error {
+	tcp, udp, err := listenOnBoth(s.options.DNS)
+	if err != nil {
+		return err
+	}
+	s.dnsAddr = tcp.Addr().String()
+	s.dnsServers = []*dns.Server{{Listener: tcp}, {PacketConn: udp}}
+	for _, server := range s.dnsServers {
+		started := make(chan struct{})
+		server.Handler = dns.HandlerFunc(s.answer)
+		server.NotifyStartedFunc = func() { close(started) }
+		go func() { _ = server.ActivateAndServe() }() // ends at Shutdown
+		<-started
+	}
+	return nil
+}
+
+// listenOnBoth tries again because a port that is free for TCP may be taken for UDP.
+func listenOnBoth(address string) (tcp net.Listener, udp net.PacketConn, err error) {
+	for range 10 {
+		if tcp, err = listenOnLoopback(address); err != nil {
+			return nil, nil, err
+		}
+		if udp, err = net.ListenPacket("udp", tcp.Addr().String()); err == nil {
+			return tcp, udp, nil
+		}
+		err = errors.Join(err, tcp.Close())
+	}
+	return nil, nil, fmt.Errorf("%w; choose another port, or 0 for a free one", err)
+}
+
+func (s *Server) answer(w dns.ResponseWriter, query *dns.Msg) {
+	response := new(dns.Msg).SetRcode(query, dns.RcodeRefused)
+	s.mu.Lock()
+	for _, domain := range s.dnsDelay.served(s.domains, s.options.Now()) {
+		if len(query.Question) == 1 && dns.IsSubDomain(origin(domain), query.Question[0].Name) {
+			resolve(response, domain, query.Question[0])
+			break
+		}
+	}
+	s.mu.Unlock()
+
+	size := dns.MinMsgSize
+	if options := query.IsEdns0(); options != nil {
+		size = int(options.UDPSize())
+		response.SetEdns0(options.UDPSize(), false)
+	}
+	if _, overTCP := w.LocalAddr().(*net.TCPAddr); overTCP {
+		size = dns.MaxMsgSize
+	}
+	response.Truncate(size)
+	_ = w.WriteMsg(response) // the client may have left
+}
+
+func resolve(response *dns.Msg, domain *Domain, question dns.Question) {
+	zone := zoneOf(domain)
+	response.Authoritative, response.Rcode = true, dns.RcodeSuccess
+	name := question.Name
+	for range maxCNAMEChain {
+		atName, exists := lookUp(zone, name)
+		if !exists {
+			response.Rcode = dns.RcodeNameError
+		}
+		alias := ""
+		for _, rr := range atName {
+			cname, isCNAME := rr.(*dns.CNAME)
+			if rr.Header().Rrtype == question.Qtype || question.Qtype == dns.TypeANY {
+				response.Answer = append(response.Answer, rr)
+			} else if isCNAME && alias == "" {
+				response.Answer, alias = append(response.Answer, rr), cname.Target
+			}
+		}
+		if name = alias; name == "" || !dns.IsSubDomain(origin(domain), name) {
+			break
+		}
+	}
+	response.Answer = dns.Dedup(response.Answer, nil)
+	if len(response.Answer) == 0 {
+		response.Ns = zone[:1]
+	}
+}
+
+// lookUp follows RFC 4592: a wildcard answers only below the nearest name that exists.
+func lookUp(zone []dns.RR, name string) (atName []dns.RR, exists bool) {
+	hasRecordsBelow := func(name string) bool {
+		return slices.ContainsFunc(zone, func(rr dns.RR) bool { return dns.IsSubDomain(name, rr.Header().Name) })
+	}
+	source := name
+	for ancestor := name; !hasRecordsBelow(ancestor); {
+		next, _ := dns.NextLabel(ancestor, 0)
+		ancestor = ancestor[next:]
+		source = "*." + ancestor
+	}
+	for _, rr := range zone {
+		if strings.EqualFold(rr.Header().Name, source) {
+			answer := dns.Copy(rr)
+			answer.Header().Name = name
+			atName = append(atName, answer)
+		}
+	}
+	return atName, hasRecordsBelow(source)
+}
+
+func origin(domain *Domain) string {
+	name, _ := idna.Punycode.ToASCII(domain.Name)
+	return dns.Fqdn(name)
+}
+
+// zoneOf starts with the SOA. It leaves out what no name server could load.
+func zoneOf(domain *Domain) []dns.RR {
+	records := []Record{{Name: "@", Type: "SOA", Content: "ns1.hover.com. hostmaster.hover.com. 1 10800 3600 604800 300", TTL: defaultTTL}}
+	for _, host := range domain.Nameservers {
+		records = append(records, Record{Name: "@", Type: "NS", Content: host, TTL: defaultTTL})
+	}
+	var zone []dns.RR
+	for _, record := range append(records, domain.Records...) {
+		owner := origin(domain)
+		if record.Name != "@" {
+			owner = record.Name + "." + owner
+		}
+		data := record.Content
+		if record.Type == "TXT" {
+			data = txtStrings(data)
+		}
+		if rr, err := dns.NewRR(fmt.Sprintf("%s %d IN %s %s", owner, record.TTL, record.Type, data)); err == nil && rr != nil {
+			zone = append(zone, rr)
+		}
+	}
+	return zone
+}
+
+func txtStrings(content string) string {
+	var out strings.Builder
+	for chunk := range slices.Chunk([]byte(content), txtStringBytes) {
+		out.WriteString(` "`)
+		for _, b := range chunk {
+			fmt.Fprintf(&out, `\%03d`, b)
+		}
+		out.WriteString(`"`)
+	}
+	return out.String()
+}
