@@ -1,0 +1,139 @@
+// Package hover speaks the calls of Hover's control panel: requests, replies,
+// typed errors, retries, pacing, the sign-in and the saved session.
+package hover
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+)
+
+// Options are what the program, and not the user, decides about a client.
+type Options struct {
+	Version string
+	Clock   clock.Clock
+	// RequestTimeout replaces the default time per request where it is set.
+	RequestTimeout time.Duration
+	// Observe sees every reply, with all its personal data, as it arrives.
+	Observe func(Exchange)
+}
+
+// Client is safe for concurrent use. It signs in at its first call.
+type Client struct {
+	options  Options
+	endpoint *url.URL
+	http     *http.Client
+	pacer    *pacer
+	auth     *authenticator
+}
+
+// New checks the settings and sends nothing.
+func New(settings Settings, options Options) (*Client, error) {
+	endpoint, endpointErr := parseEndpoint(settings.Endpoint)
+	limiter, pacingErr := parsePacing(settings.RequestsPerSecond)
+	secret, secretErr := parseTOTPSecret(settings.TOTPSecret)
+	cookies, cookieErr := parseOptionalCookie(settings.SessionCookie)
+	if err := errors.Join(endpointErr, pacingErr, secretErr, cookieErr); err != nil {
+		return nil, err
+	}
+	options.RequestTimeout = cmp.Or(options.RequestTimeout, defaultRequestTimeout)
+	c := &Client{options: options, endpoint: endpoint, http: newHTTPClient(), pacer: &pacer{limiter: limiter, clock: options.Clock}}
+	c.auth = &authenticator{
+		client:      c,
+		credentials: credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
+		given:       cookies,
+		store:       newSessionStore(settings.SessionDir, endpoint.String(), settings.Username),
+		turn:        make(chan struct{}, 1),
+		refused:     map[string]bool{},
+	}
+	return c, nil
+}
+
+// IsLoopback reports whether the endpoint is on this machine, as a sandbox is.
+func (c *Client) IsLoopback() bool { return isLoopback(c.endpoint) }
+
+// request is one call. Its path is a pattern, so that logs and reports can name
+// the call without the domain.
+type request struct {
+	method, pattern string
+	domain          string
+	body            []byte
+	// page marks a call that answers with HTML.
+	page bool
+}
+
+func get(pattern, domain string) request {
+	return request{method: http.MethodGet, pattern: pattern, domain: domain}
+}
+
+func withBody[T any](method, pattern, domain string, body T) request {
+	encoded, _ := json.Marshal(body) // bodies are structs of strings and bools
+	return request{method: method, pattern: pattern, domain: domain, body: encoded}
+}
+
+func (r request) isWrite() bool { return r.method != http.MethodGet }
+
+// callJSON makes a signed-in call whose reply must say that it succeeded.
+func callJSON[T any](ctx context.Context, c *Client, req request) (T, error) {
+	var decoded T
+	body, err := c.call(ctx, req)
+	if err != nil {
+		return decoded, err
+	}
+	var head envelope
+	if json.Unmarshal(body, &head) != nil || head.Succeeded == nil || json.Unmarshal(body, &decoded) != nil {
+		// The decoder's own error could quote personal data.
+		return decoded, req.malformed("lacks a field or has one of another type")
+	}
+	return decoded, nil
+}
+
+func (r request) malformed(problem string) error {
+	return r.mayHaveTakenEffect(&MalformedError{Call: r.String(), Problem: problem})
+}
+
+func (r request) mayHaveTakenEffect(err error) error {
+	if r.isWrite() {
+		return &UnknownOutcomeError{Err: err}
+	}
+	return err
+}
+
+// call repeats a request only where that is known to be safe: a read, or a
+// write that Hover turned away.
+func (c *Client) call(ctx context.Context, req request) ([]byte, error) {
+	retry := NewBackoff(c.options.Clock)
+	var expired *session
+	for renewals := 0; ; {
+		current, err := c.auth.session(ctx, expired)
+		if err != nil {
+			return nil, err
+		}
+		body, err := c.sendWithCSRFFallback(ctx, current, req)
+		switch {
+		case err == nil:
+			c.auth.worked(ctx, current)
+			return body, nil
+		case errors.Is(err, errSessionExpired):
+			if renewals++; renewals > maxRenewalsPerCall {
+				return nil, &SignInError{fmt.Errorf("Hover keeps ending the session at %s; %s", req, cookieAdvice)}
+			}
+			expired = current
+		case Is[*ThrottledError](err) || (Is[*UnavailableError](err) && !req.isWrite()):
+			if err := retry.Wait(ctx, err); err != nil {
+				return nil, err
+			}
+		case Is[*UnavailableError](err) || Is[*BlockedError](err) || Is[*MalformedError](err):
+			return nil, req.mayHaveTakenEffect(err)
+		default:
+			return nil, err
+		}
+	}
+}

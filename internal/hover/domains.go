@@ -1,0 +1,147 @@
+package hover
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const (
+	domainsPath = "/api/domains"
+	// ParkingAddress serves Hover's parking page and its web forwards.
+	ParkingAddress = "216.40.34.41"
+)
+
+// DefaultNameservers are the pair that a new domain has.
+func DefaultNameservers() []string { return []string{"ns1.hover.com", "ns2.hover.com"} }
+
+// Switch is a setting, which Hover sends as a bool, "on", "off", "unsupported" or null.
+type Switch int
+
+const (
+	Unset Switch = iota
+	On
+	Off
+	Unsupported
+)
+
+func (s *Switch) UnmarshalJSON(raw []byte) error {
+	*s = map[string]Switch{"true": On, "on": On, "false": Off, "off": Off, "unsupported": Unsupported}[strings.ToLower(scalarText(raw))]
+	return nil
+}
+
+// Setting names a switch as the call that sets it does.
+type Setting string
+
+const (
+	Locked       Setting = "locked"
+	AutoRenew    Setting = "autorenew"
+	WhoisPrivacy Setting = "whois_privacy"
+)
+
+// Domain has no field for contacts or billing, so those never leave the decoder.
+type Domain struct {
+	// Name is in normal spelling, and Listed in Hover's.
+	Name, Listed                        string
+	Status, RegisteredDate, RenewalDate string
+	Switches                            map[Setting]Switch
+	// Nameservers are sorted and in normal spelling; nil where Hover did not give them.
+	Nameservers []string
+	// HasMail is also true where Hover did not say, so that doubt keeps the MX.
+	HasMail bool
+}
+
+// UsesHoverDNS reports whether every nameserver is one of Hover's.
+func (d Domain) UsesHoverDNS() bool {
+	return len(d.Nameservers) > 0 && !slices.ContainsFunc(d.Nameservers, func(host string) bool {
+		return !strings.HasSuffix(host, ".hover.com") && !strings.HasSuffix(host, ".domaindirect.com")
+	})
+}
+
+// DelegatedElsewhere reports whether a nameserver is known not to be Hover's.
+func (d Domain) DelegatedElsewhere() bool { return len(d.Nameservers) > 0 && !d.UsesHoverDNS() }
+
+type wireDomain struct {
+	Name           string          `json:"domain_name"`
+	Status         json.RawMessage `json:"status"`
+	RegisteredDate json.RawMessage `json:"registered_date"`
+	RenewalDate    json.RawMessage `json:"renewal_date"`
+	AutoRenew      Switch          `json:"auto_renew"`
+	Locked         Switch          `json:"locked"`
+	WhoisPrivacy   Switch          `json:"whois_privacy"`
+	Nameservers    []string        `json:"nameservers"`
+	Mailboxes      json.RawMessage `json:"num_emails"`
+}
+
+func (w wireDomain) domain() Domain {
+	name, _ := record.ParseDomain(w.Name)
+	hosts := slices.Clone(w.Nameservers)
+	for i, host := range hosts {
+		hosts[i], _ = record.ParseHost(host)
+	}
+	slices.Sort(hosts)
+	return Domain{
+		Name: name, Listed: w.Name,
+		Status: scalarText(w.Status), RegisteredDate: scalarText(w.RegisteredDate), RenewalDate: scalarText(w.RenewalDate),
+		Switches:    map[Setting]Switch{Locked: w.Locked, AutoRenew: w.AutoRenew, WhoisPrivacy: w.WhoisPrivacy},
+		Nameservers: slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" }),
+		HasMail:     scalarText(w.Mailboxes) != "0",
+	}
+}
+
+// Domains lists the account's domains.
+func (c *Client) Domains(ctx context.Context) ([]Domain, error) {
+	req := get(domainsPath, "")
+	reply, err := callJSON[struct {
+		Domains []wireDomain `json:"domains"`
+	}](ctx, c, req)
+	if err != nil {
+		return nil, err
+	}
+	if reply.Domains == nil || slices.ContainsFunc(reply.Domains, func(w wireDomain) bool { return w.Name == "" }) {
+		return nil, req.malformed("is not a whole list of domains")
+	}
+	domains := make([]Domain, len(reply.Domains))
+	for i, listed := range reply.Domains {
+		domains[i] = listed.domain()
+	}
+	return domains, nil
+}
+
+// Domain reads one domain.
+func (c *Client) Domain(ctx context.Context, domain string) (Domain, error) {
+	req := get(domainsPath+"/{domain}", domain)
+	reply, err := callJSON[struct {
+		Domain wireDomain `json:"domain"`
+	}](ctx, c, req)
+	if err != nil {
+		return Domain{}, err
+	}
+	if !sameDomain(reply.Domain.Name, domain) {
+		return Domain{}, req.malformed("does not hold that domain")
+	}
+	return reply.Domain.domain(), nil
+}
+
+// SetNameservers and the other writes below have no recorded reply, so their
+// success proves nothing. Read them back.
+func (c *Client) SetNameservers(ctx context.Context, domain string, hosts []string) error {
+	return setField(ctx, c, domain, "nameservers", hosts)
+}
+
+// SetSwitch turns one setting on or off.
+func (c *Client) SetSwitch(ctx context.Context, domain string, setting Setting, on bool) error {
+	return setField(ctx, c, domain, string(setting), on)
+}
+
+func setField[T bool | []string](ctx context.Context, c *Client, domain, field string, value T) error {
+	_, err := c.call(ctx, withBody(http.MethodPut, "/api/control_panel/domains/domain-{domain}", domain, struct {
+		Field string `json:"field"`
+		Value T      `json:"value"`
+	}{field, value}))
+	return err
+}

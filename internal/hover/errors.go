@@ -1,0 +1,97 @@
+package hover
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+const cookieAdvice = "sign in with a browser and run \"terraform-provider-hover login --cookie\""
+
+var errSessionExpired = errors.New("the session has expired")
+
+// RefusedError is Hover's own no. The request took no effect.
+type RefusedError struct {
+	Call    string
+	Status  int
+	Message string
+}
+
+func (e *RefusedError) Error() string {
+	if e.Message == "" {
+		return fmt.Sprintf("Hover refused %s with status %d and gave no reason; try the same in the control panel, which may give one", e.Call, e.Status)
+	}
+	return fmt.Sprintf("Hover refused %s with status %d: %q", e.Call, e.Status, e.Message)
+}
+
+// BlockedError is an answer from the bot filter in front of Hover.
+type BlockedError struct {
+	Call   string
+	Status int
+	Answer string
+}
+
+func (e *BlockedError) Error() string {
+	return fmt.Sprintf("%s was answered with %s, most likely by Hover's bot filter, which this provider does not work around; try again later, or %s",
+		e.Call, e.Answer, cookieAdvice)
+}
+
+// UnavailableError is a server error, a broken connection or a cut reply.
+type UnavailableError struct {
+	Call  string
+	Cause string
+	// retryAfter is the wait that the reply asked for, if any.
+	retryAfter time.Duration
+}
+
+func (e *UnavailableError) Error() string {
+	return fmt.Sprintf("%s failed: %s; check the network and try again", e.Call, e.Cause)
+}
+
+// ThrottledError is a 429. The request took no effect.
+type ThrottledError struct {
+	Call string
+	// RetryAfter is 0 where Hover did not say.
+	RetryAfter time.Duration
+	At         time.Time
+}
+
+func (e *ThrottledError) Error() string {
+	when := "in 15 minutes (Hover gave no time)"
+	if e.RetryAfter > 0 {
+		when = fmt.Sprintf("in %s, after %s", e.RetryAfter.Round(time.Second), e.At.Add(e.RetryAfter).UTC().Format("2006-01-02 15:04:05 UTC"))
+	}
+	return fmt.Sprintf("Hover is throttling %s (status %d); try again %s", e.Call, http.StatusTooManyRequests, when)
+}
+
+// MalformedError is a whole reply that is not what the call is known to give.
+type MalformedError struct {
+	Call    string
+	Problem string
+}
+
+func (e *MalformedError) Error() string {
+	return fmt.Sprintf("the reply to %s %s, so it was not trusted; if this lasts, run \"terraform-provider-hover doctor\" and report its output", e.Call, e.Problem)
+}
+
+// SignInError means that there is no session and no way left to get one.
+type SignInError struct{ Err error }
+
+func (e *SignInError) Error() string { return "cannot sign in to Hover: " + e.Err.Error() }
+
+func (e *SignInError) Unwrap() error { return e.Err }
+
+// UnknownOutcomeError marks a write that may or may not have taken effect.
+// Look before sending it again: Hover accepts duplicates.
+type UnknownOutcomeError struct{ Err error }
+
+func (e *UnknownOutcomeError) Error() string { return e.Err.Error() }
+
+func (e *UnknownOutcomeError) Unwrap() error { return e.Err }
+
+// Is reports whether err is or wraps an error of type E.
+func Is[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
+}

@@ -1,0 +1,211 @@
+package hover
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+)
+
+const (
+	// MaxReplyBytes is room for some 200,000 records in one listing.
+	MaxReplyBytes         = 32 << 20
+	defaultRequestTimeout = 30 * time.Second
+	// writeGrace lets a write that is under way at Ctrl-C end with a known outcome.
+	writeGrace        = 5 * time.Second
+	longestQuotedText = 200
+)
+
+var mailAddress = regexp.MustCompile(`\S+@\S+`)
+
+// Exchange is one reply as an observer sees it.
+type Exchange struct {
+	// Call is the method and the path, with {domain} in place of a domain.
+	Call   string
+	Status int
+	Header http.Header
+	Body   []byte
+	// SentCSRFToken is whether the request carried one.
+	SentCSRFToken bool
+}
+
+// envelope is what all JSON replies have in common.
+type envelope struct {
+	Succeeded *bool           `json:"succeeded"`
+	ErrorCode json.RawMessage `json:"error_code"`
+	Error     json.RawMessage `json:"error"`
+	Errors    json.RawMessage `json:"errors"`
+}
+
+func newHTTPClient() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16, IdleConnTimeout: 30 * time.Second,
+		},
+		// No redirect is followed, so cookies and credentials reach one host only.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+func (r request) path() string {
+	return strings.Replace(r.pattern, "{domain}", url.PathEscape(r.domain), 1)
+}
+
+func (r request) String() string { return r.method + " " + r.path() }
+
+// send makes one request and sorts the reply into a body or a typed error.
+func (c *Client) send(ctx context.Context, s *session, req request) ([]byte, error) {
+	if err := c.pacer.wait(ctx, req); err != nil {
+		return nil, err
+	}
+	started := time.Now()
+	reply, err := c.roundTrip(ctx, s, req)
+	tflog.Debug(ctx, "Hover call", map[string]any{
+		"call": req.String(), "status": reply.Status, "bytes": len(reply.Body), "milliseconds": time.Since(started).Milliseconds(),
+	})
+	if err != nil {
+		if ctx.Err() != nil && !req.isWrite() {
+			return nil, ctx.Err()
+		}
+		return nil, err
+	}
+	if c.options.Observe != nil {
+		c.options.Observe(reply)
+	}
+	return reply.Body, c.classify(s, req, reply)
+}
+
+func (c *Client) roundTrip(ctx context.Context, s *session, req request) (Exchange, error) {
+	sendCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.options.RequestTimeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		if req.isWrite() {
+			time.AfterFunc(writeGrace, cancel)
+		} else {
+			cancel()
+		}
+	})()
+
+	httpReq, err := http.NewRequestWithContext(sendCtx, req.method, c.endpoint.String()+req.path(), bytes.NewReader(req.body))
+	if err != nil {
+		return Exchange{}, err
+	}
+	httpReq.Header.Set("User-Agent", "terraform-provider-hover/"+c.options.Version+" (unofficial; +https://github.com/terraformproviderhover/terraform-provider-hover)")
+	httpReq.Header.Set("Accept", "application/json")
+	if req.page {
+		httpReq.Header.Set("Accept", "text/html")
+	}
+	if req.isWrite() {
+		httpReq.Header.Set("Content-Type", "application/json")
+	}
+	reply := Exchange{Call: req.method + " " + req.pattern, SentCSRFToken: s.addHeaders(httpReq)}
+
+	response, err := c.http.Do(httpReq)
+	if err != nil {
+		return reply, c.broken(req, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	s.absorb(response, c.options.Clock.Now())
+	reply.Status, reply.Header = response.StatusCode, response.Header
+	if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1)); err != nil {
+		return reply, c.broken(req, fmt.Errorf("the reply was cut short: %w", err))
+	}
+	if len(reply.Body) > MaxReplyBytes {
+		return reply, &MalformedError{Call: req.String(), Problem: fmt.Sprintf("is over the limit of %d MiB", MaxReplyBytes>>20)}
+	}
+	return reply, nil
+}
+
+func (c *Client) broken(req request, err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return &UnavailableError{Call: req.String(), Cause: fmt.Sprintf("no reply within the limit of %s", c.options.RequestTimeout)}
+	}
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		err = urlErr.Err
+	}
+	// What net/http puts in quotes is raw text of the reply, perhaps a cookie.
+	cause, _, _ := strings.Cut(err.Error(), ` "`)
+	return &UnavailableError{Call: req.String(), Cause: cause}
+}
+
+func (c *Client) classify(s *session, req request, reply Exchange) error {
+	call, status := req.String(), reply.Status
+	body := bytes.TrimSpace(reply.Body)
+	var head envelope
+	isJSON := json.Valid(body)
+	if isJSON {
+		_ = json.Unmarshal(body, &head) // a reply of another shape leaves head empty, and callers check for that
+	}
+	switch {
+	case status == http.StatusTooManyRequests:
+		throttled := &ThrottledError{Call: call, RetryAfter: retryAfter(reply.Header, c.options.Clock.Now()), At: c.options.Clock.Now()}
+		c.pacer.holdFor(throttled.RetryAfter)
+		return throttled
+	case status >= 500 || status == http.StatusRequestTimeout:
+		return &UnavailableError{Call: call, Cause: fmt.Sprintf("status %d", status), retryAfter: retryAfter(reply.Header, c.options.Clock.Now())}
+	case status >= 300 && status < 400:
+		return c.classifyRedirect(req, reply)
+	case !isJSON && bytes.Contains(body, []byte("Unauthorized Request Blocked")):
+		return &BlockedError{Call: call, Status: status, Answer: `the page "Unauthorized Request Blocked"`}
+	case status == http.StatusUnauthorized || string(head.ErrorCode) == `"login"`:
+		return errSessionExpired
+	case status == http.StatusForbidden && !isJSON:
+		return &BlockedError{Call: call, Status: status, Answer: "a page of status 403"}
+	case status >= 400 || (head.Succeeded != nil && !*head.Succeeded):
+		return &RefusedError{Call: call, Status: status, Message: c.scrub(s, head.message())}
+	case isJSON || req.page:
+		return nil
+	case len(body) == 0 || body[0] == '{':
+		return &UnavailableError{Call: call, Cause: "the reply was cut short"}
+	default:
+		return &BlockedError{Call: call, Status: status, Answer: "a page instead of JSON"}
+	}
+}
+
+func (c *Client) classifyRedirect(req request, reply Exchange) error {
+	blocked := &BlockedError{Call: req.String(), Status: reply.Status, Answer: "a redirect"}
+	target, err := c.endpoint.Parse(reply.Header.Get("Location"))
+	switch {
+	case err != nil:
+		return blocked
+	case target.Scheme != c.endpoint.Scheme || !strings.EqualFold(target.Host, c.endpoint.Host):
+		blocked.Answer = fmt.Sprintf("a redirect to another host (%q)", target.Host)
+		return blocked
+	case strings.HasPrefix(target.Path, signInPath) && req.pattern != signInPath:
+		return errSessionExpired
+	case req.page:
+		return nil
+	default:
+		return blocked
+	}
+}
+
+// message takes only plain text: the other shapes of "errors" are unknown and could hold anything.
+func (e envelope) message() string {
+	var text string
+	var list []string
+	_ = json.Unmarshal(e.Error, &text)
+	_ = json.Unmarshal(e.Errors, &list)
+	return strings.Trim(text+"; "+strings.Join(list, "; "), "; ")
+}
+
+// scrub makes Hover's words safe to show, should they echo what we sent.
+func (c *Client) scrub(s *session, text string) string {
+	secrets := []string{c.auth.credentials.password, c.auth.credentials.username}
+	for _, secret := range append(secrets, s.secrets()...) {
+		if len(secret) > 3 {
+			text = strings.ReplaceAll(text, secret, "[hidden]")
+		}
+	}
+	text = mailAddress.ReplaceAllString(text, "[hidden]")
+	return strings.ToValidUTF8(text[:min(len(text), longestQuotedText)], "")
+}

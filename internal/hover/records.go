@@ -1,0 +1,188 @@
+package hover
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const recordsPath = "/api/control_panel/dns"
+
+// wireRecord is loose about types, since whatever Hover holds must be readable,
+// and strict about keys, since half a record must not pass for a changed one.
+type wireRecord struct {
+	ID        string          `json:"id"`
+	Name      json.RawMessage `json:"name"`
+	Type      string          `json:"type"`
+	Content   json.RawMessage `json:"content"`
+	TTL       json.RawMessage `json:"ttl"`
+	IsDefault Switch          `json:"is_default"`
+}
+
+func (w wireRecord) entry() (record.Entry, bool) {
+	ttl, err := strconv.ParseInt(scalarText(w.TTL), 10, 64)
+	if err != nil {
+		ttl = record.DefaultTTL
+	}
+	stored := record.Spec{Name: scalarText(w.Name), Type: w.Type, Content: scalarText(w.Content), TTL: ttl}
+	whole := w.ID != "" && w.Type != "" && w.Name != nil && w.Content != nil
+	return record.Entry{Record: record.FromHover(stored), ID: w.ID, Default: w.IsDefault == On}, whole
+}
+
+// scalarText reads a JSON string or number as text, and null as nothing.
+func scalarText(raw json.RawMessage) string {
+	var text string
+	if json.Unmarshal(raw, &text) != nil {
+		return string(raw)
+	}
+	return text
+}
+
+// entries reports false for a list that is missing or has a broken record.
+func entries(listed []wireRecord) ([]record.Entry, bool) {
+	decoded := make([]record.Entry, len(listed))
+	for i, w := range listed {
+		var whole bool
+		if decoded[i], whole = w.entry(); !whole {
+			return nil, false
+		}
+	}
+	return decoded, listed != nil
+}
+
+// panelID is how the control panel's calls name a domain.
+func panelID(domain string) string { return "domain-" + domain }
+
+func sameDomain(a, b string) bool {
+	normalA, _ := record.ParseDomain(a)
+	normalB, _ := record.ParseDomain(b)
+	return normalA == normalB
+}
+
+// AllRecords lists every domain's records, by the domain's name in normal spelling.
+// A domain whose list is not well-formed is left out.
+func (c *Client) AllRecords(ctx context.Context) (map[string][]record.Entry, error) {
+	req := get("/api/dns", "")
+	reply, err := callJSON[struct {
+		Domains []struct {
+			Name    string       `json:"domain_name"`
+			Entries []wireRecord `json:"entries"`
+		} `json:"domains"`
+	}](ctx, c, req)
+	if err != nil {
+		return nil, err
+	}
+	if reply.Domains == nil {
+		return nil, req.malformed("lists no domains")
+	}
+	zones := make(map[string][]record.Entry, len(reply.Domains))
+	for _, listed := range reply.Domains {
+		if zone, ok := entries(listed.Entries); ok {
+			name, _ := record.ParseDomain(listed.Name)
+			zones[name] = zone
+		}
+	}
+	return zones, nil
+}
+
+// Records lists one domain's records. Like every call, it takes the domain as Hover lists it.
+func (c *Client) Records(ctx context.Context, domain string) ([]record.Entry, error) {
+	req := get(recordsPath+"/{domain}", domain)
+	reply, err := callJSON[struct {
+		Domain struct {
+			Name string       `json:"name"`
+			DNS  []wireRecord `json:"dns"`
+		} `json:"domain"`
+	}](ctx, c, req)
+	if err != nil {
+		return nil, err
+	}
+	zone, ok := entries(reply.Domain.DNS)
+	if !ok || !sameDomain(reply.Domain.Name, domain) {
+		return nil, req.malformed("is not a whole list of that domain's records")
+	}
+	return zone, nil
+}
+
+type recordFields struct {
+	Content string `json:"content"`
+	TTL     int64  `json:"ttl,string"`
+}
+
+// CreateRecord returns the record as Hover stored it.
+func (c *Client) CreateRecord(ctx context.Context, domain string, r record.Record) (record.Entry, error) {
+	type newRecord struct {
+		Name string `json:"name"`
+		Type string `json:"type"`
+		recordFields
+	}
+	req := withBody(http.MethodPost, recordsPath, domain, struct {
+		ID     string    `json:"id"`
+		Record newRecord `json:"dns_record"`
+	}{panelID(domain), newRecord{r.Name, r.Type, recordFields{r.Content, r.TTL}}})
+	reply, err := callJSON[struct {
+		Record wireRecord `json:"dns_record"`
+	}](ctx, c, req)
+	if err != nil {
+		return record.Entry{}, err
+	}
+	created, whole := reply.Record.entry()
+	if !whole {
+		return record.Entry{}, req.malformed("does not hold the new record")
+	}
+	return created, nil
+}
+
+// UpdateRecord sets content and TTL, and returns the record as Hover stored it, perhaps under a new id.
+func (c *Client) UpdateRecord(ctx context.Context, domain, id string, r record.Record) (record.Entry, error) {
+	type reference struct {
+		ID string `json:"id"`
+	}
+	type selection struct {
+		ID      string      `json:"id"`
+		Records []reference `json:"dns_records"`
+	}
+	req := withBody(http.MethodPut, recordsPath, domain, struct {
+		Domain selection    `json:"domain"`
+		Fields recordFields `json:"fields"`
+	}{selection{panelID(domain), []reference{{id}}}, recordFields{r.Content, r.TTL}})
+	reply, err := callJSON[struct {
+		Domain struct {
+			Records []wireRecord `json:"dns_records"`
+		} `json:"domain"`
+	}](ctx, c, req)
+	if err != nil {
+		return record.Entry{}, err
+	}
+	updated, _ := entries(reply.Domain.Records)
+	if len(updated) != 1 || updated[0].SetKey() != r.SetKey() {
+		return record.Entry{}, req.malformed("does not hold the changed record")
+	}
+	return updated[0], nil
+}
+
+// DeleteRecords deletes them all in one request.
+func (c *Client) DeleteRecords(ctx context.Context, domain string, ids []string) error {
+	type deletion struct {
+		ID      string   `json:"id"`
+		Records []string `json:"dns_records"`
+	}
+	type deletions struct {
+		Domains []deletion `json:"domains"`
+	}
+	req := withBody(http.MethodDelete, recordsPath, domain, deletions{[]deletion{{panelID(domain), ids}}})
+	reply, err := callJSON[deletions](ctx, c, req)
+	if err != nil {
+		return err
+	}
+	sorted := func(ids []string) string { return strings.Join(slices.Sorted(slices.Values(ids)), " ") }
+	if len(reply.Domains) != 1 || sorted(reply.Domains[0].Records) != sorted(ids) {
+		return req.malformed("does not confirm every id")
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package hover
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+)
+
+const (
+	sessionFormat = 1
+	// lockPatience outlasts another process's sign-in with all three of its codes.
+	lockPatience = 2 * time.Minute
+	lockPoll     = 20 * time.Millisecond
+)
+
+var errNoSessionDir = errors.New("sessions are not kept, since HOVER_SESSION_DIR is \"off\" or there is no cache folder; set it to a folder")
+
+// savedSession is the file's format. Later releases must go on reading it.
+type savedSession struct {
+	Version int     `json:"version"`
+	Cookies cookies `json:"cookies"`
+}
+
+// sessionStore keeps the session on disk, because plan and apply are different
+// processes. Files are named by hashes, so they tell nobody the username.
+type sessionStore struct {
+	dir, endpointKey, username string
+}
+
+func newSessionStore(dir, endpoint, username string) sessionStore {
+	home, homeErr := os.UserHomeDir()
+	switch rest, inHome := strings.CutPrefix(dir, "~/"); {
+	case strings.EqualFold(dir, "off"):
+		dir = ""
+	case inHome && homeErr == nil:
+		dir = filepath.Join(home, rest)
+	case dir == "":
+		if cache, err := os.UserCacheDir(); err == nil {
+			dir = filepath.Join(cache, "terraform-provider-hover")
+		}
+	}
+	return sessionStore{dir: dir, endpointKey: fileKey(endpoint), username: username}
+}
+
+func fileKey(text string) string {
+	sum := sha256.Sum256([]byte(strings.ToLower(text)))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+func (s sessionStore) ownPath() string {
+	return filepath.Join(s.dir, s.endpointKey+"-"+fileKey(s.username)+".json")
+}
+
+// candidates are the files that could serve: the user's, or with no username, anyone's.
+func (s sessionStore) candidates() []string {
+	if s.dir == "" {
+		return nil
+	}
+	files, _ := os.ReadDir(s.dir) // an unreadable folder holds no session
+	var paths []string
+	for _, file := range files {
+		path := filepath.Join(s.dir, file.Name())
+		anyones := strings.HasPrefix(file.Name(), s.endpointKey+"-") && strings.HasSuffix(file.Name(), ".json")
+		if path == s.ownPath() || (s.username == "" && anyones) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// load gives nothing where the file is missing or damaged, or where several could serve.
+func (s sessionStore) load() (saved cookies, path string) {
+	paths := s.candidates()
+	if len(paths) != 1 {
+		return nil, ""
+	}
+	var file savedSession
+	data, err := os.ReadFile(paths[0])
+	if err != nil || json.Unmarshal(data, &file) != nil || file.Version != sessionFormat {
+		return nil, ""
+	}
+	maps.DeleteFunc(file.Cookies, func(name, value string) bool { return !isCookie(name, value) })
+	return file.Cookies, paths[0]
+}
+
+// save replaces the file in one step, so that no reader sees half of it.
+func (s sessionStore) save(path string, saved cookies) error {
+	if s.dir == "" {
+		return errNoSessionDir
+	}
+	data, err := json.Marshal(savedSession{Version: sessionFormat, Cookies: saved})
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	temporary, err := os.CreateTemp(s.dir, ".session-*") // mode 0600
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temporary.Name()) }() // gone already after the rename
+	_, err = temporary.Write(data)
+	if err = errors.Join(err, temporary.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), path)
+}
+
+// trySave is for runs, which a cache must never fail.
+func (s sessionStore) trySave(ctx context.Context, path string, saved cookies) {
+	if err := s.save(path, saved); err != nil && s.dir != "" {
+		tflog.Warn(ctx, "The Hover session was not saved, so the next run signs in again", map[string]any{"cause": err.Error()})
+	}
+}
+
+func (s sessionStore) remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// lock makes processes take turns at signing in. Where it cannot, it lets them go on.
+func (s sessionStore) lock(ctx context.Context) (unlock func()) {
+	if s.dir == "" || os.MkdirAll(s.dir, 0o700) != nil {
+		return func() {}
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	lock := flock.New(s.ownPath()+".lock", flock.SetPermissions(0o600))
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+		tflog.Warn(ctx, "Going on without the session lock", map[string]any{"cause": err.Error()})
+	}
+	return func() { _ = lock.Close() }
+}
