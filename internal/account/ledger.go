@@ -1,0 +1,180 @@
+package account
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// Role is what a resource's plan means for one record.
+type Role int
+
+const (
+	// Keeps is a record that the resource has and goes on having.
+	Keeps Role = iota
+	// Writes is a record that the resource will create or adopt.
+	Writes
+	// Drops is a record that the resource will delete or overwrite.
+	Drops
+	// TakesOver is a default record that will make way for the resource's own.
+	TakesOver
+	// Undecided is a record that the resource will keep or drop, by a value that is still unknown.
+	Undecided
+)
+
+// Stake is one resource's role in one record. An entry without an id stands for every copy.
+type Stake struct {
+	record.Entry
+	Role Role
+}
+
+// Intent is all that one resource plans in one domain.
+type Intent struct {
+	Domain string
+	Stakes []Stake
+	// Zone is set for a zone whose records and rules are all known.
+	Zone *Zone
+	// IsRecord is set for a record resource.
+	IsRecord bool
+}
+
+// Add gives the resource a role in every copy of the records.
+func (i *Intent) Add(role Role, records ...record.Record) {
+	for _, r := range records {
+		i.Stakes = append(i.Stakes, Stake{Entry: record.Entry{Record: r}, Role: role})
+	}
+}
+
+// Trouble is a way in which two resources of one plan get in each other's way.
+type Trouble int
+
+const (
+	// Lost is a record that one resource removes and another keeps.
+	Lost Trouble = iota
+	// DefaultLost is Lost for a default record that would be taken over.
+	DefaultLost
+	// Clashing records break the CNAME rule together.
+	Clashing
+	// Disputed is one record with two TTLs.
+	Disputed
+	// Renamed is a record that one resource removes and another creates.
+	Renamed
+	// MixedTTLs are records of one set that differ in TTL.
+	MixedTTLs
+	// Exposed is a record resource's record that a zone does not know of.
+	Exposed
+	// TroubleCount is for going through them all, the worst first.
+	TroubleCount
+)
+
+// Ledger lets each resource check its plan against those before it. An unchanged
+// resource gets no call at apply, so only the plan can protect its records.
+// Resources come in any order, and the later of two reports the trouble.
+type Ledger struct {
+	mu      sync.Mutex
+	domains map[string]*domainLedger
+}
+
+type domainLedger struct {
+	stakes map[string][]Stake
+	zones  []zoneScope
+	// singles are the records that record resources will have.
+	singles []record.Record
+	noted   map[string]bool
+}
+
+type zoneScope struct {
+	ignore record.Ignore
+	// known are the records that the zone has a stake in, which are judged by that.
+	known map[record.Key]bool
+}
+
+func (z zoneScope) exposes(r record.Record) bool { return !z.known[r.Key()] && z.ignore.Owns(r) }
+
+func (l *Ledger) domain(name string) *domainLedger {
+	if l.domains == nil {
+		l.domains = map[string]*domainLedger{}
+	}
+	if l.domains[name] == nil {
+		l.domains[name] = &domainLedger{stakes: map[string][]Stake{}, noted: map[string]bool{}}
+	}
+	return l.domains[name]
+}
+
+// FirstMention is true once per domain and topic, so that a hundred resources give one warning.
+func (l *Ledger) FirstMention(domain, topic string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	noted := l.domain(domain).noted
+	first := !noted[topic]
+	noted[topic] = true
+	return first
+}
+
+// Enter records an intent, and gives the records that it has trouble over with earlier ones.
+func (l *Ledger) Enter(intent Intent) (troubles [TroubleCount][]record.Record) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	ledger := l.domain(intent.Domain)
+	for _, stake := range intent.Stakes {
+		for _, earlier := range ledger.stakes[stake.Name] {
+			if trouble, found := judge(stake, earlier); found {
+				troubles[trouble] = append(troubles[trouble], stake.Record, earlier.Record)
+			}
+		}
+	}
+	troubles[Exposed] = ledger.enter(intent)
+	for trouble, records := range troubles {
+		slices.SortFunc(records, record.Compare)
+		troubles[trouble] = slices.CompactFunc(records, func(a, b record.Record) bool { return a.Key() == b.Key() })
+	}
+	return troubles
+}
+
+func (ledger *domainLedger) enter(intent Intent) (exposed []record.Record) {
+	known := map[record.Key]bool{}
+	for _, stake := range intent.Stakes {
+		ledger.stakes[stake.Name] = append(ledger.stakes[stake.Name], stake)
+		known[stake.Key()] = true
+		if intent.IsRecord && stake.Role <= Writes {
+			ledger.singles = append(ledger.singles, stake.Record)
+			if slices.ContainsFunc(ledger.zones, func(z zoneScope) bool { return z.exposes(stake.Record) }) {
+				exposed = append(exposed, stake.Record)
+			}
+		}
+	}
+	if intent.Zone != nil {
+		scope := zoneScope{ignore: intent.Zone.Ignore, known: known}
+		ledger.zones = append(ledger.zones, scope)
+		for _, single := range ledger.singles {
+			if scope.exposes(single) {
+				exposed = append(exposed, single)
+			}
+		}
+	}
+	return exposed
+}
+
+// judge compares two resources' stakes at one name.
+func judge(a, b Stake) (Trouble, bool) {
+	if a.Role > b.Role {
+		a, b = b, a
+	}
+	sameRecord := a.Key() == b.Key()
+	sameCopy := sameRecord && (a.ID == b.ID || a.ID == "" || b.ID == "")
+	switch bothStay := b.Role <= Writes; {
+	case bothStay && sameRecord:
+		return Disputed, sameCopy && a.TTL != b.TTL
+	case bothStay && a.ConflictsWith(b.Record):
+		return Clashing, b.Role == Writes
+	case bothStay:
+		return MixedTTLs, a.Type == b.Type && a.TTL != b.TTL
+	case a.Role == Keeps && b.Role == TakesOver:
+		return DefaultLost, sameCopy
+	case a.Role == Keeps, a.Role == Drops && b.Role == Undecided:
+		return Lost, sameCopy
+	default:
+		return Renamed, sameCopy && a.Role == Writes && b.Role == Drops
+	}
+}
