@@ -112,6 +112,13 @@ func (l *Ledger) FirstMention(domain, topic string) bool {
 	return first
 }
 
+// IsDropped reports whether a resource so far means to remove the record.
+func (l *Ledger) IsDropped(domain string, r record.Record) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(l.domain(domain).stakes[r.Name], func(s Stake) bool { return s.Role == Drops && s.Key() == r.Key() })
+}
+
 // Enter records an intent, and gives the records that it has trouble over with earlier ones.
 func (l *Ledger) Enter(intent Intent) (troubles [TroubleCount][]record.Record) {
 	l.mu.Lock()

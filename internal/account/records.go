@@ -28,9 +28,11 @@ type Written struct {
 	Removed []record.Record
 }
 
-// RecordPreview is what putting one record in place means for Hover's defaults.
+// RecordPreview is what creating one record means for those around it.
 type RecordPreview struct {
 	TakesOver []record.Record
+	// InTheWay bar the record by the CNAME rule, unless something deletes them first.
+	InTheWay []record.Record
 	// DefaultMXStays is set where Hover's own MX will answer beside the record.
 	DefaultMXStays bool
 }
@@ -45,7 +47,11 @@ func (a *Account) PreviewRecord(ctx context.Context, name string, want record.Re
 		return RecordPreview{}, err
 	}
 	plan, _ := d.planRecord(record.Entry{}, want)
-	return RecordPreview{TakesOver: plan.Removed, DefaultMXStays: d.defaultMXStays([]record.Record{want}, plan)}, nil
+	preview := RecordPreview{TakesOver: plan.Removed, DefaultMXStays: d.defaultMXStays([]record.Record{want}, plan)}
+	for _, conflict := range plan.Conflicts {
+		preview.InTheWay = append(preview.InTheWay, conflict.Blocker)
+	}
+	return preview, nil
 }
 
 func (d *domain) defaultMXStays(wanted []record.Record, plan reconcile.Plan) bool {

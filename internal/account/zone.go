@@ -71,7 +71,9 @@ func (d *domain) planZone(prior *Zone, wanted Zone) (plan ZonePlan, err error) {
 		inState := record.Keys(prior.Records)
 		shown = func(e record.Entry) bool { return inState[e.Key()] }
 	}
-	surplus := func(e record.Entry) bool { return !declared[e.Key()] && wanted.Ignore.Owns(e.Record) && !d.isClaimed(e) }
+	surplus := func(e record.Entry) bool {
+		return !declared[e.Key()] && wanted.Ignore.Owns(e.Record) && !d.isClaimed(e)
+	}
 	plan.Plan = reconcile.Compute(live, wanted.Records, func(e record.Entry) bool { return surplus(e) && shown(e) })
 	plan.DefaultMXStays = d.defaultMXStays(wanted.Records, plan.Plan)
 

@@ -14,6 +14,8 @@ const (
 	domainsPath = "/api/domains"
 	// ParkingAddress serves Hover's parking page and its web forwards.
 	ParkingAddress = "216.40.34.41"
+	// MinNameservers and MaxNameservers are what registries take.
+	MinNameservers, MaxNameservers = 2, 13
 )
 
 // DefaultNameservers are the pair that a new domain has.

@@ -38,6 +38,15 @@ type Plan struct {
 	Conflicts []Conflict
 }
 
+// Written gives the records that the writes put in place.
+func (p Plan) Written() []record.Record {
+	records := make([]record.Record, len(p.Writes))
+	for i, write := range p.Writes {
+		records[i] = write.New
+	}
+	return slices.Compact(records)
+}
+
 // Compute plans the way from live to wanted. An entry that is not wanted goes
 // only if mayRemove accepts it. Wanted must pass record.CheckTogether.
 func Compute(live []record.Entry, wanted []record.Record, mayRemove func(record.Entry) bool) Plan {

@@ -77,7 +77,7 @@ func TestZoneFileErrorsGiveTheLine(t *testing.T) {
 		"b TXT":                           "line 2: ",
 		"b TXT ":                          "line 2: ",
 		"b CAA ":                          "line 2: ",
-		"b TXT ; to do": "line 2: ",
+		"b TXT ; to do":                   "line 2: ",
 		"b 300 IN":                        "line 2: ",
 		"b":                               "line 2: ",
 		`b TXT "open`:                     "line 2: ",

@@ -1,0 +1,148 @@
+// Package cli holds the subcommands that a person runs.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+)
+
+const program = "terraform-provider-hover"
+
+// Exit statuses.
+const (
+	succeeded = iota
+	failed
+	misused
+)
+
+// Environment is what a command takes from its surroundings.
+type Environment struct {
+	Version        string
+	Clock          clock.Clock
+	Getenv         func(string) string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+type command struct {
+	name, arguments, summary, help string
+	// takesDomains allows arguments beside the flags.
+	takesDomains bool
+	// prepare declares the flags, and gives what runs once they are parsed.
+	prepare func(*flag.FlagSet) action
+}
+
+type action func(ctx context.Context, env Environment, domains []string) error
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func commands() []command {
+	return []command{sandboxCommand, loginCommand, logoutCommand, doctorCommand, exportCommand}
+}
+
+// Run carries out a command line, and gives the exit status.
+func Run(ctx context.Context, args []string, env Environment) int {
+	if len(args) > 1 && args[0] == "help" {
+		args = []string{args[1], "--help"}
+	}
+	if len(args) == 0 || slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
+		env.print(usage())
+		return succeeded
+	}
+	if slices.Contains([]string{"version", "-v", "-version", "--version"}, args[0]) {
+		env.printVersion()
+		return succeeded
+	}
+	i := slices.IndexFunc(commands(), func(c command) bool { return c.name == args[0] })
+	if i < 0 {
+		env.say("Error: there is no command %q.\n\n%s", args[0], strings.TrimSpace(usage()))
+		return misused
+	}
+	switch err := commands()[i].run(ctx, args[1:], env); {
+	case err == nil:
+		return succeeded
+	case hover.Is[usageError](err):
+		env.say("Error: %v\nRun \"%s %s --help\" for its usage.", err, program, args[0])
+		return misused
+	case errors.Is(err, context.Canceled) && !strings.Contains(err.Error(), "\n"):
+		env.say("Interrupted.")
+		return failed
+	default:
+		env.say("Error: %v", err)
+		return failed
+	}
+}
+
+func usage() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "An unofficial Terraform and OpenTofu provider for DNS and domains at Hover.\nTerraform starts it by itself. These commands are for you:\n\n"+
+		"Usage: %s COMMAND [--help]\n\n", program)
+	for _, c := range commands() {
+		fmt.Fprintf(&text, "  %-8s %s\n", c.name, c.summary)
+	}
+	text.WriteString("\n  --version  Print the version\n  -debug     Serve the plugin for a debugger\n\n" +
+		"The commands read the provider's environment: HOVER_USERNAME, HOVER_PASSWORD,\n" +
+		"HOVER_TOTP_SECRET, HOVER_SESSION_COOKIE, HOVER_SESSION_DIR, HOVER_ENDPOINT and\nHOVER_REQUESTS_PER_SECOND.\n")
+	return text.String()
+}
+
+func (c command) run(ctx context.Context, args []string, env Environment) error {
+	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	version := flags.Bool("version", false, "")
+	act := c.prepare(flags)
+
+	// Flags may follow the domains, which the flag package alone does not allow.
+	var domains []string
+	err := flags.Parse(args)
+	for ; err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		domains = append(domains, flags.Arg(0))
+	}
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		env.print(fmt.Sprintf("Usage: %s\n\n%s\n", strings.TrimSpace(program+" "+c.name+" "+c.arguments), c.help))
+		return nil
+	case err != nil:
+		return usageError{withoutValues(err)}
+	case *version:
+		env.printVersion()
+		return nil
+	case len(domains) > 0 && !c.takesDomains:
+		// The argument is not repeated: it could be a password or a cookie.
+		return usageError{fmt.Errorf("%s takes no such argument", c.name)}
+	default:
+		return act(ctx, env, domains)
+	}
+}
+
+// withoutValues keeps the flag package from echoing a secret that was given as --cookie=VALUE.
+func withoutValues(err error) error {
+	if strings.HasPrefix(err.Error(), "invalid boolean") {
+		return errors.New("that flag takes no value; secrets are read from standard input, never from a flag")
+	}
+	return err
+}
+
+func (e Environment) print(text string) { _, _ = io.WriteString(e.Stdout, text) }
+
+func (e Environment) printVersion() { e.print(program + " " + e.Version + "\n") }
+
+// say writes to standard error, which leaves standard output to the results.
+func (e Environment) say(format string, args ...any) {
+	_, _ = fmt.Fprintf(e.Stderr, format+"\n", args...)
+}
+
+func (e Environment) settings() hover.Settings { return hover.Settings{}.WithEnv(e.Getenv) }
+
+func (e Environment) options() hover.Options {
+	return hover.Options{Version: e.Version, Clock: e.Clock}
+}

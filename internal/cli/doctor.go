@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+	"flag"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/doctor"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+var doctorCommand = command{
+	name: "doctor", arguments: "[--write DOMAIN]",
+	summary: "Check the provider's calls against your account",
+	help: `Tries each call that the provider relies on, and prints it as held or differing.
+The report, on standard output, has field names and types and no values from your
+account, so it is safe to share. The exit status is 1 if anything differs.
+
+  --write DOMAIN  Also try writes, on one uniquely named record that is deleted
+                  afterwards. Without it, doctor only reads.`,
+	prepare: func(flags *flag.FlagSet) action {
+		var domain string
+		flags.Func("write", "", func(text string) (err error) {
+			domain, err = record.ParseDomain(text)
+			return err
+		})
+		return func(ctx context.Context, env Environment, _ []string) error {
+			return doctor.Run(ctx, env.settings(), env.options(), domain, env.Stdout)
+		}
+	},
+}

@@ -1,0 +1,143 @@
+// Package doctor tries the calls that the provider relies on, and reports how
+// Hover answers by field names and types alone, so that the report can be shared.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+)
+
+const (
+	listDomains = "GET /api/domains"
+	listRecords = "GET /api/control_panel/dns/{domain}"
+)
+
+// ErrDiffers means that the report is whole, and that not everything in it held.
+var ErrDiffers = errors.New("some calls differ from what the provider expects; please share the report, which holds no values from your account")
+
+type doctor struct {
+	report
+	client  *hover.Client
+	options hover.Options
+}
+
+// Run prints the report. It writes only to writeDomain, which is in normal spelling
+// or empty. Its error is for the person at the terminal, and not for sharing.
+func Run(ctx context.Context, settings hover.Settings, options hover.Options, writeDomain string, out io.Writer) error {
+	d := &doctor{report: report{out: out}, options: options}
+	d.options.Observe = d.observe
+	var err error
+	if d.client, err = hover.New(settings, d.options); err != nil {
+		return err
+	}
+	d.line("version", options.Version)
+	signInErr := d.signIn(ctx, settings)
+
+	domains, err := d.client.Domains(ctx)
+	if signInErr == nil {
+		d.judgeSignIn(nil)
+	}
+	if !d.judge(listDomains, err) {
+		return errors.Join(signInErr, err)
+	}
+	i := slices.IndexFunc(domains, func(domain hover.Domain) bool {
+		return domain.Name == writeDomain || (writeDomain == "" && domain.UsesHoverDNS())
+	})
+	switch {
+	case i < 0 && writeDomain != "":
+		return fmt.Errorf("%s is not in this Hover account, so nothing was written; check its spelling", writeDomain)
+	case len(domains) == 0:
+		d.line("skipped", "the other calls: the account has no domain")
+	default:
+		listed := domains[max(i, 0)].Listed
+		// Without a working listing, the test record could not be cleaned up.
+		if canList := d.tryReads(ctx, listed); canList && writeDomain != "" {
+			err = d.tryWrites(ctx, listed)
+		} else {
+			d.line("skipped", "record writes: they need --write DOMAIN and a working listing")
+		}
+	}
+	d.line("skipped", "writes of nameservers, settings and forwards, and reuse of a code: trying them could do harm")
+	if d.troubled {
+		err = errors.Join(err, ErrDiffers)
+	}
+	return errors.Join(signInErr, err, ctx.Err())
+}
+
+// signIn goes through the three steps even where a session is saved, if that takes no mailed code.
+func (d *doctor) signIn(ctx context.Context, settings hover.Settings) error {
+	if settings.Username == "" || settings.Password == "" || settings.TOTPSecret == "" || settings.SessionCookie != "" {
+		return nil
+	}
+	err := d.client.Login(ctx, nil)
+	if !hover.Is[*hover.SignInError](err) {
+		return nil
+	}
+	d.judgeSignIn(err)
+	// A saved session may still serve, but the password must not be tried twice.
+	settings.Password = ""
+	d.client, _ = hover.New(settings, d.options) // these settings passed before
+	return err
+}
+
+// judgeSignIn blames a failure on the last step that drew a reply.
+func (d *doctor) judgeSignIn(err error) {
+	steps := slices.DeleteFunc([]string{"GET /signin", "POST /signin/auth.json", "POST /signin/auth2.json"}, func(call string) bool {
+		_, answered := d.last(call)
+		return !answered
+	})
+	switch {
+	case len(steps) == 0 && err == nil:
+		d.line("skipped", "the sign-in: it needs HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, and no HOVER_SESSION_COOKIE")
+		return
+	case len(steps) == 0:
+		steps = []string{"GET /signin"}
+	}
+	for _, call := range steps[:len(steps)-1] {
+		d.judge(call, nil)
+	}
+	if final := steps[len(steps)-1]; d.judge(final, errors.Unwrap(err)) {
+		exchange, _ := d.last(final)
+		d.answer("the session cookie lasts", d.lifetime(exchange.Header))
+	}
+}
+
+func (d *doctor) lifetime(header http.Header) string {
+	for _, cookie := range (&http.Response{Header: header}).Cookies() {
+		left := max(time.Duration(cookie.MaxAge)*time.Second, cookie.Expires.Sub(d.options.Clock.Now()))
+		if cookie.Name == "hoverauth" && left > 0 {
+			return left.Round(time.Minute).String()
+		}
+	}
+	return "until Hover ends it (no expiry is stated)"
+}
+
+func (d *doctor) tryReads(ctx context.Context, domain string) (canList bool) {
+	_, err := d.client.Domain(ctx, domain)
+	d.judge("GET /api/domains/{domain}", err)
+	_, err = d.client.AllRecords(ctx)
+	d.judge("GET /api/dns", err)
+	_, err = d.client.Forward(ctx, domain)
+	d.judge("GET /api/control_panel/forwards/{domain}", err)
+	_, err = d.client.Records(ctx, domain)
+	canList = d.judge(listRecords, err)
+
+	d.seen = nil
+	_, err = d.client.Records(ctx, "not-in-the-account.invalid")
+	d.answer("listing an unknown domain", d.outcome(listRecords, err))
+	return canList
+}
+
+func (d *doctor) outcome(call string, err error) string {
+	if err != nil {
+		return d.describe(call, err)
+	}
+	return "accepted"
+}

@@ -1,0 +1,148 @@
+package doctor
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// shape is what a JSON value is known to be.
+type shape struct {
+	// kinds are the JSON types that have been seen.
+	kinds []string
+	// fields are set for an object that we look into, and elements for such an array.
+	fields   fields
+	elements *shape
+	optional bool
+}
+
+type fields map[string]shape
+
+func object(f fields) shape    { return shape{kinds: []string{"object"}, fields: f} }
+func arrayOf(each shape) shape { return shape{kinds: []string{"array"}, elements: &each} }
+
+var (
+	text    = shape{kinds: []string{"string"}}
+	number  = shape{kinds: []string{"number"}}
+	boolean = shape{kinds: []string{"bool"}}
+	toggle  = shape{kinds: []string{"bool", "string", "null"}}
+	// unused is a field that has been seen and that the provider does not read. It may hold personal data.
+	unused = shape{optional: true}
+
+	dnsRecord = object(fields{"id": text, "name": text, "type": text, "content": text, "ttl": number, "is_default": boolean, "can_revert": unused})
+
+	registration = object(fields{
+		"domain_name": text, "status": text, "registered_date": text, "renewal_date": text, "num_emails": number,
+		"auto_renew": toggle, "locked": toggle, "whois_privacy": toggle, "nameservers": arrayOf(text),
+		"id": unused, "display_date": unused, "renewable": unused, "hover_user": unused, "contacts": unused, "glue": unused,
+	})
+)
+
+func reply(f fields) shape {
+	f["succeeded"] = boolean
+	return object(f)
+}
+
+// replies are the known shapes, by call.
+var replies = map[string]shape{
+	"POST /signin/auth.json": object(fields{
+		"status": text, "type": unused, "succeeded": unused, "url": unused, "email": unused, "email_verified": unused, "email_notifications": unused, "username": unused,
+	}),
+	"POST /signin/auth2.json": reply(fields{
+		"status": text, "url": unused, "email": unused, "email_verified": unused, "email_notifications": unused, "username": unused,
+	}),
+	"GET /api/domains":          reply(fields{"domains": arrayOf(registration)}),
+	"GET /api/domains/{domain}": reply(fields{"domain": registration}),
+	"GET /api/dns":              reply(fields{"domains": arrayOf(object(fields{"domain_name": text, "entries": arrayOf(dnsRecord), "id": unused, "active": unused}))}),
+	"GET /api/control_panel/dns/{domain}": reply(fields{
+		"domain": object(fields{"name": text, "dns": arrayOf(dnsRecord), "id": unused, "local_nameservers": unused}), "domains": unused,
+	}),
+	"GET /api/control_panel/forwards/{domain}": reply(fields{
+		"domain": object(fields{"name": text, "forward": {kinds: []string{"string", "null"}}, "has_stealth_redirects": boolean, "id": unused, "redirects": unused}),
+	}),
+	"POST /api/control_panel/dns":   reply(fields{"dns_record": dnsRecord}),
+	"PUT /api/control_panel/dns":    reply(fields{"domain": object(fields{"dns_records": arrayOf(dnsRecord), "id": unused, "name": unused})}),
+	"DELETE /api/control_panel/dns": reply(fields{"domains": arrayOf(object(fields{"dns_records": arrayOf(text), "id": unused, "name": unused}))}),
+}
+
+// plainName keeps out keys that are data themselves, such as hosts, addresses and ids.
+var plainName = regexp.MustCompile(`^[a-zA-Z_]{1,40}[0-9]?$`)
+
+func kindOf(raw json.RawMessage) string {
+	raw = bytes.TrimSpace(raw)
+	if !json.Valid(raw) {
+		return "not JSON"
+	}
+	if kind, found := map[byte]string{'{': "object", '[': "array", '"': "string", 't': "bool", 'f': "bool", 'n': "null"}[raw[0]]; found {
+		return kind
+	}
+	return "number"
+}
+
+// comparison gathers how a reply departs from its shape, by names and types alone.
+type comparison struct{ differences, additions []string }
+
+func compare(want shape, raw json.RawMessage) comparison {
+	var c comparison
+	c.walk("", want, raw)
+	tidy := func(lines []string) []string { return slices.Compact(slices.Sorted(slices.Values(lines))) }
+	return comparison{tidy(c.differences), tidy(c.additions)}
+}
+
+func (c *comparison) walk(path string, want shape, raw json.RawMessage) {
+	if kind := kindOf(raw); want.kinds != nil && !slices.Contains(want.kinds, kind) {
+		c.differences = append(c.differences, fmt.Sprintf("reply%s is %s, expected %s", path, kind, strings.Join(want.kinds, " or ")))
+		return
+	}
+	var elements []json.RawMessage
+	if want.elements != nil && json.Unmarshal(raw, &elements) == nil {
+		for _, element := range elements {
+			c.walk(path+"[]", *want.elements, element)
+		}
+	}
+	var got map[string]json.RawMessage
+	if want.fields == nil || json.Unmarshal(raw, &got) != nil {
+		return
+	}
+	for name, field := range want.fields {
+		if value, present := got[name]; present {
+			c.walk(path+"."+name, field, value)
+		} else if !field.optional {
+			c.differences = append(c.differences, fmt.Sprintf("reply%s.%s is missing", path, name))
+		}
+	}
+	for name, value := range got {
+		if _, known := want.fields[name]; !known {
+			c.additions = append(c.additions, fmt.Sprintf("reply%s.%s is new (%s)", path, shownName(name), kindOf(value)))
+		}
+	}
+}
+
+func shownName(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return "<name withheld>"
+}
+
+// outline gives the fields of a reply whose shape is not known.
+func outline(raw json.RawMessage) string {
+	var got map[string]json.RawMessage
+	if json.Unmarshal(raw, &got) != nil {
+		return kindOf(raw)
+	}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(got)) {
+		kind := kindOf(got[name])
+		var elements []json.RawMessage
+		if json.Unmarshal(got[name], &elements) == nil && len(elements) > 0 {
+			kind = "array of " + kindOf(elements[0])
+		}
+		parts = append(parts, shownName(name)+": "+kind)
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

@@ -1,0 +1,143 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const (
+	createRecord = "POST /api/control_panel/dns"
+	updateRecord = "PUT /api/control_panel/dns"
+	deleteRecord = "DELETE /api/control_panel/dns"
+
+	cleanUpLimit = time.Minute
+	longTXTBytes = 400
+)
+
+// probe is the one name that the write tests touch.
+type probe struct {
+	*doctor
+	domain, name string
+}
+
+func (d *doctor) tryWrites(ctx context.Context, domain string) error {
+	p := probe{doctor: d, domain: domain, name: "_hover-doctor-" + strings.ToLower(rand.Text()[:12])}
+	p.run(ctx)
+	// Ctrl-C ends the tests, and not the cleaning up.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
+	defer cancel()
+	if err := p.cleanUp(ctx); err != nil {
+		d.line("differs", "cleaning up: the test record may be left")
+		return fmt.Errorf("delete the records named %s from %s in the control panel, since that failed here: %w", p.name, domain, err)
+	}
+	d.line("held", "cleaning up: the test record is gone")
+	return nil
+}
+
+func (p probe) txt(content string, ttl int64) record.Record {
+	return record.Record{Name: p.name, Type: record.TXT, Content: content, TTL: ttl}
+}
+
+func (p probe) live(ctx context.Context) ([]record.Entry, error) {
+	entries, err := p.client.Records(ctx, p.domain)
+	return record.Filter(entries, func(e record.Entry) bool { return e.Name == p.name }), err
+}
+
+func (p probe) run(ctx context.Context) {
+	p.seen = nil
+	first, err := p.client.CreateRecord(ctx, p.domain, p.txt("created", record.DefaultTTL))
+	if !p.judge(createRecord, err) {
+		return
+	}
+	p.answer("a CSRF token is needed", yesOrNo(p.sentToken))
+
+	_, err = p.client.UpdateRecord(ctx, p.domain, first.ID, p.txt("updated", record.DefaultTTL))
+	p.judge(updateRecord, err)
+	held, found := p.current(ctx)
+	if !found {
+		return
+	}
+	p.answer("an update takes effect", yesOrNo(held.Content == "updated"))
+	p.answer("an update keeps the id", yesOrNo(held.ID == first.ID))
+
+	long := strings.Repeat("k", longTXTBytes)
+	chunks := fmt.Sprintf("%q %q", long[:record.TXTChunkBytes], long[record.TXTChunkBytes:])
+	held = p.tryValue(ctx, held, fmt.Sprintf("a TXT of %d bytes", longTXTBytes), p.txt(long, record.DefaultTTL))
+	held = p.tryValue(ctx, held, "the same in quoted chunks", p.txt(chunks, record.DefaultTTL))
+	for _, ttl := range []int64{1, 60, 1234, 86_400, 604_800} {
+		held = p.tryValue(ctx, held, fmt.Sprintf("a TTL of %d", ttl), p.txt("updated", ttl))
+	}
+
+	p.seen = nil
+	_, err = p.client.CreateRecord(ctx, p.domain, held.Record)
+	p.answer("a duplicate", p.outcome(createRecord, err))
+	p.seen = nil
+	_, err = p.client.CreateRecord(ctx, p.domain, record.Record{Name: p.name, Type: record.CNAME, Content: "example.com", TTL: record.DefaultTTL})
+	p.answer("a CNAME beside another record", p.outcome(createRecord, err))
+
+	p.seen = nil
+	if p.judge(deleteRecord, p.client.DeleteRecords(ctx, p.domain, []string{held.ID})) {
+		p.seen = nil
+		p.answer("deleting an unknown id", p.outcome(deleteRecord, p.client.DeleteRecords(ctx, p.domain, []string{held.ID})))
+	}
+}
+
+// current goes by a listing, since the reply to an update is among the things in doubt.
+func (p probe) current(ctx context.Context) (record.Entry, bool) {
+	entries, err := p.live(ctx)
+	if err != nil || len(entries) != 1 {
+		p.troubled = true
+		p.line("differs", "reading the test record back: it is not listed exactly once")
+		return record.Entry{}, false
+	}
+	return entries[0], true
+}
+
+func (p probe) tryValue(ctx context.Context, held record.Entry, question string, sent record.Record) record.Entry {
+	p.seen = nil
+	_, err := p.client.UpdateRecord(ctx, p.domain, held.ID, sent)
+	if err != nil && !hover.Is[*hover.MalformedError](err) {
+		p.answer(question, p.describe(updateRecord, err))
+		return held
+	}
+	stored, found := p.current(ctx)
+	if content, _ := record.ParseContent(record.TXT, sent.Content); found && stored.Content == content && stored.TTL == sent.TTL {
+		p.answer(question, "stored as sent")
+	} else if found {
+		p.answer(question, fmt.Sprintf("stored as %d bytes with a TTL of %d", len(stored.Content), stored.TTL))
+	}
+	return cmp.Or(stored, held)
+}
+
+// cleanUp ends only when a listing shows that nothing of the name is left.
+func (p probe) cleanUp(ctx context.Context) error {
+	retry := hover.NewBackoff(p.options.Clock)
+	for deleted := false; ; deleted = true {
+		entries, err := p.live(ctx)
+		if err == nil && len(entries) == 0 {
+			return nil
+		}
+		if deleted || err != nil {
+			if err := retry.Wait(ctx, cmp.Or(err, fmt.Errorf("Hover still lists %s", record.Count(len(entries))))); err != nil {
+				return err
+			}
+		}
+		for _, entry := range entries {
+			_ = p.client.DeleteRecords(ctx, p.domain, []string{entry.ID}) // the next listing tells
+		}
+	}
+}
+
+func yesOrNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}

@@ -1,0 +1,118 @@
+// Package export writes an account's domains as Terraform configuration.
+package export
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/zclconf/go-cty/cty"
+)
+
+var notInLabel = regexp.MustCompile(`[^a-z0-9-]`)
+
+// HCL gives a domain's resources with their import blocks, and nothing else, so that it fits any root module.
+func HCL(holding account.Holding) string {
+	var out strings.Builder
+	writeZone(&out, holding.Name, record.Distinct(holding.Entries))
+	if holding.DelegatedElsewhere() {
+		writeNameservers(&out, holding.Domain)
+	}
+	return string(hclwrite.Format([]byte(out.String())))
+}
+
+// quote keeps a user's text from turning into syntax or a template.
+func quote(text string) string {
+	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+}
+
+// label depends on the domain alone, so that it survives other domains coming and going.
+func label(domain string) string {
+	name := notInLabel.ReplaceAllString(domain, "_")
+	if name == "" || name[0] < 'a' {
+		return "_" + name
+	}
+	return name
+}
+
+func openResource(out *strings.Builder, resourceType, domain string) {
+	fmt.Fprintf(out, "import {\nto = %[1]s.%[2]s\nid = %[3]s\n}\n\nresource %[1]q %[2]q {\ndomain = %[3]s\n\n", resourceType, label(domain), quote(domain))
+}
+
+func writeZone(out *strings.Builder, domain string, records []record.Record) {
+	specs, ignore := ignoreUndeclarable(domain, records)
+	openResource(out, "hover_dns_zone", domain)
+	var lines []string
+	for _, r := range records {
+		if !ignore.Owns(r) {
+			continue
+		}
+		spec, ttl := r.Spec(domain), ""
+		if r.TTL != record.DefaultTTL {
+			ttl = fmt.Sprintf(", ttl = %d", r.TTL)
+		}
+		lines = append(lines, fmt.Sprintf("{ name = %s, type = %s, content = %s%s }", quote(spec.Name), quote(spec.Type), quote(spec.Content), ttl))
+	}
+	writeList(out, "records", lines)
+
+	if len(specs) > 0 {
+		writeComment(out, "Hover holds records that cannot be declared as they are. The zone leaves these alone:", records, ignore.Covers)
+		writeList(out, "ignore", ruleLines(specs))
+	}
+	writeComment(out, "The zone leaves alone these types, which it cannot write:", records, func(r record.Record) bool { return !record.Writable(r.Type) })
+	out.WriteString("}\n")
+}
+
+func writeNameservers(out *strings.Builder, info hover.Domain) {
+	invalid := func(host string) bool { _, err := record.ParseHost(host); return err != nil }
+	if n := len(info.Nameservers); n < hover.MinNameservers || n > hover.MaxNameservers || slices.ContainsFunc(info.Nameservers, invalid) {
+		fmt.Fprintf(out, "\n# hover_nameservers cannot declare this delegation as it is: %+q\n", info.Nameservers)
+		return
+	}
+	out.WriteString("\n")
+	openResource(out, "hover_nameservers", info.Name)
+	var lines []string
+	for _, host := range info.Nameservers {
+		lines = append(lines, quote(host))
+	}
+	writeList(out, "nameservers", lines)
+	out.WriteString("}\n")
+}
+
+func writeList(out *strings.Builder, name string, elements []string) {
+	if len(elements) == 0 {
+		fmt.Fprintf(out, "%s = []\n", name)
+		return
+	}
+	fmt.Fprintf(out, "%s = [\n%s,\n]\n", name, strings.Join(elements, ",\n"))
+}
+
+// writeComment lists the chosen records, if there are any.
+func writeComment(out *strings.Builder, heading string, records []record.Record, chosen func(record.Record) bool) {
+	if slices.ContainsFunc(records, chosen) {
+		fmt.Fprintf(out, "\n# %s\n", heading)
+	}
+	for _, r := range records {
+		if chosen(r) {
+			fmt.Fprintf(out, "#   %s\n", r)
+		}
+	}
+}
+
+func ruleLines(specs []record.RuleSpec) (lines []string) {
+	for _, spec := range specs {
+		name := ""
+		if spec.Name != nil {
+			name = "name = " + quote(*spec.Name) + ", "
+		} else if spec.NameGlob != nil {
+			name = "name_glob = " + quote(*spec.NameGlob) + ", "
+		}
+		lines = append(lines, fmt.Sprintf("{ %stype = %s }", name, quote(*spec.Type)))
+	}
+	return lines
+}

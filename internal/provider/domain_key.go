@@ -1,0 +1,127 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const domainDescription = "A domain in the account, such as `example.com`."
+
+// domainKey is the part of a model that says which domain a resource is about.
+type domainKey struct {
+	ID     types.String `tfsdk:"id"`
+	Domain types.String `tfsdk:"domain"`
+}
+
+type domainIdentity struct {
+	Domain string `tfsdk:"domain"`
+}
+
+func keyOf(domain string) domainKey {
+	return domainKey{ID: types.StringValue(domain), Domain: types.StringValue(domain)}
+}
+
+func (k domainKey) domain() string { return normalDomain(k.Domain) }
+
+func (k domainKey) identity() domainIdentity { return domainIdentity{k.domain()} }
+
+// follow plans the key after the prior one, and reports whether that forces a replacement.
+// Terraform then plans the new resource in a second call.
+func (k *domainKey) follow(prior *domainKey, resp *resource.ModifyPlanResponse) (replaced bool) {
+	k.ID = choose(k.Domain.IsUnknown(), types.StringUnknown(), types.StringValue(k.domain()))
+	if prior == nil {
+		return false
+	}
+	if k.domain() != prior.domain() {
+		resp.RequiresReplace.Append(path.Root("domain"))
+		return true
+	}
+	k.Domain = prior.Domain
+	return false
+}
+
+func domainAttribute() schema.Attribute {
+	return schema.StringAttribute{
+		Required: true, Validators: mustParse("domain", record.ParseDomain),
+		MarkdownDescription: domainDescription + " Another domain replaces the resource.",
+	}
+}
+
+func domainIDAttribute() schema.Attribute {
+	return schema.StringAttribute{Computed: true, MarkdownDescription: "The domain, in lower case and punycode."}
+}
+
+// keyedByDomain gives identity and import to a resource of which a domain has one.
+type keyedByDomain struct{}
+
+func (keyedByDomain) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{
+		"domain": identityschema.StringAttribute{RequiredForImport: true, Description: domainDescription},
+	}
+}
+
+// ImportState leaves all but the key to Read.
+func (keyedByDomain) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	given := domainIdentity{req.ID}
+	if req.ID == "" && req.Identity != nil && failed(&resp.Diagnostics, req.Identity.Get(ctx, &given)) {
+		return
+	}
+	domain, err := record.ParseDomain(given.Domain)
+	if reported(&resp.Diagnostics, "Invalid import id", err) {
+		return
+	}
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), domain)...)
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("domain"), domain)...)
+	resp.Diagnostics.Append(resp.Identity.Set(ctx, domainIdentity{domain})...)
+}
+
+// save writes a resource's state and identity together.
+func save[M, I any](ctx context.Context, diags *diag.Diagnostics, state *tfsdk.State, identity *tfsdk.ResourceIdentity, model M, id I) {
+	diags.Append(state.Set(ctx, model)...)
+	diags.Append(identity.Set(ctx, id)...)
+}
+
+// change reads a plan request. Prior is nil for a create, and planned for a destroy.
+func change[M any](ctx context.Context, req resource.ModifyPlanRequest, diags *diag.Diagnostics) (prior, planned *M, ok bool) {
+	diags.Append(req.State.Get(ctx, &prior)...)
+	diags.Append(req.Plan.Get(ctx, &planned)...)
+	return prior, planned, !diags.HasError()
+}
+
+// unreadable handles the error of a Read. Only a domain that a good listing
+// lacks takes a resource out of the state.
+func (c *connection) unreadable(ctx context.Context, domain string, err error, resp *resource.ReadResponse) bool {
+	if !hover.Is[*account.GoneError](err) {
+		return reported(&resp.Diagnostics, readFailure, err)
+	}
+	if c.Ledger.FirstMention(domain, "gone") {
+		resp.Diagnostics.AddWarning(domain+" is not in this Hover account",
+			"Hover's list of domains lacks it, so its resources leave the state. If that is a surprise, check which account is signed in.")
+	}
+	resp.State.RemoveResource(ctx)
+	return true
+}
+
+// registration is for plans. It gives no connection where the provider's settings
+// or the domain are unknown, and fails the plan where the account lacks the domain.
+func (p *hoverProvider) registration(ctx context.Context, domain string, diags *diag.Diagnostics) (*connection, hover.Domain) {
+	c := p.connection.Load()
+	if c == nil || domain == "" {
+		return nil, hover.Domain{}
+	}
+	info, err := c.Domain(ctx, domain)
+	if reported(diags, readFailure, err) {
+		return nil, hover.Domain{}
+	}
+	return c, info
+}

@@ -1,0 +1,157 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+var (
+	_ resource.ResourceWithModifyPlan  = (*forwardResource)(nil)
+	_ resource.ResourceWithImportState = (*forwardResource)(nil)
+	_ resource.ResourceWithIdentity    = (*forwardResource)(nil)
+)
+
+type forwardResource struct {
+	keyedByDomain
+	provider *hoverProvider
+}
+
+type forwardModel struct {
+	domainKey
+	URL     types.String `tfsdk:"url"`
+	Stealth types.Bool   `tfsdk:"stealth"`
+}
+
+// parseForwardURL never quotes the text, which could hold a password.
+func parseForwardURL(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	target, err := url.Parse(text)
+	if err != nil || (target.Scheme != "http" && target.Scheme != "https") || strings.ContainsFunc(text, unicode.IsSpace) {
+		return "", errors.New("give a whole http or https URL without spaces, such as \"https://example.org/page\"")
+	}
+	if _, err := record.ParseHost(target.Hostname()); (err != nil && net.ParseIP(target.Hostname()) == nil) || target.User != nil {
+		return "", errors.New("the URL needs a full host name, and no user or password, which every visitor would see")
+	}
+	return text, nil
+}
+
+func (r *forwardResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = "hover_forward"
+}
+
+func (r *forwardResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "The web forward of a bare domain. **Experimental:** its calls are known from one public client only.",
+		Attributes: map[string]schema.Attribute{
+			"id":     domainIDAttribute(),
+			"domain": domainAttribute(),
+			"url":    schema.StringAttribute{Required: true, Validators: mustParse("URL", parseForwardURL), MarkdownDescription: "The http or https URL that visitors are sent to."},
+			"stealth": schema.BoolAttribute{
+				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
+				MarkdownDescription: "Whether the browser goes on showing the domain rather than the URL. Defaults to `false`.",
+			},
+		},
+	}
+}
+
+func (r *forwardResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	prior, planned, ok := change[forwardModel](ctx, req, &resp.Diagnostics)
+	switch {
+	case !ok || (prior == nil && planned == nil):
+		return
+	case prior == nil:
+		planned.follow(nil, resp)
+		r.review(ctx, planned.domain(), &resp.Diagnostics)
+	case planned == nil || planned.follow(&prior.domainKey, resp):
+		resp.Diagnostics.AddWarning("The forward of "+prior.domain()+" stays at Hover",
+			"No call to remove a forward is known, so Terraform only forgets it. To remove it, open the domain in Hover's control panel and go to its forwards.")
+	default:
+		planned.URL = choose(isSet(planned.URL) && account.SameURL(planned.URL.ValueString(), prior.URL.ValueString()), prior.URL, planned.URL)
+		r.review(ctx, planned.domain(), &resp.Diagnostics)
+	}
+	if planned != nil {
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+	}
+}
+
+// review warns where visitors do not reach Hover's web server, which does the forwarding.
+func (r *forwardResource) review(ctx context.Context, domain string, diags *diag.Diagnostics) {
+	c, info := r.provider.registration(ctx, domain, diags)
+	if c == nil {
+		return
+	}
+	summary := "The apex of " + domain + " does not point at Hover"
+	if info.DelegatedElsewhere() {
+		diags.AddWarning(summary, fmt.Sprintf("The domain is delegated to %s. The forward works only while that host gives the apex the address %s.",
+			strings.Join(info.Nameservers, ", "), hover.ParkingAddress))
+		return
+	}
+	entries, err := c.Records(ctx, domain)
+	addresses := record.Filter(entries, func(e record.Entry) bool {
+		return e.Name == record.Apex && (e.Type == record.A || e.Type == record.AAAA)
+	})
+	elsewhere := len(addresses) == 0 || slices.ContainsFunc(addresses, func(e record.Entry) bool { return e.Content != hover.ParkingAddress })
+	if !reported(diags, readFailure, err) && elsewhere {
+		diags.AddWarning(summary, fmt.Sprintf("The forward works only once this is the apex's sole address record:\n\n  { name = \"@\", type = \"A\", content = %q }", hover.ParkingAddress))
+	}
+}
+
+func (r *forwardResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var state forwardModel
+	c := r.provider.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
+		return
+	}
+	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
+	live, err := c.Forward(ctx, state.domain())
+	if c.unreadable(ctx, state.domain(), err, resp) {
+		return
+	}
+	if live.URL == "" {
+		resp.State.RemoveResource(ctx)
+		return
+	}
+	state.URL = choose(account.SameURL(state.URL.ValueString(), live.URL), state.URL, types.StringValue(live.URL))
+	state.Stealth = types.BoolValue(live.Stealth)
+	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+}
+
+func (r *forwardResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.write(ctx, req.Plan, &resp.Diagnostics, &resp.State, resp.Identity)
+}
+
+func (r *forwardResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	r.write(ctx, req.Plan, &resp.Diagnostics, &resp.State, resp.Identity)
+}
+
+func (r *forwardResource) write(ctx context.Context, plan tfsdk.Plan, diags *diag.Diagnostics, state *tfsdk.State, identity *tfsdk.ResourceIdentity) {
+	var model forwardModel
+	c := r.provider.connect(diags)
+	if failed(diags, plan.Get(ctx, &model)) {
+		return
+	}
+	want := hover.Forward{URL: strings.TrimSpace(model.URL.ValueString()), Stealth: model.Stealth.ValueBool()}
+	if !reported(diags, "Could not change the forward of "+model.domain(), c.SetForward(ctx, model.domain(), want)) {
+		save(ctx, diags, state, identity, model, model.identity())
+	}
+}
+
+func (r *forwardResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {
+	// No call to remove a forward is known. The plan says where to do it by hand.
+}

@@ -1,0 +1,190 @@
+// Package provider is the Terraform side: schemas, plans and diagnostics.
+package provider
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+)
+
+// Address is on no registry: an unclaimed name there could deliver a stranger's binary.
+const Address = "terraform.local/community/hover"
+
+var (
+	_ provider.ProviderWithFunctions     = (*hoverProvider)(nil)
+	_ provider.ProviderWithListResources = (*hoverProvider)(nil)
+)
+
+// Options are what the provider takes from its surroundings.
+type Options struct {
+	Version string
+	Clock   clock.Clock
+	Getenv  func(string) string
+}
+
+type hoverProvider struct {
+	Options
+	// connection is nil while the provider's arguments are unknown.
+	connection atomic.Pointer[connection]
+}
+
+// connection is what the resources of one plan or one apply share.
+type connection struct {
+	*account.Account
+	clock      clock.Clock
+	dnsServers []string
+}
+
+type providerModel struct {
+	Username          types.String  `tfsdk:"username"`
+	Password          types.String  `tfsdk:"password"`
+	TOTPSecret        types.String  `tfsdk:"totp_secret"`
+	SessionCookie     types.String  `tfsdk:"session_cookie"`
+	SessionDir        types.String  `tfsdk:"session_dir"`
+	Endpoint          types.String  `tfsdk:"endpoint"`
+	RequestsPerSecond types.Float64 `tfsdk:"requests_per_second"`
+	DNSServers        []*string     `tfsdk:"dns_servers"`
+}
+
+func (p *hoverProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "hover", p.Version
+}
+
+func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	secret := func(description string) schema.Attribute {
+		return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: description}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages DNS records, nameservers and domain settings at the registrar Hover. Unofficial.",
+		Attributes: map[string]schema.Attribute{
+			"username": secret("The account's username. Environment: `HOVER_USERNAME`."),
+			"password": secret("The account's password. Environment: `HOVER_PASSWORD`."),
+			"totp_secret": secret("The authenticator secret as Hover shows it (spaces and case do not matter), or an `otpauth://` URI. " +
+				"Environment: `HOVER_TOTP_SECRET`."),
+			"session_cookie": secret("The `hoverauth` cookie of a signed-in browser, or its whole Cookie header, to use instead of a sign-in. " +
+				"Environment: `HOVER_SESSION_COOKIE`."),
+			"session_dir": schema.StringAttribute{
+				Optional: true,
+				MarkdownDescription: "Where the session is kept between runs. Defaults to `terraform-provider-hover` in the user's cache folder; " +
+					"`\"off\"` keeps none. Environment: `HOVER_SESSION_DIR`.",
+			},
+			"endpoint": schema.StringAttribute{
+				Optional:            true,
+				MarkdownDescription: "Defaults to `" + hover.DefaultEndpoint + "`. Plain http goes to loopback only. Environment: `HOVER_ENDPOINT`.",
+			},
+			"requests_per_second": schema.Float64Attribute{
+				Optional:            true,
+				MarkdownDescription: "Defaults to 10. Twice as many may go in one burst, and 0 is no limit. Environment: `HOVER_REQUESTS_PER_SECOND`.",
+			},
+			"dns_servers": schema.ListAttribute{
+				Optional: true, ElementType: types.StringType,
+				MarkdownDescription: "The `host:port` addresses that `wait_for_dns` asks instead of the domain's nameservers. " +
+					"Environment: `HOVER_DNS_SERVERS`, separated by commas.",
+			},
+		},
+	}
+}
+
+func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	p.connection.Store(nil)
+	// The environment must not stand in for an unknown value: it may name another account.
+	if !req.Config.Raw.IsFullyKnown() {
+		return
+	}
+	var config providerModel
+	if failed(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+		return
+	}
+	client, clientErr := hover.New(config.settings().WithEnv(p.Getenv), hover.Options{Version: p.Version, Clock: p.Clock})
+	servers, serversErr := config.dnsServers(p.Getenv)
+	if err := errors.Join(clientErr, serversErr); err != nil {
+		resp.Diagnostics.AddError("Invalid provider settings", err.Error())
+		return
+	}
+	p.connection.Store(&connection{Account: account.New(client, p.Clock), clock: p.Clock, dnsServers: servers})
+}
+
+func (m providerModel) settings() hover.Settings {
+	settings := hover.Settings{
+		Username: m.Username.ValueString(), Password: m.Password.ValueString(), TOTPSecret: m.TOTPSecret.ValueString(),
+		SessionCookie: m.SessionCookie.ValueString(), SessionDir: m.SessionDir.ValueString(), Endpoint: m.Endpoint.ValueString(),
+	}
+	if !m.RequestsPerSecond.IsNull() {
+		settings.RequestsPerSecond = strconv.FormatFloat(m.RequestsPerSecond.ValueFloat64(), 'f', -1, 64)
+	}
+	return settings
+}
+
+func (m providerModel) dnsServers(getenv func(string) string) ([]string, error) {
+	var servers []string
+	for _, server := range m.DNSServers {
+		servers = append(servers, types.StringPointerValue(server).ValueString())
+	}
+	if m.DNSServers == nil {
+		servers = strings.FieldsFunc(getenv("HOVER_DNS_SERVERS"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	}
+	for i, text := range servers {
+		var err error
+		if servers[i], err = propagation.ParseServer(text); err != nil {
+			return nil, errors.New("dns_servers (HOVER_DNS_SERVERS): " + err.Error())
+		}
+	}
+	return servers, nil
+}
+
+// connect is for calls that cannot do without Hover. It gives nil beside an error.
+func (p *hoverProvider) connect(diags *diag.Diagnostics) *connection {
+	c := p.connection.Load()
+	if c == nil {
+		diags.AddError("The provider's settings are not known yet",
+			"An argument of the hover provider depends on a value that is known only after apply, so Hover cannot be read now. "+
+				"Apply what it depends on first, with -target, or give the setting in the environment instead.")
+	}
+	return c
+}
+
+func (p *hoverProvider) Resources(context.Context) []func() resource.Resource {
+	return []func() resource.Resource{
+		func() resource.Resource { return &recordResource{provider: p} },
+		func() resource.Resource { return &zoneResource{provider: p} },
+		func() resource.Resource { return &nameserversResource{provider: p} },
+		func() resource.Resource { return &settingsResource{provider: p} },
+		func() resource.Resource { return &forwardResource{provider: p} },
+	}
+}
+
+func (p *hoverProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		func() datasource.DataSource { return &zoneDataSource{provider: p} },
+		func() datasource.DataSource { return &recordsDataSource{provider: p} },
+		func() datasource.DataSource { return &domainDataSource{provider: p} },
+		func() datasource.DataSource { return &domainsDataSource{provider: p} },
+	}
+}
+
+func (p *hoverProvider) ListResources(context.Context) []func() list.ListResource {
+	return []func() list.ListResource{
+		func() list.ListResource { return &recordResource{provider: p} },
+		func() list.ListResource { return &zoneResource{provider: p} },
+	}
+}
+
+func (p *hoverProvider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{func() function.Function { return parseZoneFileFunction{} }}
+}

@@ -1,0 +1,40 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
+
+// frameworkServer names the optional part of the protocol that the wrapper must pass on.
+type frameworkServer interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+}
+
+// setServer shows Terraform a zone's records as a set, while the framework
+// handles them as a list: its work on a set is quadratic in the set's size.
+// The two travel alike on the wire and in state. This is off the framework's
+// supported path, so never point a diagnostic at one element of records.
+type setServer struct{ frameworkServer }
+
+// NewServer gives the provider as Terraform must see it.
+func NewServer(options Options) tfprotov6.ProviderServer {
+	return setServer{providerserver.NewProtocol6(&hoverProvider{Options: options})().(frameworkServer)}
+}
+
+func (s setServer) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+	resp, err := s.frameworkServer.GetProviderSchema(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	for _, zone := range []*tfprotov6.Schema{resp.ResourceSchemas[zoneTypeName], resp.DataSourceSchemas[zoneTypeName]} {
+		for _, attribute := range zone.Block.Attributes {
+			if attribute.Name == "records" {
+				attribute.NestedType.Nesting = tfprotov6.SchemaObjectNestingModeSet
+			}
+		}
+	}
+	return resp, nil
+}

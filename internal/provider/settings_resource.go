@@ -1,0 +1,151 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+)
+
+var (
+	_ resource.ResourceWithModifyPlan  = (*settingsResource)(nil)
+	_ resource.ResourceWithImportState = (*settingsResource)(nil)
+	_ resource.ResourceWithIdentity    = (*settingsResource)(nil)
+)
+
+type settingsResource struct {
+	keyedByDomain
+	provider *hoverProvider
+}
+
+type settingsModel struct {
+	domainKey
+	Locked       types.Bool `tfsdk:"locked"`
+	AutoRenew    types.Bool `tfsdk:"auto_renew"`
+	WhoisPrivacy types.Bool `tfsdk:"whois_privacy"`
+}
+
+// switches ties each argument to Hover's name for it. Risk is what turning it off invites.
+var switches = []struct {
+	argument string
+	setting  hover.Setting
+	in       func(*settingsModel) *types.Bool
+	meaning  string
+	risk     string
+}{
+	{"locked", hover.Locked, func(m *settingsModel) *types.Bool { return &m.Locked }, "Whether transfers to another registrar are barred.",
+		"Anyone with its transfer code can then move the domain away. Lock it again once the transfer or change is done."},
+	{"auto_renew", hover.AutoRenew, func(m *settingsModel) *types.Bool { return &m.AutoRenew }, "Whether Hover renews the domain by itself.",
+		"Unless you renew it by hand, the domain expires, and its sites and mail stop."},
+	{"whois_privacy", hover.WhoisPrivacy, func(m *settingsModel) *types.Bool { return &m.WhoisPrivacy }, "Whether the owner's details are kept out of WHOIS. Some TLDs lack it.", ""},
+}
+
+// switchValue reads Hover's null as off, so that false is no endless change.
+func switchValue(state hover.Switch) types.Bool {
+	return choose(state == hover.Unsupported, types.BoolNull(), types.BoolValue(state == hover.On))
+}
+
+func (r *settingsResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = "hover_domain_settings"
+}
+
+func (r *settingsResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	attributes := map[string]schema.Attribute{"id": domainIDAttribute(), "domain": domainAttribute()}
+	for _, s := range switches {
+		attributes[s.argument] = schema.BoolAttribute{Optional: true, Computed: true, MarkdownDescription: s.meaning + " Left alone where omitted."}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A domain's transfer lock, renewal and WHOIS privacy. Destroying the resource changes nothing at Hover.",
+		Attributes:          attributes,
+	}
+}
+
+func (r *settingsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	var config settingsModel
+	prior, planned, ok := change[settingsModel](ctx, req, &resp.Diagnostics)
+	if !ok || planned == nil || failed(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+		return
+	}
+	if prior == nil {
+		planned.follow(nil, resp)
+	} else if planned.follow(&prior.domainKey, resp) {
+		return
+	}
+	c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics)
+	for _, s := range switches {
+		wanted, live := *s.in(&config), info.Switches[s.setting]
+		switch {
+		case wanted.IsNull() && prior != nil:
+			*s.in(planned) = *s.in(prior)
+		case c == nil || !isSet(wanted):
+		case live == hover.Unsupported:
+			resp.Diagnostics.AddAttributeError(path.Root(s.argument), fmt.Sprintf("%s has no %s", info.Name, s.argument),
+				"Hover reports that this top-level domain does not support it. Remove the argument, or set it to null for this domain.")
+		case live == hover.On && !wanted.ValueBool() && s.risk != "":
+			resp.Diagnostics.AddAttributeWarning(path.Root(s.argument), fmt.Sprintf("This turns off %s for %s", s.argument, info.Name), s.risk)
+		}
+	}
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+}
+
+func (r *settingsResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var state settingsModel
+	c := r.provider.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
+		return
+	}
+	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
+	info, err := c.Domain(ctx, state.domain())
+	if c.unreadable(ctx, state.domain(), err, resp) {
+		return
+	}
+	for _, s := range switches {
+		*s.in(&state) = switchValue(info.Switches[s.setting])
+	}
+	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+}
+
+func (r *settingsResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	if model, ok := r.write(ctx, req.Config, req.Plan, &resp.Diagnostics); ok {
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, model, model.identity())
+	}
+}
+
+func (r *settingsResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	if model, ok := r.write(ctx, req.Config, req.Plan, &resp.Diagnostics); ok {
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, model, model.identity())
+	}
+}
+
+// write goes by the configuration, since the plan also holds the switches that are left alone.
+func (r *settingsResource) write(ctx context.Context, config tfsdk.Config, plan tfsdk.Plan, diags *diag.Diagnostics) (model settingsModel, ok bool) {
+	var named settingsModel
+	c := r.provider.connect(diags)
+	if failed(diags, config.Get(ctx, &named)) || failed(diags, plan.Get(ctx, &model)) {
+		return model, false
+	}
+	info, err := c.Domain(ctx, model.domain())
+	if reported(diags, readFailure, err) {
+		return model, false
+	}
+	for _, s := range switches {
+		if wanted := *s.in(&named); isSet(wanted) {
+			if reported(diags, fmt.Sprintf("Could not change %s of %s", s.argument, info.Name), c.SetSwitch(ctx, info.Name, s.setting, wanted.ValueBool())) {
+				return model, false
+			}
+		} else if s.in(&model).IsUnknown() {
+			*s.in(&model) = switchValue(info.Switches[s.setting])
+		}
+	}
+	return model, true
+}
+
+func (r *settingsResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {
+	// A domain always has settings, and turning any of them off is a risk.
+}

@@ -1,0 +1,48 @@
+// Command terraform-provider-hover is the plugin that Terraform starts, and
+// the tool that a person runs for sandbox, login, logout, doctor and export.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+func main() {
+	args := os.Args[1:]
+	switch {
+	case slices.Equal(args, []string{"-debug"}) || slices.Equal(args, []string{"--debug"}):
+		serve(tf6server.WithManagedDebug())
+	case len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "":
+		serve()
+	default:
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		status := cli.Run(ctx, args, cli.Environment{
+			Version: version, Clock: clock.System{}, Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		})
+		stop()
+		os.Exit(status)
+	}
+}
+
+func serve(options ...tf6server.ServeOpt) {
+	server := func() tfprotov6.ProviderServer {
+		return provider.NewServer(provider.Options{Version: version, Clock: clock.System{}, Getenv: os.Getenv})
+	}
+	if err := tf6server.Serve(provider.Address, server, options...); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
