@@ -41,7 +41,9 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 	signInErr := d.signIn(ctx, settings)
 
 	domains, err := d.client.Domains(ctx)
-	if signInErr == nil {
+	if signInErr == nil && hover.Is[*hover.SignInError](err) {
+		d.judgeSignIn(err)
+	} else if signInErr == nil {
 		d.judgeSignIn(nil)
 	}
 	if !d.judge(listDomains, err) {
@@ -94,7 +96,7 @@ func (d *doctor) judgeSignIn(err error) {
 		return !answered
 	})
 	switch {
-	case len(steps) == 0 && err == nil:
+	case len(steps) == 0 && !hover.Is[*hover.UnavailableError](err):
 		d.line("skipped", "the sign-in: it needs HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, and no HOVER_SESSION_COOKIE")
 		return
 	case len(steps) == 0:

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -29,12 +30,17 @@ func (s setServer) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProv
 	if err != nil {
 		return nil, err
 	}
-	for _, zone := range []*tfprotov6.Schema{resp.ResourceSchemas[zoneTypeName], resp.DataSourceSchemas[zoneTypeName]} {
-		for _, attribute := range zone.Block.Attributes {
-			if attribute.Name == "records" {
-				attribute.NestedType.Nesting = tfprotov6.SchemaObjectNestingModeSet
-			}
-		}
+	recordsAsSet(resp.DataSourceSchemas[zoneTypeName])
+	// The framework would take the required fields of an unknown element for missing.
+	for _, field := range recordsAsSet(resp.ResourceSchemas[zoneTypeName]).Attributes {
+		field.Required, field.Optional = field.Name != "ttl", field.Name == "ttl"
 	}
 	return resp, nil
+}
+
+func recordsAsSet(zone *tfprotov6.Schema) *tfprotov6.SchemaObject {
+	i := slices.IndexFunc(zone.Block.Attributes, func(a *tfprotov6.SchemaAttribute) bool { return a.Name == "records" })
+	records := zone.Block.Attributes[i].NestedType
+	records.Nesting = tfprotov6.SchemaObjectNestingModeSet
+	return records
 }

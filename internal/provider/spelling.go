@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -49,6 +50,9 @@ func (s spelledRecord) meaning(domain string) record.Record {
 
 // check validates the fields that are known.
 func (s spelledRecord) check(domain string) error {
+	if s.Name.IsNull() || s.Type.IsNull() || s.Content.IsNull() {
+		return errors.New("a record needs name, type and content, and one of them is null; the apex is \"@\"")
+	}
 	spec := s.spec()
 	if s.known() {
 		_, err := record.Parse(domain, spec)

@@ -46,13 +46,14 @@ func (r *zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),
-			// Terraform sees a set: see setServer. With a Default or Computed in a set's element, apply mixes the elements up.
+			// Terraform sees a set with three required fields: see setServer.
+			// With a Default or Computed in a set's element, apply mixes the elements up.
 			"records": schema.ListNestedAttribute{
 				Required: true, MarkdownDescription: "The records that the domain should have. `[]` is allowed.",
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"name":    schema.StringAttribute{Required: true, MarkdownDescription: nameDescription},
-					"type":    schema.StringAttribute{Required: true, MarkdownDescription: typeDescription},
-					"content": schema.StringAttribute{Required: true, MarkdownDescription: contentDescription},
+					"name":    schema.StringAttribute{Optional: true, MarkdownDescription: nameDescription},
+					"type":    schema.StringAttribute{Optional: true, MarkdownDescription: typeDescription},
+					"content": schema.StringAttribute{Optional: true, MarkdownDescription: contentDescription},
 					"ttl":     schema.Int64Attribute{Optional: true, MarkdownDescription: ttlDescription},
 				}},
 			},

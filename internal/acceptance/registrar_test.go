@@ -1,0 +1,217 @@
+package acceptance
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	setField   = "PUT /api/control_panel/domains/"
+	setForward = "PUT /api/control_panel/forwards"
+	restoring  = "restore_on_destroy = true"
+)
+
+var (
+	hoverPair = []string{"ns1.hover.com", "ns2.hover.com"}
+	elsewhere = []string{"a.dns.example.net", "b.dns.example.net"}
+	third     = []string{"x.dns.example.org", "y.dns.example.org", "z.dns.example.org"}
+)
+
+func hostList(hosts ...string) string { return `nameservers = ["` + strings.Join(hosts, `", "`) + `"]` }
+
+func nameservers(hosts []string, more ...string) string {
+	return inDomain("hover_nameservers", "main", append(more, hostList(hosts...))...)
+}
+
+func settings(arguments ...string) string {
+	return inDomain("hover_domain_settings", "main", arguments...)
+}
+
+func forward(url string, more ...string) string {
+	return inDomain("hover_forward", "main", append(more, fmt.Sprintf("url = %q", url))...)
+}
+
+func (p *project) delegate(hosts []string) {
+	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers = hosts })
+}
+
+func (p *project) isDelegatedTo(hosts []string) {
+	p.t.Helper()
+	require.ElementsMatch(p.t, hosts, p.Domain(domain).Nameservers)
+}
+
+func TestNameserversLifecycle(t *testing.T) {
+	p := start(t)
+	p.declare(nameservers([]string{"B.dns.example.net.", "a.DNS.example.net"})).apply()
+	p.isDelegatedTo(elsewhere)
+	p.declare(nameservers(elsewhere)).settled()
+
+	p.declare(nameservers(third)).apply().says("1 changed")
+	p.isDelegatedTo(third)
+	p.delegate(elsewhere)
+	p.apply().says(`- "a.dns.example.net"`)
+	p.isDelegatedTo(third)
+
+	p.run("destroy", "-auto-approve").says("example.com keeps its nameservers")
+	p.isDelegatedTo(third)
+}
+
+func TestNameserversRestore(t *testing.T) {
+	p := start(t)
+	p.delegate(third)
+	p.declare(nameservers(hoverPair, restoring)).apply()
+	p.declare(nameservers(elsewhere, restoring)).apply()
+	p.run("destroy", "-auto-approve")
+	p.isDelegatedTo(third)
+
+	p.declare(importing("hover_nameservers.main", domain), nameservers(third)).apply().says("1 imported, 0 added, 0 changed")
+	p.declare(nameservers(third, restoring)).apply()
+	p.run("destroy", "-auto-approve")
+	p.isDelegatedTo(hoverPair)
+}
+
+func TestRestoreNeverUndoesAnotherResource(t *testing.T) {
+	p := start(t)
+	p.declare(nameservers(elsewhere, restoring)).apply()
+	p.declare(importing("hover_nameservers.other", domain), inDomain("hover_nameservers", "other", hostList(elsewhere...))).refused().says("that another resource keeps")
+	p.declare(nameservers(elsewhere, restoring, createFirst)).apply("-replace=hover_nameservers.main")
+	p.isDelegatedTo(elsewhere)
+}
+
+func TestNameserversFromAnotherResource(t *testing.T) {
+	p := start(t)
+	p.declare(later(`["A.dns.example.net.", "b.dns.example.net"]`), inDomain("hover_nameservers", "main", "nameservers = terraform_data.later.output")).apply()
+	p.isDelegatedTo(elsewhere)
+	p.declare(later(`"X.dns.example.org."`), inDomain("hover_nameservers", "main", `nameservers = [terraform_data.later.output, "y.dns.example.org", "z.dns.example.org"]`)).apply()
+	p.isDelegatedTo(third)
+}
+
+func TestRegistrarMistakesFailAtPlan(t *testing.T) {
+	var many []string
+	for i := range 14 {
+		many = append(many, fmt.Sprintf("ns%d.example.net", i))
+	}
+	for says, config := range map[string]string{
+		"and this has 1":          nameservers(elsewhere[:1]),
+		"and this has 14":         nameservers(many),
+		"is given twice":          nameservers([]string{"a.example.net", "A.example.net."}),
+		"is an address":           nameservers([]string{"a.example.net", "192.0.2.1"}),
+		"a whole http or https":   forward("example.org"),
+		"and no user or password": forward("https://me:secret@example.org"),
+	} {
+		t.Run(says, func(t *testing.T) { start(t).declare(config).refused().says(says) })
+	}
+}
+
+func TestSettingsLifecycle(t *testing.T) {
+	p := start(t)
+	require.Equal(t, 1, p.writes(func() {
+		p.declare(settings("locked = false", "auto_renew = true")).apply().says("This turns off locked for example.com")
+	}))
+	require.Equal(t, sandbox.False, p.Domain(domain).Locked)
+	p.settled().omits("Warning")
+
+	p.Edit(domain, func(d *sandbox.Domain) { d.Locked, d.WhoisPrivacy = sandbox.On, sandbox.Off })
+	require.Equal(t, 2, p.writes(func() {
+		p.declare(settings("locked = false", "auto_renew = false")).apply().says("This turns off auto_renew", "true -> false")
+	}))
+	held := p.Domain(domain)
+	require.Equal(t, []sandbox.Switch{sandbox.False, sandbox.False, sandbox.Off}, []sandbox.Switch{held.Locked, held.AutoRenew, held.WhoisPrivacy})
+
+	require.Zero(t, p.writes(func() {
+		p.declare(settings("locked = false")).settled()
+		p.run("destroy", "-auto-approve")
+		p.run("import", "hover_domain_settings.main", domain)
+		p.settled()
+	}))
+}
+
+func TestEveryFormOfASwitch(t *testing.T) {
+	for form, reads := range map[sandbox.Switch]string{
+		sandbox.True: "true", sandbox.On: "true", sandbox.False: "false", sandbox.Off: "false", sandbox.Null: "null", sandbox.Unsupported: "null",
+	} {
+		t.Run(string(form), func(t *testing.T) {
+			p := start(t)
+			p.Edit(domain, func(d *sandbox.Domain) { d.WhoisPrivacy = form })
+			p.declare(settings("locked = true"), `data "hover_domain" "it" { domain = "example.com" }
+				output "privacy" { value = [data.hover_domain.it.whois_privacy] }`).apply()
+			require.JSONEq(t, "["+reads+"]", p.output("privacy"))
+
+			p.declare(settings(fmt.Sprint("whois_privacy = ", reads == "true")))
+			if form == sandbox.Unsupported {
+				p.refused().says("example.com has no whois_privacy")
+				return
+			}
+			require.Zero(t, p.writes(func() { p.apply() }))
+			require.Equal(t, 1, p.writes(func() { p.declare(settings(fmt.Sprint("whois_privacy = ", reads != "true"))).apply() }))
+			p.settled()
+		})
+	}
+}
+
+func TestForwardLifecycle(t *testing.T) {
+	p := start(t)
+	p.declare(forward("https://example.org")).apply().omits("Warning")
+	require.Equal(t, "https://example.org", p.Domain(domain).Forward)
+	p.declare(forward("HTTPS://Example.org/")).settled()
+
+	target := "http://example.net/Page?a=1&b=%22#top"
+	p.declare(forward(target, "stealth = true")).apply()
+	require.True(t, p.Domain(domain).Stealth)
+	for _, drifted := range []string{"https://other.example.net", ""} {
+		p.Edit(domain, func(d *sandbox.Domain) { d.Forward = drifted })
+		p.apply()
+		require.Equal(t, target, p.Domain(domain).Forward)
+	}
+
+	p.Set("@ A 192.0.2.1")
+	p.settled().says("The apex of example.com does not point at Hover", "216.40.34.41")
+	p.run("destroy", "-auto-approve").says("The forward of example.com stays at Hover", "control panel")
+	require.Equal(t, target, p.Domain(domain).Forward)
+	p.run("import", "hover_forward.main", domain)
+	p.settled()
+}
+
+var registrarWrites = map[string]struct{ config, call, wanted, actual string }{
+	"nameservers": {nameservers(elsewhere), setField, "a.dns.example.net, b.dns.example.net", "ns1.hover.com, ns2.hover.com"},
+	"settings":    {settings("locked = false"), setField, "false", "true"},
+	"forward":     {forward("https://example.org"), setForward, `"https://example.org", stealth false`, `"no forward"`},
+}
+
+func TestAcknowledgedAndIgnoredWriteIsAnError(t *testing.T) {
+	for name, write := range registrarWrites {
+		t.Run(name, func(t *testing.T) {
+			p := start(t)
+			p.Always(write.call, sandbox.Respond(200, `{"succeeded":true}`))
+			p.declare(write.config).applyFails().says("Hover did not change", "wanted: "+write.wanted, "actual: "+write.actual)
+			require.Empty(t, p.resources())
+		})
+	}
+}
+
+func TestLostReplyIsReadBack(t *testing.T) {
+	for name, write := range registrarWrites {
+		for when, fault := range map[string]sandbox.Fault{"before": sandbox.Drop, "after": sandbox.AfterEffect(sandbox.Drop)} {
+			t.Run(name+" "+when, func(t *testing.T) {
+				p := start(t)
+				p.Times(1, write.call, fault)
+				p.declare(write.config).apply()
+				p.settled()
+			})
+		}
+	}
+}
+
+func TestDomainThatLeftTheAccount(t *testing.T) {
+	p := start(t)
+	p.declare(nameservers(hoverPair, restoring), settings("locked = true"), forward("https://example.org"),
+		zone(records("@ A 216.40.34.41"), `ignore = [{ name = "www" }]`, emptying), single("www", "www A 192.0.2.1")).apply()
+	p.RemoveDomain(domain)
+	p.refused().says("Error: example.com is not in this Hover account")
+	require.Zero(t, p.writes(func() { p.declare("").apply().says("Warning: example.com is not in this Hover account") }))
+	require.Empty(t, p.resources())
+}
