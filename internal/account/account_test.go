@@ -1,0 +1,219 @@
+package account_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+	"pgregory.net/rapid"
+)
+
+const (
+	domain = sandboxtest.Domain
+	create = "POST /api/control_panel/dns"
+)
+
+func TestMain(m *testing.M) { recordtest.RunSeeded(m) }
+
+// open stands for a new process.
+func open(t *testing.T, h *sandboxtest.Hover) *account.Account {
+	t.Helper()
+	client, err := hover.New(hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock})
+	require.NoError(t, err)
+	return account.New(client, h.Clock)
+}
+
+func put(t *testing.T, a *account.Account, held record.Entry, line string) (record.Entry, error) {
+	written, err := a.PutRecord(t.Context(), domain, held, recordtest.Record(line))
+	return written.Entry, err
+}
+
+func entries(t *testing.T, a *account.Account) []record.Entry {
+	t.Helper()
+	live, err := a.Records(t.Context(), domain)
+	require.NoError(t, err)
+	return live
+}
+
+func TestAnyZoneConvergesOnTheSandbox(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandboxtest.Contrary))
+	rapid.Check(t, func(r *rapid.T) {
+		var lines []string
+		for _, held := range recordtest.Untidy().Draw(r, "live") {
+			lines = append(lines, recordtest.Line(held))
+		}
+		h.Set(lines...)
+		wanted := account.Zone{Domain: domain, Records: recordtest.Valid().Draw(r, "wanted")}
+		a := open(t, h)
+		_, _, err := a.ApplyZone(t.Context(), &account.Zone{Records: record.Distinct(entries(t, a))}, wanted)
+		require.NoError(r, err)
+		require.ElementsMatch(r, wanted.Records, record.Distinct(entries(t, open(t, h))))
+	})
+}
+
+func TestCreateThatLandsLateLeavesNoCopy(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
+	h.Set()
+	creates := 0
+	h.Inject(func(r sandbox.Request) sandbox.Fault {
+		if r.Method+" "+r.Path != create {
+			return nil
+		}
+		if creates++; creates == 1 {
+			return sandbox.Respond(504, "")
+		}
+		h.Add("www A 192.0.2.1")
+		return nil
+	})
+	_, err := put(t, open(t, h), record.Entry{}, "www A 192.0.2.1")
+	require.NoError(t, err)
+	h.Holds("www A 192.0.2.1")
+}
+
+func TestCutReplacementKeepsTheOldLongKey(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{LongTXT: sandbox.CutLongTXT}))
+	old := "key TXT " + strings.Repeat("o", 400)
+	h.Set(old)
+	a := open(t, h)
+	_, err := put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 400))
+	require.True(t, hover.Is[*account.AlteredError](err), err)
+	h.Holds(old)
+}
+
+func TestLateDeleteCompletesAStrandedCreate(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	a := open(t, h)
+	_, err := put(t, a, record.Entry{}, "www CNAME host.example.net")
+	require.True(t, hover.Is[*account.ConflictError](err), err)
+	created, err := a.DeleteRecord(t.Context(), domain, entries(t, a)[0])
+	require.NoError(t, err)
+	require.Len(t, created, 1)
+	h.Holds("www CNAME host.example.net")
+}
+
+func TestAdoptedRecordIsNeitherChangedNorDeleted(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("list TXT a")
+	a := open(t, h)
+	held := entries(t, a)[0]
+	adopted, err := put(t, a, record.Entry{}, "list TXT a")
+	require.NoError(t, err)
+	require.Equal(t, held, adopted)
+
+	_, err = put(t, a, held, "list TXT b")
+	require.NoError(t, err)
+	_, err = a.DeleteRecord(t.Context(), domain, held)
+	require.NoError(t, err)
+	h.Holds("list TXT a", "list TXT b")
+}
+
+func TestWritesToRecordsThatWereDeletedByHand(t *testing.T) {
+	for _, quirks := range []sandbox.Quirks{{}, sandboxtest.Contrary} {
+		h := sandboxtest.Start(t, sandboxtest.With(quirks))
+		h.Set("a TXT old", "b TXT old")
+		a := open(t, h)
+		held := entries(t, a)
+		h.Set()
+		_, err := a.DeleteRecord(t.Context(), domain, held[0])
+		require.NoError(t, err)
+		_, err = put(t, a, held[1], "b TXT new")
+		require.NoError(t, err)
+		h.Holds("b TXT new")
+	}
+}
+
+func TestLongApplyDoesNotAdoptFromAnOldListing(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	a := open(t, h)
+	entries(t, a)
+	h.Set()
+	h.Clock.Advance(time.Hour)
+	_, err := put(t, a, record.Entry{}, "www A 192.0.2.1")
+	require.NoError(t, err)
+	h.Holds("www A 192.0.2.1")
+}
+
+func TestDomainsGoSideBySideAndEachInTurn(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
+	h.AddDomain("example.org")
+	var busy sync.Map
+	meeting := make(chan struct{})
+	h.Inject(func(r sandbox.Request) sandbox.Fault {
+		if !r.IsWrite() {
+			return nil
+		}
+		return func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+			isOrg := strings.Contains(r.Body, "example.org")
+			_, overlapped := busy.LoadOrStore(isOrg, true)
+			assert.False(t, overlapped, "two writes to one domain at once")
+			// Neither domain's write can end unless the other's is under way.
+			if isOrg {
+				meeting <- struct{}{}
+			} else {
+				<-meeting
+			}
+			busy.Delete(isOrg)
+			_, _ = w.Write(handle().Body.Bytes())
+		}
+	})
+	a := open(t, h)
+	var writes errgroup.Group
+	for _, name := range []string{domain, "example.org"} {
+		for _, r := range recordtest.Records("a TXT x", "b TXT x", "c TXT x") {
+			writes.Go(func() error { _, err := a.PutRecord(t.Context(), name, record.Entry{}, r); return err })
+		}
+	}
+	require.NoError(t, writes.Wait())
+	require.Equal(t, sandboxtest.Traffic{Reads: 2, Writes: 6, SignIns: 1}, h.Traffic())
+}
+
+func TestDomainMissingFromTheListingIsReadAlone(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always("GET /api/dns", sandbox.Respond(200, `{"succeeded":true,"domains":[]}`))
+	a := open(t, h)
+	for range 3 {
+		require.Len(t, entries(t, a), len(sandboxtest.Defaults))
+	}
+	require.Equal(t, 3, h.Traffic().Reads)
+}
+
+func TestFailedReadIsSharedByAllWhoWait(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always("GET /api/domains", sandbox.Respond(503, ""))
+	a := open(t, h)
+	for range 10 {
+		_, err := a.Records(t.Context(), domain)
+		require.True(t, hover.Is[*hover.UnavailableError](err), err)
+	}
+	require.Equal(t, hover.MaxAttempts, h.Traffic().Reads)
+}
+
+func TestReadBackFallsBackOnTheListing(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always("GET /api/domains/", sandbox.Respond(404, ""))
+	require.NoError(t, open(t, h).SetSwitch(t.Context(), domain, hover.Locked, false))
+	require.Equal(t, sandbox.False, h.Domain(domain).Locked)
+}
+
+func TestSameURL(t *testing.T) {
+	for other, same := range map[string]bool{
+		"HTTPS://Bücher.Example": true, " https://xn--bcher-kva.example./ ": true,
+		"http://bücher.example/": false, "https://bücher.example/A": false, "https://bücher.example:8443/": false, "": false,
+	} {
+		require.Equal(t, same, account.SameURL("https://bücher.example/", other), other)
+	}
+}

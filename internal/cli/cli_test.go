@@ -1,0 +1,168 @@
+package cli_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+func run(t *testing.T, h *sandboxtest.Hover, stdin string, args ...string) outcome {
+	var stdout, stderr bytes.Buffer
+	status := cli.Run(t.Context(), args, cli.Environment{
+		Version: "1.2.3", Clock: h.Clock, Getenv: h.Getenv, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr,
+	})
+	return outcome{status, stdout.String(), stderr.String()}
+}
+
+func (o outcome) ends(t *testing.T, status int, says string) {
+	t.Helper()
+	require.Equal(t, status, o.status, o.stderr)
+	require.Contains(t, o.stderr, says)
+}
+
+func withoutCredentials(h *sandboxtest.Hover) *sandboxtest.Hover {
+	for _, name := range []string{"HOVER_USERNAME", "HOVER_PASSWORD", "HOVER_TOTP_SECRET"} {
+		delete(h.Vars, name)
+	}
+	return h
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	h := sandboxtest.Start(t)
+	require.Contains(t, run(t, h, "").stdout, "Usage:")
+	for _, command := range []string{"", "sandbox", "login", "logout", "doctor", "export"} {
+		help := run(t, h, "", strings.Fields(command+" --help")...)
+		help.ends(t, 0, "")
+		require.Contains(t, help.stdout, "Usage: terraform-provider-hover "+command)
+		require.Equal(t, outcome{stdout: "terraform-provider-hover 1.2.3\n"}, run(t, h, "", strings.Fields(command+" --version")...))
+	}
+	require.Empty(t, h.TakeHistory())
+}
+
+func TestMisuse(t *testing.T) {
+	h := sandboxtest.Start(t)
+	for line, says := range map[string]string{
+		"exprot":                      `no command "exprot"`,
+		"export --format yaml":        "choose hcl or zone",
+		"export https://example.com":  "is not a domain",
+		"doctor --write":              "needs an argument",
+		"sandbox --domain localhost":  "is not a domain",
+		"login --cookie hunter2":      "takes no such argument",
+		"login --cookie=hunter2":      "never from a flag",
+		"login --password=hunter2 me": "not defined: -password",
+	} {
+		got := run(t, h, "", strings.Fields(line)...)
+		got.ends(t, 2, says)
+		require.NotContains(t, got.stderr, "hunter2")
+	}
+}
+
+func TestSandboxPrintsWhatPointsAtIt(t *testing.T) {
+	h := sandboxtest.Start(t)
+	ctx, stop := context.WithCancel(t.Context())
+	printed, stdout := io.Pipe()
+	status := make(chan int)
+	go func() {
+		status <- cli.Run(ctx, []string{"sandbox", "--domain", "Bücher.example", "--domain", "b.example"}, cli.Environment{Clock: h.Clock, Stdout: stdout, Stderr: io.Discard})
+	}()
+	lines := bufio.NewScanner(printed)
+	for range len(h.Env()) {
+		require.True(t, lines.Scan())
+		name, value, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "export "), "=")
+		h.Vars[name] = strings.Trim(value, "'")
+	}
+	run(t, h, "", "export").ends(t, 0, "b.example: 3 records\nxn--bcher-kva.example: 3 records")
+	stop()
+	require.Zero(t, <-status)
+}
+
+func TestLoginWithAMailedCode(t *testing.T) {
+	h := withoutCredentials(sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{SecondFactor: sandbox.MailedCode})))
+	typed := sandbox.Username + "\r\n" + sandbox.Password + "\r\n"
+	run(t, h, typed+"000000\n"+sandbox.CodeInMail, "login").ends(t, 1, "Hover refused the code")
+	require.Len(t, h.TakeHistory(), 3)
+	run(t, h, typed+"\n", "login").ends(t, 1, "no line with the code")
+	require.Len(t, h.TakeHistory(), 2)
+
+	got := run(t, h, typed+"271 828\n", "login")
+	got.ends(t, 0, "more than five wrong codes lock the account")
+	require.NotContains(t, got.stdout+got.stderr, sandbox.Password)
+	run(t, h, "", "export").ends(t, 0, "example.com: 3 records")
+}
+
+func TestLoginWithCookieAndLogout(t *testing.T) {
+	h := withoutCredentials(sandboxtest.Start(t))
+	run(t, h, "stale\n", "login", "--cookie").ends(t, 1, "does not accept that cookie")
+	cookie := "Cookie: a=1; hoverauth=" + h.NewSession() + "\n"
+	run(t, h, cookie, "login", "--cookie").ends(t, 0, "Signed in")
+	run(t, h, "", "export").ends(t, 0, "example.com")
+
+	run(t, h, "", "logout").ends(t, 0, "Signed out")
+	run(t, h, "", "logout").ends(t, 0, "no saved session")
+	run(t, h, "", "export").ends(t, 1, "terraform-provider-hover login")
+	run(t, h, cookie, "login", "--cookie").ends(t, 1, "does not accept that cookie")
+}
+
+func TestExportOfZoneFiles(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.AddDomain("example.org")
+	h.Set("WWW 300 CNAME Example.com.", "@ TXT a;b")
+	got := run(t, h, "", "export", "Example.COM", "--format", "zone")
+	got.ends(t, 0, "example.com: 2 records")
+	parsed, err := record.ParseZoneFile(got.stdout, sandboxtest.Domain)
+	require.NoError(t, err)
+	require.Equal(t, recordtest.Records("@ TXT a;b", "www 300 CNAME example.com"), parsed)
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestExportNeverPassesAPartForTheWhole(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.AddDomain("example.org")
+	require.Equal(t, 1, cli.Run(t.Context(), []string{"export"}, cli.Environment{Clock: h.Clock, Getenv: h.Getenv, Stdout: fullDisk{}, Stderr: io.Discard}))
+	got := run(t, h, "", "export", "example.com", "example.net")
+	got.ends(t, 1, "example.net is not in this Hover account")
+	require.Empty(t, got.stdout)
+
+	breakOne := func(status int) outcome {
+		h.Inject(func(r sandbox.Request) sandbox.Fault {
+			if r.Path == "/api/dns" || strings.HasSuffix(r.Path, "/example.org") {
+				return sandbox.Respond(status, "")
+			}
+			return nil
+		})
+		return run(t, h, "", "export")
+	}
+	got = breakOne(503)
+	got.ends(t, 1, "status 503")
+	require.Empty(t, got.stdout)
+	got = breakOne(404)
+	got.ends(t, 1, "the output lacks example.org")
+	require.Contains(t, got.stdout, "example_com")
+}
+
+func TestDoctorWritesOnlyWhenAsked(t *testing.T) {
+	h := sandboxtest.Start(t)
+	run(t, h, "", "doctor").ends(t, 0, "")
+	run(t, h, "", "doctor", "--write", "example.org").ends(t, 1, "nothing was written")
+	require.Zero(t, h.Traffic().Writes)
+	require.Contains(t, run(t, h, "", "doctor", "--write", "Example.com").stdout, "held     DELETE")
+}

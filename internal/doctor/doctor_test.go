@@ -1,0 +1,102 @@
+package doctor_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/doctor"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+// examine runs with writes, and asserts that the report is free of the account's values.
+func examine(ctx context.Context, t *testing.T, h *sandboxtest.Hover) (string, error) {
+	t.Helper()
+	var out strings.Builder
+	err := doctor.Run(ctx, hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock}, sandboxtest.Domain, &out)
+	for _, value := range append(h.Secrets(), sandbox.Username, sandboxtest.Domain, sandbox.ParkingAddress, "dns100") {
+		require.NotContains(t, out.String(), value)
+	}
+	return strings.Join(strings.Fields(out.String()), " "), err
+}
+
+func TestReportSettlesTheUnknowns(t *testing.T) {
+	contrary := sandboxtest.Contrary
+	contrary.LongTXT, contrary.MinTTL = sandbox.CutLongTXT, 300
+	for _, test := range []struct {
+		quirks sandbox.Quirks
+		says   []string
+	}{
+		{sandbox.Quirks{}, []string{
+			"held POST /signin/auth2.json", "held GET /api/dns", "held GET /api/domains/{domain}", "held GET /api/control_panel/forwards/{domain}",
+			"token is needed: no", "keeps the id: yes", "400 bytes: stored as sent", "another record: accepted", "unknown id: accepted",
+		}},
+		{contrary, []string{
+			"token is needed: yes", "keeps the id: no", "400 bytes: stored as 255 bytes", "a TTL of 60: stored as 7 bytes with a TTL of 300",
+			"another record: refused (status 422, {errors: array, succeeded: bool})", "unknown id: refused",
+		}},
+		{sandbox.Quirks{LongTXT: sandbox.RefuseLongTXT}, []string{"400 bytes: refused"}},
+	} {
+		h := sandboxtest.Start(t, sandboxtest.With(test.quirks))
+		report, err := examine(t.Context(), t, h)
+		require.NoError(t, err)
+		for _, phrase := range test.says {
+			require.Contains(t, report, phrase)
+		}
+		h.Holds(sandboxtest.Defaults...)
+	}
+}
+
+func TestDifferencesAreGivenByNameAndType(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{BareUpdateReply: true}))
+	h.Always("GET /api/dns", sandbox.Respond(200, `{"succeeded":true,"page":1,"example.com":{},"domains":[{"domain_name":"example.com","entries":[
+		{"id":"dns1001","name":"@","type":"A","content":"216.40.34.41","ttl":"900"}]}]}`))
+	report, err := examine(t.Context(), t, h)
+	require.ErrorIs(t, err, doctor.ErrDiffers)
+	require.Contains(t, report, "differs GET /api/dns reply.domains[].entries[].is_default is missing reply.domains[].entries[].ttl is string, expected number "+
+		"reply.<name withheld> is new (object) reply.page is new (number)")
+	require.Contains(t, report, "differs PUT /api/control_panel/dns not understood (status 200, {succeeded: bool}) reply.domain is missing")
+}
+
+func TestWrongPasswordIsTriedOnce(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Vars["HOVER_PASSWORD"] = "wrong"
+	report, err := examine(t.Context(), t, h)
+	require.ErrorContains(t, err, "refused the username or password")
+	require.Contains(t, report, "held GET /signin differs POST /signin/auth.json")
+	require.Equal(t, 1, h.Traffic().SignIns)
+}
+
+func TestCleansUpWhateverHappens(t *testing.T) {
+	clean := sandboxtest.Start(t)
+	_, err := examine(t.Context(), t, clean)
+	require.NoError(t, err)
+	for position := range clean.TakeHistory() {
+		for _, interrupted := range []bool{false, true} {
+			h := sandboxtest.Start(t)
+			ctx, interrupt := context.WithCancel(t.Context())
+			h.Inject(func(r sandbox.Request) sandbox.Fault {
+				if r.Position != position {
+					return nil
+				}
+				if interrupted {
+					interrupt()
+				}
+				return sandbox.AfterEffect(sandbox.Drop)
+			})
+			_, _ = examine(ctx, t, h) // it may fail, but may leave nothing
+			interrupt()
+			h.Holds(sandboxtest.Defaults...)
+		}
+	}
+}
+
+func TestFailedCleanUpNamesTheRecord(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always("DELETE", sandbox.Respond(500, ""))
+	_, err := examine(t.Context(), t, h)
+	require.ErrorContains(t, err, "delete the records named "+h.Domain(sandboxtest.Domain).Records[3].Name)
+}

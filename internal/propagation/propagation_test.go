@@ -1,0 +1,45 @@
+package propagation_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+func TestWaitNeedsEveryServerToAgree(t *testing.T) {
+	written := []string{
+		"@ A 192.0.2.1", "* AAAA 2001:db8::1", "www CNAME example.com", "@ MX 0 .", "_sip._tcp SRV 1 2 3 sip.example.net",
+		`odd TXT "a" \ é`, "big TXT " + strings.Repeat("k", 2000),
+	}
+	change := propagation.Change{Domain: sandboxtest.Domain, Written: recordtest.Records(written...), Removed: recordtest.Records("@ A 192.0.2.2")}
+	current, other := sandboxtest.Start(t), sandboxtest.Start(t)
+	wait := func() error {
+		return propagation.Wait(t.Context(), current.Clock, []string{current.DNSAddr(), other.DNSAddr()}, change, 10*time.Second)
+	}
+	current.Set(written...)
+	other.Set(written...)
+	require.NoError(t, wait())
+
+	other.Add("@ A 192.0.2.2")
+	require.EqualError(t, wait(), "after 10s:\n\n  "+other.DNSAddr()+` answers example.com A with "192.0.2.1", "192.0.2.2"`)
+	other.Set(written[1:]...)
+	require.ErrorContains(t, wait(), "answers example.com A with nothing")
+	other.RemoveDomain(sandboxtest.Domain)
+	require.ErrorContains(t, wait(), "it says REFUSED")
+}
+
+func TestParseServer(t *testing.T) {
+	for text, want := range map[string]string{
+		" ns1.example.net ": "ns1.example.net:53", "127.0.0.1:5353": "127.0.0.1:5353", "::1": "[::1]:53", "[::1]:54": "[::1]:54",
+		"": "", "ns1.example.net:0": "", "udp://ns1.example.net": "",
+	} {
+		got, err := propagation.ParseServer(text)
+		require.Equal(t, want, got, text)
+		require.Equal(t, want == "", err != nil, text)
+	}
+}
