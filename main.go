@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -37,7 +38,16 @@ func main() {
 	}
 }
 
+// quietSDK stops the plugin libraries from writing trace logs that nobody asked
+// for. The CLI would parse them and throw them away, which slows a large plan.
+func quietSDK() {
+	if !slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_LOG") }) {
+		_ = os.Setenv("TF_LOG_SDK", "off") // costs only time if it fails
+	}
+}
+
 func serve(options ...tf6server.ServeOpt) {
+	quietSDK()
 	server := func() tfprotov6.ProviderServer {
 		return provider.NewServer(provider.Options{Version: version, Clock: clock.System{}, Getenv: os.Getenv})
 	}

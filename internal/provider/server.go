@@ -22,7 +22,8 @@ type setServer struct{ frameworkServer }
 
 // NewServer gives the provider as Terraform must see it.
 func NewServer(options Options) tfprotov6.ProviderServer {
-	return setServer{providerserver.NewProtocol6(&hoverProvider{Options: options})().(frameworkServer)}
+	framework := providerserver.NewProtocol6(&hoverProvider{Options: options})().(frameworkServer)
+	return setServer{forgetfulServer{framework}}
 }
 
 func (s setServer) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {

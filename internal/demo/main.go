@@ -1,0 +1,122 @@
+// Command demo shows the provider at work on the sandbox, through a real CLI.
+// It runs from the root of the repository, and leaves nothing behind.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/workspace"
+)
+
+const (
+	domain  = "example.com"
+	example = "examples/guides/static-site/main.tf"
+)
+
+type demo struct {
+	ctx   context.Context
+	hover *sandbox.Server
+	*workspace.Workspace
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "The demo failed:", err)
+		os.Exit(1)
+	}
+	heading("Done. The sandbox is stopped and its files are gone. The configuration was " + example)
+}
+
+func run(ctx context.Context) (err error) {
+	config, err := os.ReadFile(example)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "hover-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
+	heading("Building the provider and starting the sandbox, with a fresh " + domain)
+	d := demo{ctx: ctx}
+	if d.hover, err = sandbox.Start(sandbox.Options{Domains: []string{domain}}); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.hover.Close()) }()
+	mirror := workspace.Mirror{Dir: filepath.Join(dir, "mirror")}
+	if d.Workspace, err = workspace.New(dir, mirror, d.hover.Env()); err != nil {
+		return err
+	}
+	d.Env["HOVER_SESSION_DIR"] = dir
+	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		d.Env["TF_CLI_ARGS"] = "-no-color"
+	}
+	if err := errors.Join(mirror.Build(ctx), d.Write("main.tf", string(config))); err != nil {
+		return err
+	}
+
+	for _, step := range []func() error{
+		d.cli("init"), d.cli("plan", "-out=site.plan"), d.cli("apply", "-compact-warnings", "site.plan"), d.askDNS,
+		d.meddle, d.askDNS,
+		d.cli("plan", "-out=repair.plan"), d.cli("apply", "repair.plan"), d.askDNS,
+		d.cli("destroy", "-auto-approve"),
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func heading(text string) { fmt.Printf("\n==> %s\n", text) }
+
+func (d demo) cli(args ...string) func() error {
+	return func() error {
+		heading(filepath.Base(d.CLI) + " " + strings.Join(args, " "))
+		cmd := d.Command(d.ctx, d.CLI, args...)
+		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		// Killing the CLI would leave the provider running.
+		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+		return cmd.Run()
+	}
+}
+
+func (d demo) askDNS() error {
+	heading("Asking the sandbox's name server at " + d.hover.DNSAddr())
+	for _, set := range []record.SetKey{{Name: "@", Type: "A"}, {Name: "www", Type: "CNAME"}, {Name: "@", Type: "MX"}} {
+		answer, err := propagation.Query(d.ctx, d.hover.DNSAddr(), domain, set)
+		if err != nil {
+			return err
+		}
+		for _, r := range answer {
+			fmt.Printf("%-16s %4d IN %-5s %s\n", r.FQDN(domain)+".", r.TTL, r.Type, r.Content)
+		}
+	}
+	return nil
+}
+
+func (d demo) meddle() error {
+	heading("Someone changes the site's address in the control panel, behind Terraform's back")
+	d.hover.Edit(domain, func(held *sandbox.Domain) {
+		for i, r := range held.Records {
+			if r.Name == "@" && r.Type == "A" {
+				held.Records[i].Content = "203.0.113.66"
+			}
+		}
+	})
+	return nil
+}
