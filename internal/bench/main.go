@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures plans, applies and memory through a real CLI against
-// the sandbox, and prints the tables of docs/guides/performance.md.
+// the sandbox, and prints the tables of docs/performance.md.
 package main
 
 import (

@@ -1,0 +1,65 @@
+NAME     := terraform-provider-hover
+VERSION  ?= 0.1.0
+PLATFORM  = $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
+PLUGINS  ?= $(HOME)/.terraform.d/plugins
+BINDIR   ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+
+# Gives a command the CLI to use: TF_ACC_TERRAFORM_PATH, one on PATH, or one installed into .tools.
+WITH_CLI := cli="$$(sh scripts/tool.sh cli)" && TF_ACC_TERRAFORM_PATH="$$cli"
+GO_TOOL  := go tool -modfile=tools/go.mod
+
+.PHONY: build install demo test testacc sweep bench fuzz lint docs check-docs check-release
+
+build:
+	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/$(NAME) .
+
+# The old files go first, since a running plugin cannot be overwritten.
+install: TARGET = $(PLUGINS)/terraform.local/community/hover/$(VERSION)/$(PLATFORM)
+install: build
+	mkdir -p '$(TARGET)' '$(BINDIR)'
+	rm -f '$(TARGET)/$(NAME)_v$(VERSION)' '$(BINDIR)/$(NAME)'
+	cp bin/$(NAME) '$(TARGET)/$(NAME)_v$(VERSION)'
+	cp bin/$(NAME) '$(BINDIR)/$(NAME)'
+	@echo 'Installed terraform.local/community/hover $(VERSION), and the command $(BINDIR)/$(NAME).'
+
+demo:
+	@$(WITH_CLI) go run ./internal/demo
+
+test:
+	$(WITH_CLI) go test -timeout 30m $(TESTFLAGS) ./...
+
+# These two write to the account that the environment names.
+testacc: sweep
+	$(WITH_CLI) go test ./internal/acceptance -count=1 -timeout 60m -v -run '^TestAcc' -live
+
+sweep:
+	go test ./internal/acceptance -count=1 -v -sweep=all
+
+bench:
+	@$(WITH_CLI) go run ./internal/bench $(BENCHFLAGS)
+
+FUZZTIME ?= 1m
+fuzz:
+	for target in record:Name record:Content record:Reference record:ZoneFile hover:Cookie; do \
+		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
+	done
+
+lint:
+	go build ./...
+	go vet ./...
+	$(GO_TOOL) golangci-lint run
+
+# Older CLIs leave out the pages of list resources and identities.
+DOCS ?= docs
+docs:
+	terraform="$$(sh scripts/tool.sh terraform)" && "$$terraform" fmt -check -diff -recursive examples && \
+	PATH="$$(dirname "$$terraform"):$$PATH" CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE=/dev/null \
+	$(GO_TOOL) tfplugindocs generate --provider-name hover --rendered-provider-name Hover --rendered-website-dir $(DOCS)
+
+check-docs:
+	rm -rf bin/docs && mkdir -p bin && cp -R docs bin/docs
+	$(MAKE) docs DOCS=bin/docs
+	diff -r docs bin/docs || { echo 'The docs are stale. Run: make docs'; exit 1; }
+
+check-release:
+	sh scripts/check-release.sh

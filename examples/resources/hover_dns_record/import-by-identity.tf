@@ -1,0 +1,7 @@
+import {
+  to = hover_dns_record.www
+  identity = {
+    domain    = "example.com"
+    record_id = "dns1234567"
+  }
+}

@@ -1,0 +1,4 @@
+import {
+  to = hover_dns_record.www
+  id = "example.com/www/A"
+}

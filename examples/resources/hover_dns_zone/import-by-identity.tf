@@ -1,0 +1,4 @@
+import {
+  to       = hover_dns_zone.example
+  identity = { domain = "example.com" }
+}

@@ -1,0 +1,4 @@
+import {
+  to = hover_dns_zone.example
+  id = "example.com"
+}

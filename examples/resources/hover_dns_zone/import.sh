@@ -1,0 +1,1 @@
+terraform import hover_dns_zone.example example.com

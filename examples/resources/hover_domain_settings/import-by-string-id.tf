@@ -1,0 +1,4 @@
+import {
+  to = hover_domain_settings.example
+  id = "example.com"
+}

@@ -1,0 +1,1 @@
+terraform import hover_domain_settings.example example.com

@@ -1,0 +1,4 @@
+import {
+  to       = hover_forward.example
+  identity = { domain = "example.com" }
+}

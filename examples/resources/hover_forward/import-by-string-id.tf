@@ -1,0 +1,4 @@
+import {
+  to = hover_forward.example
+  id = "example.com"
+}

@@ -1,0 +1,1 @@
+terraform import hover_forward.example example.com

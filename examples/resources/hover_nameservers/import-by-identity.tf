@@ -1,0 +1,4 @@
+import {
+  to       = hover_nameservers.example
+  identity = { domain = "example.com" }
+}

@@ -1,0 +1,1 @@
+terraform import hover_nameservers.example example.com

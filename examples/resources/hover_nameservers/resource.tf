@@ -1,0 +1,4 @@
+resource "hover_nameservers" "example" {
+  domain      = "example.com"
+  nameservers = ["ns1.example.net", "ns2.example.net"]
+}

@@ -1,0 +1,54 @@
+#!/bin/sh
+# Builds the release zips, and then uses the provider as a stranger would: from a
+# zip in a mirror and from "make install" in a clone, on both CLIs, against the sandbox.
+# The clone has what is committed.
+set -eu
+
+root="$(cd "$(dirname "$0")/.." && pwd)"
+terraform="$(sh "$root/scripts/tool.sh" terraform)"
+tofu="$(sh "$root/scripts/tool.sh" tofu)"
+goreleaser="$(sh "$root/scripts/tool.sh" goreleaser)"
+work="$(mktemp -d)"
+sandbox=
+trap '[ -z "$sandbox" ] || kill "$sandbox"; rm -rf "$work"' EXIT
+
+cd "$root"
+"$goreleaser" release --snapshot --clean --skip=sign
+for target in linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64; do
+  grep "_$target.zip\$" dist/*_SHA256SUMS
+done
+grep '_manifest.json$' dist/*_SHA256SUMS
+mkdir -p "$work/mirror/terraform.local/community/hover" "$work/zip" "$work/install"
+cp dist/*.zip "$work/mirror/terraform.local/community/hover"
+printf 'provider_installation {\n  filesystem_mirror {\n    path = "%s"\n  }\n}\n' "$work/mirror" >"$work/zip/.terraformrc"
+
+git clone -q "file://$root" "$work/clone"
+make -C "$work/clone" install PLUGINS="$work/install/.terraform.d/plugins" BINDIR="$work/bin"
+
+"$work/bin/terraform-provider-hover" sandbox >"$work/sandbox.env" &
+sandbox=$!
+until [ -s "$work/sandbox.env" ]; do kill -0 "$sandbox" && sleep 0.1; done
+. "$work/sandbox.env"
+export HOVER_SESSION_DIR="$work/session" CHECKPOINT_DISABLE=1
+unset TF_CLI_CONFIG_FILE
+
+zone_has_www() {
+  "$work/bin/terraform-provider-hover" export --format zone >"$work/zone" || exit
+  grep -q '^www ' "$work/zone"
+}
+
+for home in "$work/zip" "$work/install"; do
+  for cli in "$terraform" "$tofu"; do
+    echo "==> $(basename "$cli"), provider from $(basename "$home")"
+    module="$(mktemp -d "$work/module.XXXXXX")"
+    cp examples/guides/static-site/versions.tf examples/resources/hover_dns_record/resource.tf "$module"
+    HOME="$home" "$cli" -chdir="$module" init -no-color >/dev/null
+    HOME="$home" "$cli" -chdir="$module" apply -auto-approve -no-color | grep 'Apply complete'
+    zone_has_www
+    HOME="$home" "$cli" -chdir="$module" destroy -auto-approve -no-color | grep 'Destroy complete'
+    if zone_has_www; then exit 1; fi
+  done
+done
+
+echo "==> make testacc, against the same sandbox"
+HOVER_TEST_DOMAIN=example.com HOVER_REQUESTS_PER_SECOND=0 make testacc
