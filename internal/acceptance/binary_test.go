@@ -88,7 +88,7 @@ func TestParallelProcessesSignInOnce(t *testing.T) {
 
 func TestTraceLogsHoldNoSecrets(t *testing.T) {
 	p := startBuilt(t, func(options *sandbox.Options) { options.RequireCSRF = true })
-	p.Workspace.Env["TF_LOG"], p.Workspace.Env["TF_LOG_PATH"] = "trace", filepath.Join(p.Dir, "trace.log")
+	p.Env["TF_LOG"], p.Env["TF_LOG_PATH"] = "trace", filepath.Join(p.Dir, "trace.log")
 	seen := p.declare(zone(records(site...)), settings("locked = false"), nameservers(elsewhere), forward("https://example.org"),
 		`data "hover_domains" "all" {}`+"\n"+`output "all" { value = data.hover_domains.all }`).apply().text
 

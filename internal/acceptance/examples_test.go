@@ -33,7 +33,7 @@ func (p *project) script(name string) printed {
 	p.t.Helper()
 	bin := p.t.TempDir()
 	require.NoError(p.t, os.Symlink(p.CLI, filepath.Join(bin, "terraform")))
-	p.Workspace.Env["PATH"] = strings.Join([]string{bin, filepath.Dir(mirror.Binary()), os.Getenv("PATH")}, ":")
+	p.Env["PATH"] = strings.Join([]string{bin, filepath.Dir(mirror.Binary()), os.Getenv("PATH")}, ":")
 	output, err := p.Command(p.t.Context(), "sh", name).CombinedOutput()
 	require.NoError(p.t, err, string(output))
 	return printed{p.t, string(output)}

@@ -17,10 +17,10 @@ var untidy = []string{
 	"Bücher A 192.0.2.2",
 }
 
-func (p *project) export(args ...string) string {
+func (p *project) export() string {
 	p.t.Helper()
 	var stdout, stderr bytes.Buffer
-	status := cli.Run(p.t.Context(), append([]string{"export"}, args...), cli.Environment{Clock: p.Clock, Getenv: p.Getenv, Stdout: &stdout, Stderr: &stderr})
+	status := cli.Run(p.t.Context(), []string{"export"}, cli.Environment{Clock: p.Clock, Getenv: p.Getenv, Stdout: &stdout, Stderr: &stderr})
 	require.Zero(p.t, status, stderr.String())
 	return stdout.String()
 }

@@ -93,7 +93,7 @@ func (p *project) serve(clk clock.Clock) {
 		Addr: tfexec.ReattachConfigAddr{Network: config.Addr.Network(), String: config.Addr.String()},
 	}})
 	require.NoError(p.t, err)
-	p.Workspace.Env["TF_REATTACH_PROVIDERS"] = string(encoded)
+	p.Env["TF_REATTACH_PROVIDERS"] = string(encoded)
 }
 
 // printed is a command's output. Its assertions ignore how lines were wrapped.

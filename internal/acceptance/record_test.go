@@ -94,6 +94,26 @@ func TestRecordTakesOverDefaults(t *testing.T) {
 	})
 }
 
+func TestDefaultsAreTakenOverAfterAnUndoneWrite(t *testing.T) {
+	for way, declare := range bothWays {
+		t.Run(way, func(t *testing.T) {
+			p := start(t, sandboxtest.With(sandbox.Quirks{MinTTL: 300}))
+			p.declare(declare([]string{"@ 60 A 192.0.2.1", "@ 60 MX 10 mail.example.net"})).applyFails().says("The write was undone")
+			declared := []string{"@ 300 A 192.0.2.1", "@ 300 MX 10 mail.example.net", "* A 192.0.2.1"}
+			p.declare(declare(declared)).apply()
+			p.Holds(declared...)
+		})
+	}
+}
+
+func TestCNAMEThatHoverHoldsTwiceCanChange(t *testing.T) {
+	p := start(t)
+	p.Set("www CNAME old.example.net", "www CNAME old.example.net")
+	p.declare(single("www", "www CNAME old.example.net")).apply()
+	p.declare(single("www", "www CNAME new.example.net")).apply()
+	p.Holds("www CNAME new.example.net")
+}
+
 func TestRecordWithUnknownValues(t *testing.T) {
 	p := start(t)
 	p.Set()

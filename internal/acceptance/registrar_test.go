@@ -100,6 +100,7 @@ func TestRegistrarMistakesFailAtPlan(t *testing.T) {
 		"and this has 14":         nameservers(many),
 		"is given twice":          nameservers([]string{"a.example.net", "A.example.net."}),
 		"is an address":           nameservers([]string{"a.example.net", "192.0.2.1"}),
+		"different nameservers":   nameservers(elsewhere) + inDomain("hover_nameservers", "other", hostList(third...)),
 		"a whole http or https":   forward("example.org"),
 		"and no user or password": forward("https://me:secret@example.org"),
 	} {
@@ -212,6 +213,7 @@ func TestDomainThatLeftTheAccount(t *testing.T) {
 		zone(records("@ A 216.40.34.41"), `ignore = [{ name = "www" }]`, emptying), single("www", "www A 192.0.2.1")).apply()
 	p.RemoveDomain(domain)
 	p.refused().says("Error: example.com is not in this Hover account")
+	p.run("plan", "-destroy", "-refresh=false").says("5 to destroy")
 	require.Zero(t, p.writes(func() { p.declare("").apply().says("Warning: example.com is not in this Hover account") }))
 	require.Empty(t, p.resources())
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/stretchr/testify/require"
 )
 
@@ -131,5 +132,62 @@ func TestUnknownKeeperProtectsASharedRecord(t *testing.T) {
 func TestImportedDefaultIsNotTakenOver(t *testing.T) {
 	p := start(t)
 	parking := importing("hover_dns_record.parking", "example.com/@/A") + single("parking", "@ A 216.40.34.41")
-	p.declare(parking, single("own", "@ A 192.0.2.1")).refused().says("takes over a default record")
+	for _, content := range []string{"192.0.2.1", "=terraform_data.later.output"} {
+		p.declare(parking, later(`"192.0.2.1"`), single("own", "@ A "+content)).refused().says("takes over a default record")
+	}
+}
+
+func TestUnknownTwinsThatPart(t *testing.T) {
+	p := start(t)
+	p.Set()
+	config := func(values string) string {
+		return later(values) + single("changer", "twin TXT =terraform_data.later.output[0]") +
+			single("keeper", "twin TXT =terraform_data.later.output[1]", "depends_on = [hover_dns_record.changer]")
+	}
+	p.declare(config(`["same", "same"]`)).apply()
+	p.declare(config(`["other", "same"]`)).apply()
+	p.Holds("twin TXT other", "twin TXT same")
+	p.settled()
+}
+
+func TestRerunOfAFailedSwapConverges(t *testing.T) {
+	p := start(t)
+	p.Set()
+	config := func(first, second string) string {
+		return single("first", "list TXT "+first) + single("second", "list TXT "+second, "depends_on = [hover_dns_record.first]")
+	}
+	p.declare(config("a", "b")).apply()
+	p.Always(create, sandbox.Respond(500, ""))
+	p.declare(config("b", "a")).applyFails()
+	p.Inject(nil)
+	p.apply()
+	p.Holds("list TXT a", "list TXT b")
+	p.settled()
+}
+
+func TestReplacingAZoneKeepsWhatItNowIgnores(t *testing.T) {
+	p := start(t)
+	p.declare(zone(records("www A 192.0.2.1", "home A 192.0.2.2"), emptying)).apply()
+	p.declare(zone(records("www A 192.0.2.1"), `ignore = [{ name = "home" }]`, emptying))
+	p.refused("-replace=hover_dns_zone.main").says("would delete what ignore now covers", "home A 192.0.2.2")
+	p.apply()
+	p.apply("-replace=hover_dns_zone.main")
+	p.Holds("www A 192.0.2.1", "home A 192.0.2.2")
+}
+
+func TestReplacedResourceIsNotAtOddsWithItself(t *testing.T) {
+	p := start(t)
+	p.Set()
+	own := single("own", "www CNAME new.example.net", "lifecycle { ignore_changes = [content, ttl] }")
+	p.declare(own).apply()
+	drift := func() {
+		p.Edit(domain, func(d *sandbox.Domain) { d.Records[0].Content, d.Records[0].TTL = "old.example.net", 300 })
+	}
+	drift()
+	p.apply("-replace=hover_dns_record.own").omits("Warning")
+	p.Holds("www CNAME new.example.net")
+
+	drift()
+	p.declare(own, single("twin", "www 300 CNAME old.example.net")).apply()
+	p.refused("-replace=hover_dns_record.own").says("that another resource keeps")
 }

@@ -44,6 +44,7 @@ func TestConfigurationsThatAreRefused(t *testing.T) {
 	for name, test := range map[string]struct{ config, says string }{
 		"CNAME beside another":     {zone(records("www A 192.0.2.1", "WWW CNAME host.example.net")), "a CNAME must be the only record of its name"},
 		"CNAME across resources":   {singles("www A 192.0.2.1", "WWW CNAME host.example.net"), "www CNAME host.example.net"},
+		"CNAME of unknown content": {later(`"x.example.net"`) + singles("www A 192.0.2.1", "www CNAME =terraform_data.later.output"), "www CNAME (known after apply)"},
 		"declared twice":           {zone(records("www A 192.0.2.1", "WWW 300 A 192.0.2.1")), "www A 192.0.2.1 is declared twice"},
 		"two TTLs across":          {singles("www A 192.0.2.1", "www 300 A 192.0.2.1"), "with different TTLs"},
 		"declared and ignored":     {zone(www, `ignore = [{ name_glob = "w*" }]`), "both declared and ignored"},

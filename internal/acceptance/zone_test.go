@@ -120,6 +120,7 @@ func TestIgnore(t *testing.T) {
 	p.declare(zone(records(www), strings.ReplaceAll(both, `"home"`, `"HOME.example.com."`), "max_deletions = 0")).settled()
 
 	p.declare(zone(records(www, "home A 198.51.100.2"), acme)).refused().says("declares another value for 1 record that ignore covered", home)
+	p.declare(zone(records(www, "home 60 A 198.51.100.1"), acme)).refused().says("declares another value")
 	p.declare(zone(records(www), acme)).apply().says("1 record that ignore no longer covers", home)
 	p.Holds(www, token, home)
 	p.run("plan").says(`"198.51.100.1" -> null`)
@@ -145,7 +146,7 @@ func TestMaxDeletions(t *testing.T) {
 	p.declare(zone(records(lines[3:]...), "max_deletions = 2", emptying)).refused().says("This would delete 3 records of example.com, and max_deletions is 2", "set max_deletions = 3")
 	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).refused("-destroy").says("This would delete 5 records")
 	p.declare("").refused().says("This would delete 5 records")
-	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).applyFails("-replace=hover_dns_zone.main").says("This would delete 5 records")
+	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).refused("-replace=hover_dns_zone.main").says("This would delete 5 records")
 	p.Holds(lines...)
 	p.declare(zone(records(lines[2:]...), "max_deletions = 2")).apply()
 	p.Holds(lines[2:]...)
@@ -162,7 +163,7 @@ func TestZoneWithUnknownValues(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := start(t)
-			p.declare(later(`"192.0.2.1"`), zone(declared)).apply().says("default records in example.com make way")
+			p.declare(later(`"192.0.2.1"`), zone(declared)).apply().says("default records in example.com make way", sandbox.HoverMail)
 			p.Holds(fixed, "www A 192.0.2.1")
 			p.settled()
 
@@ -184,6 +185,16 @@ func TestUnknownValuesDoNotHideUndeclaredRecords(t *testing.T) {
 
 	p.declare(later(`"blog"`), zone(records("www A 192.0.2.1"), "ignore = [{ name = terraform_data.later.output }]"))
 	require.Zero(t, p.writes(func() { p.apply() }))
+	p.settled()
+}
+
+func TestRespelledIgnoreBesideAnUnknownRule(t *testing.T) {
+	p := start(t)
+	config := func(kind string) string {
+		return later(`"blog"`) + zone("records = []", `ignore = [{ type = "`+kind+`" }, { name = terraform_data.later.output }]`)
+	}
+	p.declare(config("txt")).apply()
+	p.declare(config("TXT")).apply("-replace=terraform_data.later")
 	p.settled()
 }
 
@@ -227,7 +238,8 @@ func TestFailedZoneWrites(t *testing.T) {
 
 func TestOddRecordsAreReadableAndRemovable(t *testing.T) {
 	p := start(t)
-	odd := []string{"www.example.com A 192.0.2.1", "a/b! TXT x", "bad 0 MX nonsense", "@ CNAME localhost", "empty TXT ", "line TXT one\ntwo"}
+	odd := []string{"www.example.com A 192.0.2.1", "a/b! TXT x", "bad 0 MX nonsense", "@ CNAME localhost", "empty TXT ", "line TXT one\ntwo",
+		"xn--a\u0301 A 192.0.2.8", "k CNAME a\u0301_ b"}
 	p.Set(and(odd, "www A 192.0.2.1")...)
 	p.declare(importing("hover_dns_zone.main", domain), zone(records("www A 192.0.2.1"))).apply().says(`"www.example.com.example.com."`)
 	p.Holds("www A 192.0.2.1")

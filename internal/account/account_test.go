@@ -211,7 +211,7 @@ func TestReadBackFallsBackOnTheListing(t *testing.T) {
 
 func TestSameURL(t *testing.T) {
 	for other, same := range map[string]bool{
-		"HTTPS://Bücher.Example": true, " https://xn--bcher-kva.example./ ": true,
+		"HTTPS://Bücher.Example": true, "https://xn--bcher-kva.example./\n": true,
 		"http://bücher.example/": false, "https://bücher.example/A": false, "https://bücher.example:8443/": false, "": false,
 	} {
 		require.Equal(t, same, account.SameURL("https://bücher.example/", other), other)

@@ -23,6 +23,13 @@ const (
 	Undecided
 )
 
+const (
+	// UnknownContent stands in a stake for content that is known only at apply.
+	UnknownContent = "(known after apply)"
+	// Delegation is the type of a stake in a domain's nameservers, whose content is all of them.
+	Delegation = "NS"
+)
+
 // Stake is one resource's role in one record. An entry without an id stands for every copy.
 type Stake struct {
 	record.Entry
@@ -58,6 +65,8 @@ const (
 	Clashing
 	// Disputed is one record with two TTLs.
 	Disputed
+	// Redelegated is one domain with two sets of nameservers.
+	Redelegated
 	// Renamed is a record that one resource removes and another creates.
 	Renamed
 	// MixedTTLs are records of one set that differ in TTL.
@@ -85,12 +94,12 @@ type domainLedger struct {
 }
 
 type zoneScope struct {
-	ignore record.Ignore
+	*Zone
 	// known are the records that the zone has a stake in, which are judged by that.
 	known map[record.Key]bool
 }
 
-func (z zoneScope) exposes(r record.Record) bool { return !z.known[r.Key()] && z.ignore.Owns(r) }
+func (z zoneScope) exposes(r record.Record) bool { return !z.known[r.Key()] && z.Ignore.Owns(r) }
 
 func (l *Ledger) domain(name string) *domainLedger {
 	if l.domains == nil {
@@ -152,7 +161,7 @@ func (ledger *domainLedger) enter(intent Intent) (exposed []record.Record) {
 		}
 	}
 	if intent.Zone != nil {
-		scope := zoneScope{ignore: intent.Zone.Ignore, known: known}
+		scope := zoneScope{Zone: intent.Zone, known: known}
 		ledger.zones = append(ledger.zones, scope)
 		for _, single := range ledger.singles {
 			if scope.exposes(single) {
@@ -163,6 +172,27 @@ func (ledger *domainLedger) enter(intent Intent) (exposed []record.Record) {
 	return exposed
 }
 
+// Withdraw takes back an intent that was entered.
+func (l *Ledger) Withdraw(intent Intent) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	ledger := l.domain(intent.Domain)
+	for _, stake := range intent.Stakes {
+		ledger.stakes[stake.Name] = withoutOne(ledger.stakes[stake.Name], stake)
+		if intent.IsRecord && stake.Role <= Writes {
+			ledger.singles = withoutOne(ledger.singles, stake.Record)
+		}
+	}
+	ledger.zones = slices.DeleteFunc(ledger.zones, func(z zoneScope) bool { return z.Zone == intent.Zone })
+}
+
+func withoutOne[T comparable](list []T, value T) []T {
+	if i := slices.Index(list, value); i >= 0 {
+		return slices.Delete(list, i, i+1)
+	}
+	return list
+}
+
 // judge compares two resources' stakes at one name.
 func judge(a, b Stake) (Trouble, bool) {
 	if a.Role > b.Role {
@@ -171,8 +201,12 @@ func judge(a, b Stake) (Trouble, bool) {
 	sameRecord := a.Key() == b.Key()
 	sameCopy := sameRecord && (a.ID == b.ID || a.ID == "" || b.ID == "")
 	switch bothStay := b.Role <= Writes; {
+	case a.Type == b.Type && (a.Content == UnknownContent || b.Content == UnknownContent):
+		return 0, false
 	case bothStay && sameRecord:
 		return Disputed, sameCopy && a.TTL != b.TTL
+	case bothStay && a.Type == Delegation && b.Type == Delegation:
+		return Redelegated, true
 	case bothStay && a.ConflictsWith(b.Record):
 		return Clashing, b.Role == Writes
 	case bothStay:

@@ -85,6 +85,24 @@ func (a *Account) PutRecord(ctx context.Context, name string, held record.Entry,
 	}
 }
 
+// Defend keeps the rest of this apply from removing a record, and reports whether that came in time.
+func (a *Account) Defend(ctx context.Context, name string, r record.Record) (stillThere bool, err error) {
+	err = a.inQueue(ctx, name, func(d *domain) error {
+		err := d.load(ctx)
+		if stillThere = len(record.Copies(d.entries(), r.Key())) > 0; stillThere {
+			d.claim(r)
+		}
+		return err
+	})
+	return stillThere, err
+}
+
+// IsClaimed reports whether a resource wrote or adopted the record in this apply.
+func (a *Account) IsClaimed(ctx context.Context, name string, entry record.Entry) bool {
+	d, err := a.domain(context.WithoutCancel(ctx), name)
+	return err == nil && d.isClaimed(entry)
+}
+
 func (d *domain) putRecord(ctx context.Context, held record.Entry, want record.Record) (Written, error) {
 	if err := d.load(ctx); err != nil {
 		return Written{}, err
@@ -117,7 +135,9 @@ func (d *domain) planRecord(held record.Entry, want record.Record) (plan reconci
 	plan = reconcile.Compute(live, []record.Record{want}, func(e record.Entry) bool {
 		inTheWay := e.Type == want.Type || e.ConflictsWith(want)
 		takenOver := held.ID == "" && inTheWay && d.isSpareDefault(e)
-		return (e == own || takenOver) && !d.isClaimed(e)
+		// A copy of the resource's own CNAME could not stay beside the new one.
+		ownCopy := own.ID != "" && e.Key() == own.Key() && e.ConflictsWith(want)
+		return (e == own || ownCopy || takenOver) && !d.isClaimed(e)
 	})
 	return plan, exists && twin.Key() != held.Key()
 }

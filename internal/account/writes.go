@@ -145,11 +145,11 @@ func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.R
 		if failure == nil {
 			d.replace([]string{old.ID}, stored)
 			// This reply is only reported, never recorded, so a listing has the last word.
-			if stored.Record == want || d.refresh(ctx) != nil {
-				return stored, nil
+			if stored.Record != want && d.refresh(ctx) == nil {
+				listed, _ := record.ByID(d.entries(), stored.ID)
+				stored = cmp.Or(listed, stored)
 			}
-			listed, _ := record.ByID(d.entries(), stored.ID)
-			return cmp.Or(listed, stored), nil
+			return stored, nil
 		}
 		// A refusal may be about an id that is gone.
 		if !hover.Is[*hover.UnknownOutcomeError](failure) && !isRefusal(failure) {

@@ -85,7 +85,7 @@ func (d *domain) planZone(prior *Zone, wanted Zone) (plan ZonePlan, err error) {
 		plan.Released = slices.DeleteFunc(slices.Clone(prior.Records), wanted.Ignore.Owns)
 		plan.Uncovered = slices.DeleteFunc(unseen, prior.Ignore.Owns)
 	}
-	if contested := contested(plan); len(contested) > 0 {
+	if contested := contested(prior, plan); len(contested) > 0 {
 		return plan, &UncoveredError{Domain: d.name, Records: contested}
 	}
 	if len(plan.Conflicts) > 0 {
@@ -94,14 +94,23 @@ func (d *domain) planZone(prior *Zone, wanted Zone) (plan ZonePlan, err error) {
 	return plan, wanted.checkDeletions(plan.Deleted)
 }
 
-// contested finds the uncovered records that the same step gives another value.
-func contested(plan ZonePlan) []record.Record {
-	return slices.DeleteFunc(slices.Clone(plan.Uncovered), func(uncovered record.Record) bool {
-		return !slices.ContainsFunc(plan.Writes, func(write reconcile.Write) bool {
-			isNewValue := write.Old == nil || write.Old.Key() != write.New.Key()
-			return isNewValue && (write.New.SetKey() == uncovered.SetKey() || write.New.ConflictsWith(uncovered))
-		})
-	})
+// contested finds the records that were ignored until now, and that the same step gives another value or TTL.
+func contested(prior *Zone, plan ZonePlan) (records []record.Record) {
+	for _, write := range plan.Writes {
+		if write.Old != nil && write.Old.Key() == write.New.Key() {
+			if prior != nil && prior.Ignore.Covers(write.New) {
+				records = append(records, write.Old.Record)
+			}
+			continue
+		}
+		for _, uncovered := range plan.Uncovered {
+			if write.New.SetKey() == uncovered.SetKey() || write.New.ConflictsWith(uncovered) {
+				records = append(records, uncovered)
+			}
+		}
+	}
+	slices.SortFunc(records, record.Compare)
+	return slices.Compact(records)
 }
 
 func (z Zone) checkDeletions(deleted []record.Record) error {

@@ -22,6 +22,13 @@ type wireRecord struct {
 	Content   json.RawMessage `json:"content"`
 	TTL       json.RawMessage `json:"ttl"`
 	IsDefault Switch          `json:"is_default"`
+	CanRevert Switch          `json:"can_revert"`
+}
+
+var defaultRecords = []record.Record{
+	{Name: record.Apex, Type: record.A, Content: ParkingAddress, TTL: record.DefaultTTL},
+	{Name: "*", Type: record.A, Content: ParkingAddress, TTL: record.DefaultTTL},
+	{Name: record.Apex, Type: record.MX, Content: "10 mx.hover.com.cust.hostedemail.com", TTL: record.DefaultTTL},
 }
 
 func (w wireRecord) entry() (record.Entry, bool) {
@@ -29,9 +36,11 @@ func (w wireRecord) entry() (record.Entry, bool) {
 	if err != nil {
 		ttl = record.DefaultTTL
 	}
-	stored := record.Spec{Name: scalarText(w.Name), Type: w.Type, Content: scalarText(w.Content), TTL: ttl}
+	stored := record.FromHover(record.Spec{Name: scalarText(w.Name), Type: w.Type, Content: scalarText(w.Content), TTL: ttl})
+	// A default loses its mark when it is edited, even where the edit is undone.
+	isDefault := w.IsDefault == On || (w.CanRevert == On && slices.Contains(defaultRecords, stored))
 	whole := w.ID != "" && w.Type != "" && w.Name != nil && w.Content != nil
-	return record.Entry{Record: record.FromHover(stored), ID: w.ID, Default: w.IsDefault == On}, whole
+	return record.Entry{Record: stored, ID: w.ID, Default: isDefault}, whole
 }
 
 // scalarText reads a JSON string or number as text, and null as nothing.

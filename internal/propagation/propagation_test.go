@@ -35,7 +35,7 @@ func TestWaitNeedsEveryServerToAgree(t *testing.T) {
 
 func TestParseServer(t *testing.T) {
 	for text, want := range map[string]string{
-		" ns1.example.net ": "ns1.example.net:53", "127.0.0.1:5353": "127.0.0.1:5353", "::1": "[::1]:53", "[::1]:54": "[::1]:54",
+		"ns1.example.net\n": "ns1.example.net:53", "127.0.0.1:5353": "127.0.0.1:5353", "::1": "[::1]:53", "[::1]:54": "[::1]:54",
 		"": "", "ns1.example.net:0": "", "udp://ns1.example.net": "",
 	} {
 		got, err := propagation.ParseServer(text)

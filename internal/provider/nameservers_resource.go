@@ -58,13 +58,13 @@ func hostSet(hosts []string) types.Set {
 	return types.SetValueMust(types.StringType, elements)
 }
 
-// delegation lets the ledger see nameservers as the NS records that they become.
-func delegation(hosts []string) []record.Record {
-	records := make([]record.Record, len(hosts))
-	for i, host := range hosts {
-		records[i] = record.Record{Name: record.Apex, Type: "NS", Content: host}
+// intent gives the resource a role in the domain's delegation, once all of its hosts are known.
+func (m nameserversModel) intent(role account.Role) account.Intent {
+	intent := account.Intent{Domain: m.domain()}
+	if hosts := normalHosts(m.Nameservers); len(hosts) > 0 && len(hosts) == len(m.Nameservers.Elements()) {
+		intent.Add(role, record.Record{Name: record.Apex, Type: account.Delegation, Content: strings.Join(hosts, ", "), TTL: record.DefaultTTL})
 	}
-	return records
+	return intent
 }
 
 func (r *nameserversResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -132,24 +132,20 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 		return
 	case prior == nil:
 		planned.follow(nil, resp)
-		r.review(ctx, account.Writes, *planned, resp)
+		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
+			c.enterCreate(ctx, planned.intent(account.Writes), resp)
+		}
 	case planned == nil || planned.follow(&prior.domainKey, resp):
 		r.reviewDestroy(*prior, resp)
 	default:
 		unchanged := slices.Equal(normalHosts(planned.Nameservers), normalHosts(prior.Nameservers)) && !slices.ContainsFunc(planned.Nameservers.Elements(), attr.Value.IsUnknown)
 		planned.Nameservers, planned.Previous = choose(unchanged, prior.Nameservers, planned.Nameservers), prior.Previous
-		r.review(ctx, account.Keeps, *planned, resp)
+		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
+			c.enterReplaceable(ctx, planned.intent(account.Keeps), resp, nil)
+		}
 	}
 	if planned != nil {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
-	}
-}
-
-func (r *nameserversResource) review(ctx context.Context, role account.Role, planned nameserversModel, resp *resource.ModifyPlanResponse) {
-	if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
-		intent := account.Intent{Domain: planned.domain()}
-		intent.Add(role, delegation(normalHosts(planned.Nameservers))...)
-		r.provider.enter(intent, &resp.Diagnostics)
 	}
 }
 
@@ -160,9 +156,7 @@ func (r *nameserversResource) reviewDestroy(state nameserversModel, resp *resour
 		resp.Diagnostics.AddWarning(state.domain()+" keeps its nameservers", fmt.Sprintf(
 			"It stays delegated to %s. To have %s put back, apply restore_on_destroy = true first.", strings.Join(current, ", "), strings.Join(previous, ", ")))
 	case !slices.Equal(current, previous):
-		intent := account.Intent{Domain: state.domain()}
-		intent.Add(account.Drops, delegation(current)...)
-		r.provider.enter(intent, &resp.Diagnostics)
+		r.provider.enterDestroy(state.intent(account.Drops), &resp.Diagnostics)
 	}
 }
 

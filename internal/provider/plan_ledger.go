@@ -22,7 +22,7 @@ var troubleMessages = map[account.Trouble]struct {
     }
   }
 
-For one instance of count or for_each, for a resource that is to get a new value, or where the CLI refuses that block, run:
+For one instance of count or for_each, for a resource that is to get a new value or has a deposed object, or where the CLI refuses that block, run this and apply again:
 
   terraform state rm '<its address>'
 
@@ -38,6 +38,9 @@ If it is a hover_dns_zone that would remove the record of a hover_dns_record, co
 	account.Disputed: {true, "Two resources declare one record of %s with different TTLs",
 		"They would share the record and undo each other at every apply. Give both the same ttl, or remove one."},
 
+	account.Redelegated: {true, "Two resources give %s different nameservers",
+		"They would undo each other at every apply. A domain takes one hover_nameservers; remove the other."},
+
 	account.Renamed: {false, "A record of %s passes from one resource to another", `One resource gives it up and another declares it, so it may be gone for a moment during the apply. If a resource was renamed, say so, and nothing is written:
 
   moved {
@@ -49,12 +52,15 @@ If it is a hover_dns_zone that would remove the record of a hover_dns_record, co
 		"The zone owns all that it does not ignore, so its next plan would delete this. Cover it with the zone's ignore, or move it into the zone's records."},
 }
 
-// enter checks a resource's plan against those of the resources before it.
-func (p *hoverProvider) enter(intent account.Intent, diags *diag.Diagnostics) {
-	c := p.connection.Load()
-	if c == nil {
-		return
+// enterDestroy enters what a destroy removes, unless the provider's settings are unknown.
+func (p *hoverProvider) enterDestroy(intent account.Intent, diags *diag.Diagnostics) {
+	if c := p.connection.Load(); c != nil {
+		c.enter(intent, diags)
 	}
+}
+
+// enter checks a resource's plan against those of the resources before it.
+func (c *connection) enter(intent account.Intent, diags *diag.Diagnostics) {
 	troubles := c.Ledger.Enter(intent)
 	for trouble, records := range troubles {
 		message, worded := troubleMessages[account.Trouble(trouble)]

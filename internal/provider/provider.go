@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode"
 
@@ -49,6 +50,8 @@ type connection struct {
 	*account.Account
 	clock      clock.Clock
 	dnsServers []string
+	// tickets holds a replacementCheck for each resource that was planned to stay.
+	tickets sync.Map
 }
 
 type providerModel struct {

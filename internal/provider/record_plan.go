@@ -25,24 +25,27 @@ func (r *recordResource) ValidateConfig(ctx context.Context, req resource.Valida
 
 func (r *recordResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	prior, planned, ok := change[recordModel](ctx, req, &resp.Diagnostics)
-	if !ok {
-		return
-	}
-	if prior != nil && planned != nil {
+	if ok && prior != nil && planned != nil {
 		resp.RequiresReplace = planned.follow(*prior)
 	}
-	if planned != nil && prior == nil && isSet(planned.Domain) && isSet(planned.Name) {
-		planned.FQDN = types.StringValue(planned.held().FQDN(planned.domain()))
+	switch {
+	case !ok || (prior == nil && planned == nil):
+		return
+	case prior == nil:
+		r.reviewCreate(ctx, planned, resp)
+	case planned == nil || len(resp.RequiresReplace) > 0:
+		// For a replacement, Terraform plans the new record in a second call.
+		r.provider.enterDestroy(prior.dropping(), &resp.Diagnostics)
+	default:
+		r.reviewChange(ctx, *prior, planned, resp)
 	}
 	if planned != nil {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
 	}
-	// For a replacement, Terraform plans the new record in a second call.
-	if prior != nil && (planned == nil || len(resp.RequiresReplace) > 0) {
-		r.provider.enter(account.Intent{Domain: prior.domain(), Stakes: []account.Stake{{Entry: prior.held(), Role: account.Drops}}}, &resp.Diagnostics)
-	} else if planned != nil {
-		r.review(ctx, prior, *planned, &resp.Diagnostics)
-	}
+}
+
+func (m recordModel) dropping() account.Intent {
+	return account.Intent{Domain: m.domain(), IsRecord: true, Stakes: []account.Stake{{Entry: m.held(), Role: account.Drops}}}
 }
 
 // follow takes the prior spelling of all that means the same, and gives what forces a replacement.
@@ -61,55 +64,84 @@ func (m *recordModel) follow(prior recordModel) (replacedBy path.Paths) {
 	return replacedBy
 }
 
-// review holds a planned record against the account and the other resources.
-func (r *recordResource) review(ctx context.Context, prior *recordModel, planned recordModel, diags *diag.Diagnostics) {
-	domain := planned.domain()
-	c, info := r.provider.registration(ctx, domain, diags)
+func (r *recordResource) reviewChange(ctx context.Context, prior recordModel, planned *recordModel, resp *resource.ModifyPlanResponse) {
+	domain, held := prior.domain(), prior.held()
+	c, info := r.provider.registration(ctx, domain, &resp.Diagnostics)
 	if c == nil {
 		return
 	}
-	c.warnIfDelegated(info, diags)
+	c.warnIfDelegated(info, &resp.Diagnostics)
 
-	var held record.Entry
-	if prior != nil {
-		held = prior.held()
-	}
-	intent := account.Intent{Domain: domain, IsRecord: true}
+	intent := prior.dropping()
 	switch want := planned.meaning(domain); {
-	case !planned.known() && prior == nil:
-	case !planned.known() && (planned.Content.IsUnknown() || want.Key() == held.Key()):
-		intent.Stakes = []account.Stake{{Entry: held, Role: account.Undecided}}
-	case !planned.known():
-		intent.Stakes = []account.Stake{{Entry: held, Role: account.Drops}}
+	case planned.Content.IsUnknown() || (planned.TTL.IsUnknown() && want.Key() == held.Key()):
+		intent.Stakes[0].Role = account.Undecided
+	case want.Key() == held.Key() && c.isOverwritten(ctx, domain, want):
+		planned.ID, intent.Stakes = types.StringUnknown(), nil
 	case want.Key() == held.Key():
-		intent.Stakes = []account.Stake{{Entry: record.Entry{Record: want, ID: held.ID}, Role: account.Keeps}}
-	case prior != nil:
-		intent.Stakes = []account.Stake{{Entry: held, Role: account.Drops}}
+		intent.Stakes[0].Record, intent.Stakes[0].Role = want, account.Keeps
+	case planned.known():
 		intent.Add(account.Writes, want)
-		warnOfLongTXT(domain, []record.Record{want}, diags)
-	default:
-		intent.Add(account.Writes, want)
-		intent.Add(account.TakesOver, c.reviewCreate(ctx, domain, want, diags)...)
+		warnOfLongTXT(domain, []record.Record{want}, &resp.Diagnostics)
 	}
-	r.provider.enter(intent, diags)
+	c.enterReplaceable(ctx, intent, resp, func(successor account.Intent, diags *diag.Diagnostics) {
+		if !slices.ContainsFunc(successor.Stakes, func(s account.Stake) bool { return s.Key() == held.Key() }) {
+			c.enter(prior.dropping(), diags)
+		}
+	})
 }
 
-func (c *connection) reviewCreate(ctx context.Context, domain string, want record.Record, diags *diag.Diagnostics) (takesOver []record.Record) {
-	preview, err := c.PreviewRecord(ctx, domain, want)
-	if reported(diags, readFailure, err) {
-		return nil
+// isOverwritten matters at apply, to two resources that share a record and were
+// both unknown at plan: if one has changed it already, the other must write it again.
+func (c *connection) isOverwritten(ctx context.Context, domain string, kept record.Record) bool {
+	if !c.Ledger.IsDropped(domain, kept) {
+		return false
 	}
+	stillThere, err := c.Defend(ctx, domain, kept)
+	return err == nil && !stillThere
+}
+
+func (r *recordResource) reviewCreate(ctx context.Context, planned *recordModel, resp *resource.ModifyPlanResponse) {
+	domain := planned.domain()
+	want := planned.meaning(domain)
+	if isSet(planned.Domain) && isSet(planned.Name) {
+		planned.FQDN = types.StringValue(want.FQDN(domain))
+	}
+	c, info := r.provider.registration(ctx, domain, &resp.Diagnostics)
+	if c == nil {
+		return
+	}
+	c.warnIfDelegated(info, &resp.Diagnostics)
+	if !isSet(planned.Name) || !isSet(planned.Type) {
+		return
+	}
+	if !planned.known() {
+		want.Content = account.UnknownContent
+	}
+	preview, err := c.PreviewRecord(ctx, domain, want)
+	if reported(&resp.Diagnostics, readFailure, err) {
+		return
+	}
+	intent := account.Intent{Domain: domain, IsRecord: true}
+	intent.Add(account.Writes, want)
+	intent.Add(account.TakesOver, preview.TakesOver...)
+	c.enterCreate(ctx, intent, resp)
+	c.explainCreate(domain, want, preview, &resp.Diagnostics)
+}
+
+func (c *connection) explainCreate(domain string, want record.Record, preview account.RecordPreview, diags *diag.Diagnostics) {
 	warnOfLongTXT(domain, []record.Record{want}, diags)
-	warnOfDefaults(domain, slices.DeleteFunc(slices.Clone(preview.TakesOver), func(r record.Record) bool {
-		return !c.Ledger.FirstMention(domain, r.String())
-	}), diags)
+	warnOfDefaults(domain, slices.DeleteFunc(preview.TakesOver, func(r record.Record) bool { return !c.Ledger.FirstMention(domain, r.String()) }), diags)
 	if preview.DefaultMXStays {
 		c.warnOfDefaultMX(domain, diags)
 	}
+	inTheWay := slices.DeleteFunc(preview.InTheWay, func(r record.Record) bool {
+		mayBeAdopted := want.Content == account.UnknownContent && r.Type == want.Type
+		return mayBeAdopted || c.Ledger.IsDropped(domain, r)
+	})
 	// This cannot be an error: the resource that deletes the other record may be planned later.
-	if inTheWay := slices.DeleteFunc(preview.InTheWay, func(r record.Record) bool { return c.Ledger.IsDropped(domain, r) }); len(inTheWay) > 0 {
+	if len(inTheWay) > 0 {
 		diags.AddWarning(fmt.Sprintf("Another record is in the way of %s %s", want.FQDN(domain), want.Type), record.Table(domain, inTheWay)+
 			"\n\nA CNAME must be the only record of its name. Unless this run deletes what is listed here, the create fails and writes nothing.")
 	}
-	return preview.TakesOver
 }

@@ -23,6 +23,10 @@ const (
 	fqdnDescription    = "The full name, in lower case and punycode, without a final dot."
 )
 
+// yieldedKey marks, in private state, a resource whose update failed after another
+// resource had adopted its record. It has no record now, and is planned again.
+const yieldedKey = "yielded"
+
 var (
 	_ resource.ResourceWithValidateConfig = (*recordResource)(nil)
 	_ resource.ResourceWithModifyPlan     = (*recordResource)(nil)
@@ -99,7 +103,7 @@ func (r *recordResource) Read(ctx context.Context, req resource.ReadRequest, res
 		return
 	}
 	live, found := record.Locate(entries, state.held())
-	if !found {
+	if yielded, _ := req.Private.GetKey(ctx, yieldedKey); !found || yielded != nil {
 		resp.State.RemoveResource(ctx)
 		return
 	}
@@ -123,7 +127,7 @@ func (r *recordResource) Create(ctx context.Context, req resource.CreateRequest,
 	}
 	if written.Adopted {
 		resp.Diagnostics.AddWarning("Adopted a record that "+plan.domain()+" already had",
-			fmt.Sprintf("  %s\n\nNo second copy was made. Destroying this resource will delete the record.", written.Record))
+			fmt.Sprintf("The %s record of %s was there, so no copy was made. Destroying this resource will delete it.", written.Type, written.FQDN(plan.domain())))
 	}
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
@@ -135,11 +139,16 @@ func (r *recordResource) Update(ctx context.Context, req resource.UpdateRequest,
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	if plan.held().Record == state.held().Record {
-		plan.ID = state.ID
-	} else if _, ok := c.putRecord(ctx, state.held(), &plan, &resp.Diagnostics); !ok {
-		return
+	// With the id known, only wait_for_dns changes.
+	if held := state.held(); plan.ID.IsUnknown() {
+		if _, ok := c.putRecord(ctx, held, &plan, &resp.Diagnostics); !ok {
+			if held.Key() != plan.held().Key() && c.IsClaimed(ctx, state.domain(), held) {
+				resp.Diagnostics.Append(resp.Private.SetKey(ctx, yieldedKey, []byte("true"))...)
+			}
+			return
+		}
 	}
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, yieldedKey, nil)...)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 

@@ -108,9 +108,11 @@ func (m zoneModel) zone() account.Zone {
 
 // followSpelling gives planned records and rules their prior spelling, so that spelling is no change.
 func (m *zoneModel) followSpelling(prior zoneModel) {
-	rules, complete := m.rules()
-	if priorRules, _ := prior.rules(); complete && isSet(m.Ignore) && isSet(prior.Ignore) && slices.Equal(rules, priorRules) {
-		m.Ignore = prior.Ignore
+	if rules, priorRules := m.Ignore.Elements(), prior.Ignore.Elements(); len(rules) > 0 {
+		for i := range min(len(rules), len(priorRules)) {
+			rules[i] = followRule(m.domain(), rules[i].(types.Object), priorRules[i].(types.Object))
+		}
+		m.Ignore = types.ListValueMust(ruleAttributes.Type(), rules)
 	}
 	if !isSet(m.Records) {
 		return
@@ -129,6 +131,25 @@ func (m *zoneModel) followSpelling(prior zoneModel) {
 		}
 	}
 	m.Records = types.ListValueMust(recordObject, elements)
+}
+
+// followRule goes field by field, so that a known field is planned alike whether or not the others are known.
+func followRule(domain string, planned, prior types.Object) attr.Value {
+	if !isSet(planned) {
+		return planned
+	}
+	fieldTypes, fields := ruleAttributes.Type().(types.ObjectType).AttrTypes, planned.Attributes()
+	for name, earlier := range prior.Attributes() {
+		meaning := func(value attr.Value) record.Rule {
+			alone := map[string]*string{name: value.(types.String).ValueStringPointer()}
+			rule, _ := record.ParseRule(domain, record.RuleSpec{Name: alone["name"], NameGlob: alone["name_glob"], Type: alone["type"]})
+			return rule
+		}
+		if isSet(fields[name]) && isSet(earlier) && meaning(fields[name]) == meaning(earlier) {
+			fields[name] = earlier
+		}
+	}
+	return types.ObjectValueMust(fieldTypes, fields)
 }
 
 // openToRespelling makes unknown what may take a prior spelling once the rest

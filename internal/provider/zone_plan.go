@@ -18,12 +18,12 @@ func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		return
 	case prior == nil:
 		planned.follow(nil, resp)
-		r.review(ctx, nil, *planned, &resp.Diagnostics)
+		r.review(ctx, nil, *planned, resp)
 	case planned == nil || planned.follow(&prior.domainKey, resp):
 		r.reviewDestroy(*prior, &resp.Diagnostics)
 	default:
 		planned.followSpelling(*prior)
-		r.review(ctx, new(prior.zone()), *planned, &resp.Diagnostics)
+		r.review(ctx, prior, *planned, resp)
 	}
 	if planned != nil {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
@@ -40,13 +40,13 @@ func (r *zoneResource) reviewDestroy(state zoneModel, diags *diag.Diagnostics) {
 	if !reported(diags, "Too many deletions", zone.CheckEmptying()) {
 		intent := account.Intent{Domain: zone.Domain}
 		intent.Add(account.Drops, zone.Records...)
-		r.provider.enter(intent, diags)
+		r.provider.enterDestroy(intent, diags)
 	}
 }
 
-// review holds a planned zone against the account and the other resources. Prior is nil for a create.
-func (r *zoneResource) review(ctx context.Context, prior *account.Zone, planned zoneModel, diags *diag.Diagnostics) {
-	wanted := planned.zone()
+// review holds a planned zone against the account and the other resources. State is nil for a create.
+func (r *zoneResource) review(ctx context.Context, state *zoneModel, planned zoneModel, resp *resource.ModifyPlanResponse) {
+	wanted, diags := planned.zone(), &resp.Diagnostics
 	c, info := r.provider.registration(ctx, wanted.Domain, diags)
 	if c == nil {
 		return
@@ -58,49 +58,77 @@ func (r *zoneResource) review(ctx context.Context, prior *account.Zone, planned 
 	c.warnIfDelegated(info, diags)
 	warnOfMixedTTLs(wanted.Domain, record.MixedTTLs(wanted.Records), diags)
 
-	intent := account.Intent{Domain: wanted.Domain, Zone: &wanted}
-	hoped := wanted
-	if undecided := planned.undecided(); undecided != nil {
-		intent.Zone = nil
-		hoped = atBest(prior, wanted, live, undecided)
+	var prior *account.Zone
+	if state != nil {
+		prior = new(state.zone())
 	}
+	undecided := planned.undecided()
+	hoped := atBest(prior == nil, wanted, account.Holding{Domain: info, Entries: live}, undecided)
 	preview, err := c.PreviewZone(ctx, prior, hoped)
 	if reported(diags, readFailure, err) {
 		return
 	}
 	c.explain(wanted.Domain, prior == nil, preview, diags)
 
-	held := map[record.Key]bool{}
-	if prior != nil {
-		held = record.Keys(prior.Records)
-		intent.Add(account.Drops, preview.Removed...)
-	} else {
-		intent.Add(account.TakesOver, preview.Removed...)
+	intent := zoneIntent(prior, wanted, hoped.Records[len(wanted.Records):], preview.Removed)
+	if undecided == nil {
+		intent.Zone = &wanted
 	}
-	for i, want := range hoped.Records {
-		switch declared := i < len(wanted.Records); {
-		case declared && held[want.Key()]:
-			intent.Add(account.Keeps, want)
-		case declared:
-			intent.Add(account.Writes, want)
-		case held[want.Key()]:
-			intent.Add(account.Undecided, want)
+	if state == nil {
+		c.enterCreate(ctx, intent, resp)
+		return
+	}
+	c.enterReplaceable(ctx, intent, resp, func(_ account.Intent, diags *diag.Diagnostics) {
+		if state.DeleteOnDestroy.ValueBool() {
+			checkReplacement(*prior, preview.Released, diags)
 		}
-	}
-	r.provider.enter(intent, diags)
+	})
 }
 
-// atBest supposes that the unknown values will spare all that they can, and adds
+func zoneIntent(prior *account.Zone, wanted account.Zone, undecided, removed []record.Record) account.Intent {
+	intent := account.Intent{Domain: wanted.Domain}
+	if prior == nil {
+		intent.Add(account.TakesOver, removed...)
+		intent.Add(account.Writes, wanted.Records...)
+		return intent
+	}
+	intent.Add(account.Drops, removed...)
+	held := record.Keys(prior.Records)
+	for _, want := range wanted.Records {
+		if held[want.Key()] {
+			intent.Add(account.Keeps, want)
+		} else {
+			intent.Add(account.Writes, want)
+		}
+	}
+	intent.Add(account.Undecided, slices.DeleteFunc(undecided, func(r record.Record) bool { return !held[r.Key()] })...)
+	return intent
+}
+
+// checkReplacement is for a zone that empties itself, which goes by its old rules.
+func checkReplacement(old account.Zone, released []record.Record, diags *diag.Diagnostics) {
+	if len(released) > 0 {
+		diags.AddError(fmt.Sprintf("Replacing the zone %s would delete what ignore now covers", old.Domain), record.Table(old.Domain, released)+
+			"\n\nThe old zone has delete_on_destroy and knows nothing of the new rule. Apply the change of ignore first, and then replace the zone.")
+		return
+	}
+	reported(diags, "Too many deletions", old.CheckEmptying())
+}
+
+// atBest supposes that the unknown values will spare all that they can, and appends
 // that to the records. What fails even then can fail at plan; the rest is checked at apply.
-func atBest(prior *account.Zone, wanted account.Zone, live []record.Entry, undecided func(record.Record) bool) account.Zone {
+func atBest(isNew bool, wanted account.Zone, live account.Holding, undecided func(record.Record) bool) account.Zone {
+	if undecided == nil {
+		return wanted
+	}
 	declared := record.Keys(wanted.Records)
-	spared := record.Filter(live, func(e record.Entry) bool {
-		// A new zone's defaults are not supposed spared, so that the plan lists them.
-		listed := prior == nil && e.Default && e.Type != record.MX
+	spared := record.Filter(live.Entries, func(e record.Entry) bool {
+		// The defaults that a new zone may remove are not supposed spared, so that the plan lists them.
+		listed := isNew && e.Default && (e.Type != record.MX || !live.HasMail)
 		return !declared[e.Key()] && wanted.Ignore.Owns(e.Record) && undecided(e.Record) && !listed
 	})
 	wanted.Records = slices.Concat(wanted.Records, record.Distinct(spared))
-	if prior == nil {
+	if isNew {
 		wanted.MaxDeletions = nil
 	}
 	return wanted

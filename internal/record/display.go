@@ -25,7 +25,11 @@ func Table(domain string, records []Record) string {
 	var out strings.Builder
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, r := range sorted[:min(len(sorted), mostShownRows)] {
-		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s\n", printable(r.Spec(domain).Name), printable(r.Type), printable(r.Content))
+		ttl := ""
+		if r.TTL != DefaultTTL {
+			ttl = fmt.Sprintf("  (ttl %d)", r.TTL)
+		}
+		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s%s\n", printable(r.Spec(domain).Name), printable(r.Type), printable(r.Content), ttl)
 	}
 	_ = columns.Flush() // a strings.Builder cannot fail
 	if more := len(sorted) - mostShownRows; more > 0 {

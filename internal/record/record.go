@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -72,6 +74,8 @@ func Parse(domain string, spec Spec) (Record, error) {
 
 // FromHover normalises a record that Hover holds. It refuses nothing.
 func FromHover(stored Spec) Record {
+	// Terraform puts every string in NFC, so a record in another form would not be found again.
+	stored.Name, stored.Content = norm.NFC.String(stored.Name), norm.NFC.String(stored.Content)
 	recordType, _ := ParseType(stored.Type)
 	content, _ := ParseContent(recordType, stored.Content)
 	return Record{Name: cmp.Or(bareHost(stored.Name), Apex), Type: recordType, Content: content, TTL: stored.TTL}
