@@ -15,6 +15,7 @@ func single(role account.Role, line, id string) account.Intent {
 
 func TestLedgerFindsTheSameTroubleInEitherOrder(t *testing.T) {
 	const www, alias = "www A 192.0.2.1", "www CNAME host.example.net"
+	unknownAlias := single(account.Writes, "www CNAME "+account.UnknownContent, "")
 	emptyZone := account.Intent{Domain: domain, Zone: &account.Zone{}}
 	for name, test := range map[string]struct {
 		a, b account.Intent
@@ -33,6 +34,8 @@ func TestLedgerFindsTheSameTroubleInEitherOrder(t *testing.T) {
 		"clashing since before": {single(account.Keeps, www, "dns1"), single(account.Keeps, alias, "dns2"), nil},
 		"two TTLs for one":      {single(account.Writes, www, ""), single(account.Writes, "www 60 A 192.0.2.1", ""), []account.Trouble{account.Disputed}},
 		"two TTLs in a set":     {single(account.Writes, www, ""), single(account.Writes, "www 60 A 192.0.2.2", ""), []account.Trouble{account.MixedTTLs}},
+		"CNAME of any content":  {single(account.Keeps, alias, "dns1"), unknownAlias, nil},
+		"any CNAME and an A":    {single(account.Keeps, www, "dns1"), unknownAlias, []account.Trouble{account.Clashing}},
 		"inside a zone":         {single(account.Writes, www, ""), emptyZone, []account.Trouble{account.Exposed}},
 	} {
 		for _, order := range [][2]account.Intent{{test.a, test.b}, {test.b, test.a}} {
@@ -45,6 +48,10 @@ func TestLedgerFindsTheSameTroubleInEitherOrder(t *testing.T) {
 				}
 			}
 			require.Equal(t, test.want, found, name)
+
+			ledger.Withdraw(order[0])
+			ledger.Withdraw(order[1])
+			require.Zero(t, ledger.Enter(order[1]), name)
 		}
 	}
 }
