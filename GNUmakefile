@@ -52,8 +52,9 @@ lint:
 # Older CLIs leave out the pages of list resources and identities.
 DOCS ?= docs
 docs:
-	terraform="$$(sh scripts/tool.sh terraform)" && "$$terraform" fmt -check -diff -recursive examples && \
-	PATH="$$(dirname "$$terraform"):$$PATH" CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE=/dev/null \
+	terraform="$$(sh scripts/tool.sh terraform)" && \
+	export PATH="$$(dirname "$$terraform"):$$PATH" CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE=/dev/null && \
+	terraform fmt -check -diff -recursive examples && \
 	$(GO_TOOL) tfplugindocs generate --provider-name hover --rendered-provider-name Hover --rendered-website-dir $(DOCS)
 
 check-docs:

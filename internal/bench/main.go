@@ -46,14 +46,15 @@ func (b *bench) describe() {
 
 func (b *bench) plans() {
 	fmt.Print("\n| No-change plan | Time | Against 300 `terraform_data` | CLI's CPU | Provider's CPU | Provider's peak memory |\n|---|--:|--:|--:|--:|--:|\n")
-	baseline, _ := b.plan(builtIn(300), false)
-	fmt.Printf("| 300 `terraform_data` | %.2f s | 1.0 | | | |\n", baseline.Seconds())
+	baseline := b.prepare(builtIn(300), 0)
+	defer baseline.close()
+	baseline.run("apply", "-auto-approve")
 	zoneTimes := map[int]time.Duration{}
 	for _, way := range ways {
 		for _, n := range []int{30, 300, 1000} {
-			elapsed, used := b.plan(way.config(1, n), true)
+			elapsed, base, used := b.plan(way.config(1, n), baseline)
 			fmt.Printf("| %d records %s | %.2f s | %.1f | %.2f s | %.2f s | %d MB |\n",
-				n, way.name, elapsed.Seconds(), elapsed.Seconds()/baseline.Seconds(), used.cli.Seconds(), used.provider.Seconds(), used.peakBytes/1e6)
+				n, way.name, elapsed.Seconds(), elapsed.Seconds()/base.Seconds(), used.cli.Seconds(), used.provider.Seconds(), used.peakBytes/1e6)
 			zoneTimes[n] = elapsed // the zone comes last
 		}
 	}

@@ -74,23 +74,26 @@ func (t trial) run(args ...string) string {
 	return output
 }
 
-func (t trial) median(before func(), args ...string) time.Duration {
-	times := make([]time.Duration, t.runs)
-	for i := range times {
-		before()
-		started := time.Now()
-		t.run(args...)
-		times[i] = time.Since(started)
-	}
-	slices.Sort(times)
-	return times[len(times)/2]
+func (t trial) time(args ...string) time.Duration {
+	started := time.Now()
+	t.run(args...)
+	return time.Since(started)
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 func (b *bench) create(config string, delay time.Duration, pacing string) time.Duration {
 	t := b.prepare(config, delay)
 	defer t.close()
 	t.Env["HOVER_REQUESTS_PER_SECOND"] = pacing
-	return t.median(t.reset, "apply", "-auto-approve")
+	var times []time.Duration
+	for range b.runs {
+		t.reset()
+		times = append(times, t.time("apply", "-auto-approve"))
+	}
+	return median(times)
 }
 
 type usage struct {
@@ -98,18 +101,20 @@ type usage struct {
 	peakBytes     int64
 }
 
-// plan times a no-change plan. Its usage is that of one more plan, and its peak also covers the apply.
-func (b *bench) plan(config string, profile bool) (time.Duration, usage) {
+// plan times a no-change plan in turns with the baseline's, so that a busy machine slows both.
+// Its usage is that of one more plan, and its peak also covers the apply.
+func (b *bench) plan(config string, baseline trial) (own, base time.Duration, used usage) {
 	t := b.prepare(config, 0)
 	defer t.close()
-	if !profile {
-		t.run("apply", "-auto-approve")
-		return t.median(func() {}, "plan", "-detailed-exitcode"), usage{}
-	}
 	applying := t.watch("apply", "-auto-approve")
-	used := t.watch("plan", "-detailed-exitcode")
+	used = t.watch("plan", "-detailed-exitcode")
 	used.peakBytes = max(used.peakBytes, applying.peakBytes)
-	return t.median(func() {}, "plan", "-detailed-exitcode"), used
+	var ownTimes, baseTimes []time.Duration
+	for range b.runs {
+		ownTimes = append(ownTimes, t.time("plan", "-detailed-exitcode"))
+		baseTimes = append(baseTimes, baseline.time("plan", "-detailed-exitcode"))
+	}
+	return median(ownTimes), median(baseTimes), used
 }
 
 // watch runs the provider as a child of ours, so that its usage can be told from the CLI's.
