@@ -190,6 +190,13 @@ func TestLongTXTWarnsOnlyWhenWritten(t *testing.T) {
 	p.settled().omits("Warning")
 }
 
+func TestPastedTXTDrawsAWarning(t *testing.T) {
+	p := start(t)
+	for _, declare := range bothWays {
+		p.declare(declare([]string{"@ TXT v=spf1\u00a0-all"})).run("plan").says("has a no-break space")
+	}
+}
+
 func TestPlanWarnings(t *testing.T) {
 	p := start(t)
 	p.Set()

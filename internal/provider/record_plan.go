@@ -82,7 +82,7 @@ func (r *recordResource) reviewChange(ctx context.Context, prior recordModel, pl
 		intent.Stakes[0].Record, intent.Stakes[0].Role = want, account.Keeps
 	case planned.known():
 		intent.Add(account.Writes, want)
-		warnOfLongTXT(domain, []record.Record{want}, &resp.Diagnostics)
+		warnOfDoubtfulTXT(domain, []record.Record{want}, &resp.Diagnostics)
 	}
 	c.enterReplaceable(ctx, intent, resp, func(successor account.Intent, diags *diag.Diagnostics) {
 		if !slices.ContainsFunc(successor.Stakes, func(s account.Stake) bool { return s.Key() == held.Key() }) {
@@ -130,7 +130,7 @@ func (r *recordResource) reviewCreate(ctx context.Context, planned *recordModel,
 }
 
 func (c *connection) explainCreate(domain string, want record.Record, preview account.RecordPreview, diags *diag.Diagnostics) {
-	warnOfLongTXT(domain, []record.Record{want}, diags)
+	warnOfDoubtfulTXT(domain, []record.Record{want}, diags)
 	warnOfDefaults(domain, slices.DeleteFunc(preview.TakesOver, func(r record.Record) bool { return !c.Ledger.FirstMention(domain, r.String()) }), diags)
 	if preview.DefaultMXStays {
 		c.warnOfDefaultMX(domain, diags)

@@ -136,7 +136,7 @@ func atBest(isNew bool, wanted account.Zone, live account.Holding, undecided fun
 
 // explain says what the plan's own lines do not.
 func (c *connection) explain(domain string, isNew bool, preview account.ZonePlan, diags *diag.Diagnostics) {
-	warnOfLongTXT(domain, preview.Written(), diags)
+	warnOfDoubtfulTXT(domain, preview.Written(), diags)
 	if isNew {
 		warnOfDefaults(domain, preview.Removed, diags)
 	}

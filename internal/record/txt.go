@@ -30,6 +30,12 @@ var (
 // IsLongTXT reports whether the record needs more than one string in DNS.
 func (r Record) IsLongTXT() bool { return r.Type == TXT && len(r.Content) > TXTChunkBytes }
 
+// LooksPasted reports whether a TXT value has characters that web pages and word
+// processors slip in, and that break an SPF or DKIM record unseen.
+func (r Record) LooksPasted() bool {
+	return r.Type == TXT && (strings.ContainsAny(r.Content, "\u00a0\u200b") || strings.HasPrefix(r.Content, "“"))
+}
+
 func parseTXT(text string) (string, error) {
 	value := txtValue(text)
 	content := txtContent(value)

@@ -26,6 +26,10 @@ func ParseZoneFile(text, domain string) ([]Record, error) {
 	if len(text) > MaxZoneFileBytes {
 		return nil, fmt.Errorf("the zone file is over the limit of %d MiB; check that it is the right file", MaxZoneFileBytes>>20)
 	}
+	// Read as a zone without records, a failed download would plan to delete them all.
+	if strings.TrimFunc(text, isBlank) == "" {
+		return nil, errors.New("the zone file is empty; check what was to write it, or give it an $ORIGIN line if the zone has no records")
+	}
 	prepared, err := prepareZoneFile(text)
 	if err != nil {
 		return nil, err

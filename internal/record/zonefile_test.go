@@ -95,6 +95,10 @@ func TestZoneFileErrorsGiveTheLine(t *testing.T) {
 	}
 	_, err := record.ParseZoneFile("  IN A 192.0.2.1", domain)
 	require.ErrorContains(t, err, "line 1: the record has no name")
+	for _, blank := range []string{"", "\ufeff \r\n"} {
+		_, err = record.ParseZoneFile(blank, domain)
+		require.ErrorContains(t, err, "the zone file is empty")
+	}
 }
 
 func TestStoredValuesStayTextInAZoneFile(t *testing.T) {
