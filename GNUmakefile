@@ -21,6 +21,7 @@ install: build
 	cp bin/$(NAME) '$(TARGET)/$(NAME)_v$(VERSION)'
 	cp bin/$(NAME) '$(BINDIR)/$(NAME)'
 	@echo 'Installed terraform.local/community/hover $(VERSION), and the command $(BINDIR)/$(NAME).'
+	@command -v $(NAME) >/dev/null || echo 'To run the command by name, add $(BINDIR) to your PATH.'
 
 demo:
 	@$(WITH_CLI) go run ./internal/demo
@@ -40,6 +41,7 @@ bench:
 
 FUZZTIME ?= 1m
 fuzz:
+	go test -count=1 ./internal/account ./internal/export ./internal/reconcile ./internal/record -rapid.seed=0
 	for target in record:Name record:Content record:Reference record:ZoneFile hover:Cookie; do \
 		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
 	done

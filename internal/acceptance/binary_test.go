@@ -4,6 +4,7 @@ package acceptance
 
 import (
 	"bytes"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
@@ -92,6 +93,10 @@ func TestTraceLogsHoldNoSecrets(t *testing.T) {
 	seen := p.declare(zone(records(site...)), settings("locked = false"), nameservers(elsewhere), forward("https://example.org"),
 		`data "hover_domains" "all" {}`+"\n"+`output "all" { value = data.hover_domains.all }`).apply().text
 
+	require.NoError(t, p.Write("provider.tf", fmt.Sprintf("provider \"hover\" {\nusername = %q\npassword = %q\ntotp_secret = %q\nsession_cookie = %q\n}\n",
+		sandbox.Username, sandbox.Password, sandbox.TOTPSecret, p.NewSession())))
+	seen += p.apply().text
+	p.ExpireSessions()
 	p.Always("GET /api/domains", sandbox.Respond(422, `{"succeeded":false,"error":"`+sandbox.Password+` private-owner@mail.invalid"}`))
 	seen += p.fails("plan").text
 	p.Always("GET /api/domains", sandbox.Respond(200, `{"succeeded":true,"domains":"1 Private Lane"}`))

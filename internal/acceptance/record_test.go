@@ -223,7 +223,8 @@ func TestWaitForDNS(t *testing.T) {
 			p.declare(declare("www TXT new", `wait_for_dns = "30s"`)).apply().says("DNS does not show the change to example.com yet", "after 30s", "answers www.example.com TXT with")
 			p.Holds("www TXT new")
 			p.settled()
-			require.Zero(t, p.writes(func() { p.declare(declare("www TXT new", "")).apply() }))
+			require.Zero(t, p.writes(func() { p.declare(declare("www TXT new", `wait_for_dns = "10m"`)).apply().omits("DNS does not show") }))
+			require.InDelta(t, 4*time.Minute, p.Clock.Now().Sub(before), float64(10*time.Second))
 		})
 	}
 }

@@ -82,6 +82,20 @@ func TestRestoreNeverUndoesAnotherResource(t *testing.T) {
 	p.isDelegatedTo(elsewhere)
 }
 
+func TestRerunSaysWhenThereIsNothingToRestore(t *testing.T) {
+	p := start(t)
+	p.Always("GET /api/domains/", sandbox.BlockPage)
+	p.declare(nameservers(elsewhere, restoring)).applyFails().says("Before this apply the nameservers were ns1.hover.com, ns2.hover.com")
+	p.apply().says("restore_on_destroy has nothing to restore")
+}
+
+func TestUnrecognisedSwitchIsNotTakenForOff(t *testing.T) {
+	p := start(t)
+	p.Edit(domain, func(d *sandbox.Domain) { d.AutoRenew = `"enabled"` })
+	p.declare(settings("auto_renew = false")).apply().says("This turns off auto_renew")
+	require.Equal(t, sandbox.False, p.Domain(domain).AutoRenew)
+}
+
 func TestNameserversFromAnotherResource(t *testing.T) {
 	p := start(t)
 	p.declare(later(`["A.dns.example.net.", "b.dns.example.net"]`), inDomain("hover_nameservers", "main", "nameservers = terraform_data.later.output")).apply()

@@ -54,6 +54,7 @@ func TestConfigurationsThatAreRefused(t *testing.T) {
 		"null record":              {zone("records = [null]"), "One of the records is null"},
 		"null content":             {zone(records("www TXT =null")), "one of them is null"},
 		"no name":                  {zone(`records = [{ type = "A", content = "192.0.2.1" }]`), `"name" is required`},
+		"too many records":         {zone(`records = [for n in setproduct(range(101), range(100)) : { name = "h${n[0]}-${n[1]}", type = "TXT", content = "x" }]`), "10100 records, over the limit of 10000"},
 		"negative limit":           {zone(www, "max_deletions = -1"), "must be at least 0"},
 		"wait without a unit":      {zone(www, `wait_for_dns = "300"`), "give a duration with its unit"},
 		"beside an unknown":        {later(`"x"`) + zone(records("a..b TXT =terraform_data.later.output")), "empty label"},

@@ -15,7 +15,7 @@ type GoneError struct{ Domain string }
 
 func (e *GoneError) Error() string {
 	return fmt.Sprintf("%s is not in this Hover account\n"+
-		"Check its spelling and the account that is signed in. If the domain has expired or moved away, remove what is declared in it from the configuration, or run destroy with -refresh=false.", e.Domain)
+		"Check its spelling and the account that is signed in.", e.Domain)
 }
 
 // UndeclaredError stops a new zone from deleting records that nobody has seen in a plan.

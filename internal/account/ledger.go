@@ -7,7 +7,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// Role is what a resource's plan means for one record.
+// Role is what a resource's plan means for one record. The function judge relies on their order.
 type Role int
 
 const (
@@ -22,6 +22,9 @@ const (
 	// Undecided is a record that the resource will keep or drop, by a value that is still unknown.
 	Undecided
 )
+
+// stays reports whether the record will be there after the apply.
+func (r Role) stays() bool { return r == Keeps || r == Writes }
 
 const (
 	// UnknownContent stands in a stake for content that is known only at apply.
@@ -153,7 +156,7 @@ func (ledger *domainLedger) enter(intent Intent) (exposed []record.Record) {
 	for _, stake := range intent.Stakes {
 		ledger.stakes[stake.Name] = append(ledger.stakes[stake.Name], stake)
 		known[stake.Key()] = true
-		if intent.IsRecord && stake.Role <= Writes {
+		if intent.IsRecord && stake.Role.stays() {
 			ledger.singles = append(ledger.singles, stake.Record)
 			if slices.ContainsFunc(ledger.zones, func(z zoneScope) bool { return z.exposes(stake.Record) }) {
 				exposed = append(exposed, stake.Record)
@@ -179,7 +182,7 @@ func (l *Ledger) Withdraw(intent Intent) {
 	ledger := l.domain(intent.Domain)
 	for _, stake := range intent.Stakes {
 		ledger.stakes[stake.Name] = withoutOne(ledger.stakes[stake.Name], stake)
-		if intent.IsRecord && stake.Role <= Writes {
+		if intent.IsRecord && stake.Role.stays() {
 			ledger.singles = withoutOne(ledger.singles, stake.Record)
 		}
 	}
@@ -200,7 +203,7 @@ func judge(a, b Stake) (Trouble, bool) {
 	}
 	sameRecord := a.Key() == b.Key()
 	sameCopy := sameRecord && (a.ID == b.ID || a.ID == "" || b.ID == "")
-	switch bothStay := b.Role <= Writes; {
+	switch bothStay := a.Role.stays() && b.Role.stays(); {
 	case a.Type == b.Type && (a.Content == UnknownContent || b.Content == UnknownContent):
 		return 0, false
 	case bothStay && sameRecord:

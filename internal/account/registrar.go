@@ -115,11 +115,17 @@ func (d *domain) setNameservers(ctx context.Context, hosts []string) error {
 	})
 }
 
-// SetSwitch writes a setting only where it differs. One that Hover gives as null counts as off.
+// SetSwitch writes a setting unless it is known to be as wanted.
 func (a *Account) SetSwitch(ctx context.Context, name string, setting hover.Setting, on bool) error {
+	judge := func(info hover.Domain) (actual string, asWanted bool) {
+		isOn, known := info.Switches[setting].Bool()
+		if !known {
+			return "neither on nor off", false
+		}
+		return fmt.Sprint(isOn), isOn == on
+	}
 	return a.inQueue(ctx, name, func(d *domain) error {
-		isOn := func(info hover.Domain) bool { return info.Switches[setting] == hover.On }
-		if isOn(d.registration()) == on {
+		if _, asWanted := judge(d.registration()); asWanted {
 			return nil
 		}
 		return d.writeChecked(ctx, checkedWrite{
@@ -127,7 +133,8 @@ func (a *Account) SetSwitch(ctx context.Context, name string, setting hover.Sett
 			send: func(ctx context.Context) error { return a.client.SetSwitch(ctx, d.listed, setting, on) },
 			read: func(ctx context.Context) (string, bool, error) {
 				info, err := d.reread(ctx)
-				return fmt.Sprint(isOn(info)), isOn(info) == on, err
+				actual, asWanted := judge(info)
+				return actual, asWanted, err
 			},
 		})
 	})

@@ -71,7 +71,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 	case err == nil:
 		return succeeded
 	case hover.Is[usageError](err):
-		env.say("Error: %v\nRun \"%s %s --help\" for its usage.", err, program, args[0])
+		env.say("Error: %v\n%s", err, commands()[i].usage())
 		return misused
 	case errors.Is(err, context.Canceled) && !strings.Contains(err.Error(), "\n"):
 		env.say("Interrupted.")
@@ -95,6 +95,10 @@ func usage() string {
 	return text.String()
 }
 
+func (c command) usage() string {
+	return strings.TrimSpace("Usage: " + program + " " + c.name + " " + c.arguments)
+}
+
 func (c command) run(ctx context.Context, args []string, env Environment) error {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -109,7 +113,7 @@ func (c command) run(ctx context.Context, args []string, env Environment) error 
 	}
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		env.print(fmt.Sprintf("Usage: %s\n\n%s\n", strings.TrimSpace(program+" "+c.name+" "+c.arguments), c.help))
+		env.print(c.usage() + "\n\n" + c.help + "\n")
 		return nil
 	case err != nil:
 		return usageError{withoutValues(err)}
@@ -144,5 +148,5 @@ func (e Environment) say(format string, args ...any) {
 func (e Environment) settings() hover.Settings { return hover.Settings{}.WithEnv(e.Getenv) }
 
 func (e Environment) options() hover.Options {
-	return hover.Options{Version: e.Version, Clock: e.Clock}
+	return hover.Options{Version: e.Version, Clock: e.Clock, Notify: func(text string) { e.say("%s", text) }}
 }

@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -100,7 +103,7 @@ func TestLoginWithAMailedCode(t *testing.T) {
 	run(t, h, typed+"\n", "login").ends(t, 1, "no line with the code")
 	require.Len(t, h.TakeHistory(), 2)
 
-	got := run(t, h, typed+"271 828\n", "login")
+	got := run(t, h, typed+"Your code is: 271828\n271 828\n", "login")
 	got.ends(t, 0, "more than five wrong codes lock the account")
 	require.NotContains(t, got.stdout+got.stderr, sandbox.Password)
 	run(t, h, "", "export").ends(t, 0, "example.com: 3 records")
@@ -117,6 +120,38 @@ func TestLoginWithCookieAndLogout(t *testing.T) {
 	run(t, h, "", "logout").ends(t, 0, "no saved session")
 	run(t, h, "", "export").ends(t, 1, "terraform-provider-hover login")
 	run(t, h, cookie, "login", "--cookie").ends(t, 1, "does not accept that cookie")
+}
+
+func TestSessionsWithAndWithoutAName(t *testing.T) {
+	h := sandboxtest.Start(t)
+	credentials := maps.Clone(h.Vars)
+	withCookie := func() outcome { return run(t, withoutCredentials(h), h.NewSession(), "login", "--cookie") }
+	withCookie().ends(t, 0, "serves runs that give no username")
+	h.ExpireSessions()
+	maps.Copy(h.Vars, credentials)
+	run(t, h, "", "login").ends(t, 0, "Signed in")
+	run(t, withoutCredentials(h), "", "export").ends(t, 0, "example.com")
+
+	h.Vars["HOVER_USERNAME"], h.Vars["HOVER_TOTP_SECRET"] = "someone-else", "not a secret!"
+	run(t, h, h.NewSession(), "login", "--cookie").ends(t, 0, "Signed in")
+	run(t, withoutCredentials(h), "", "export").ends(t, 1, "several users are saved in "+h.Vars["HOVER_SESSION_DIR"])
+	withCookie().ends(t, 0, "Signed in")
+	run(t, h, "", "export").ends(t, 0, "example.com")
+}
+
+func TestLoginSpendsNoCodeOnASessionThatCannotBeSaved(t *testing.T) {
+	h := sandboxtest.Start(t)
+	for _, dir := range []string{"off", filepath.Join(os.DevNull, "below")} {
+		h.Vars["HOVER_SESSION_DIR"] = dir
+		run(t, h, "", "login").ends(t, 1, "HOVER_SESSION_DIR")
+	}
+	require.Empty(t, h.TakeHistory())
+}
+
+func TestWaitForTheNextCodeIsAnnounced(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Vars["HOVER_TOTP_SECRET"] = strings.Repeat("A", 26)
+	run(t, h, "", "login").ends(t, 1, "Waiting 31s for the next one")
 }
 
 func TestExportOfZoneFiles(t *testing.T) {

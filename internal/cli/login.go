@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"flag"
+	"regexp"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
@@ -37,7 +38,7 @@ var logoutCommand = command{
 	help: "Ends the saved session at Hover and removes it from this machine. A session that\ncame from a browser ends there too.",
 	prepare: func(*flag.FlagSet) action {
 		return func(ctx context.Context, env Environment, _ []string) error {
-			client, err := hover.New(env.settings(), env.options())
+			client, err := sessionClient(env)
 			if err != nil {
 				return err
 			}
@@ -45,17 +46,29 @@ var logoutCommand = command{
 			if err == nil && found {
 				env.say("Signed out.")
 			} else if err == nil {
-				env.say("There is no saved session.")
+				env.say("There is no saved session for this username and endpoint.")
 			}
 			return err
 		}
 	},
 }
 
-func loginWithPassword(ctx context.Context, env Environment) (err error) {
+// sessionClient leaves out the credentials, so that a mistake in one bars no command that does without it.
+func sessionClient(env Environment) (*hover.Client, error) {
+	settings := env.settings()
+	settings.Password, settings.TOTPSecret, settings.SessionCookie = "", "", ""
+	return hover.New(settings, env.options())
+}
+
+func loginWithPassword(ctx context.Context, env Environment) error {
 	settings, input := env.settings(), newPrompter(env)
+	settings.SessionCookie = ""
 	// Checked first, so that nobody types a password in vain.
-	if _, err := hover.New(settings, env.options()); err != nil {
+	client, err := hover.New(settings, env.options())
+	if err == nil {
+		err = client.CheckSaving()
+	}
+	if err != nil {
 		return err
 	}
 	if settings.Username == "" {
@@ -69,21 +82,39 @@ func loginWithPassword(ctx context.Context, env Environment) (err error) {
 			return err
 		}
 	}
-	client, err := hover.New(settings, env.options())
-	if err != nil {
+	if client, err = hover.New(settings, env.options()); err != nil {
 		return err
 	}
-	return client.Login(ctx, func(mailed bool) (string, error) {
-		if !mailed {
-			return input.ask(ctx, "code from your authenticator app", hidden)
+	return client.Login(ctx, func(mailed bool) (string, error) { return askCode(ctx, input, mailed) })
+}
+
+var (
+	appCode = regexp.MustCompile(`^[0-9]{6}$`)
+	// The form of a mailed code is not known, so this refuses only what is plainly none.
+	mailedCode = regexp.MustCompile(`^[0-9A-Za-z-]{4,12}$`)
+)
+
+// askCode keeps a slip of the paste from counting towards the lock.
+func askCode(ctx context.Context, input *prompter, mailed bool) (string, error) {
+	what, form := "code from your authenticator app", appCode
+	if mailed {
+		what, form = "code from the mail", mailedCode
+		input.env.say("Hover has mailed you a code. Take it from the newest mail: more than five wrong codes lock the account.")
+	}
+	for {
+		typed, err := input.ask(ctx, what, hidden)
+		if code := strings.Join(strings.Fields(typed), ""); err != nil || form.MatchString(code) {
+			return code, err
 		}
-		env.say("Hover has mailed you a code. Take it from the newest mail: more than five wrong codes lock the account.")
-		return input.ask(ctx, "code from the mail", hidden)
-	})
+		input.env.say("That does not look like a code, so it was not sent.")
+	}
 }
 
 func loginWithCookie(ctx context.Context, env Environment) error {
-	client, err := hover.New(env.settings(), env.options())
+	client, err := sessionClient(env)
+	if err == nil {
+		err = client.CheckSaving()
+	}
 	if err != nil {
 		return err
 	}
@@ -91,5 +122,8 @@ func loginWithCookie(ctx context.Context, env Environment) error {
 	if err != nil {
 		return err
 	}
-	return client.LoginWithCookie(ctx, cookie)
+	if err = client.LoginWithCookie(ctx, cookie); err == nil && env.settings().Username == "" {
+		env.say("This session serves runs that give no username. If your provider block has one, set HOVER_USERNAME to it and log in again.")
+	}
+	return err
 }

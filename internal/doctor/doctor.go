@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,8 +47,8 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 	} else if signInErr == nil {
 		d.judgeSignIn(nil)
 	}
-	if !d.judge(listDomains, err) {
-		return errors.Join(signInErr, err)
+	if hover.Is[*hover.SignInError](err) || !d.judge(listDomains, err) {
+		return cmp.Or(signInErr, err)
 	}
 	i := slices.IndexFunc(domains, func(domain hover.Domain) bool {
 		return domain.Name == writeDomain || (writeDomain == "" && domain.UsesHoverDNS())
@@ -70,7 +71,7 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 	if d.troubled {
 		err = errors.Join(err, ErrDiffers)
 	}
-	return errors.Join(signInErr, err, ctx.Err())
+	return cmp.Or(errors.Join(signInErr, err), ctx.Err())
 }
 
 // signIn goes through the three steps even where a session is saved, if that takes no mailed code.
@@ -95,20 +96,29 @@ func (d *doctor) judgeSignIn(err error) {
 		_, answered := d.last(call)
 		return !answered
 	})
-	switch {
-	case len(steps) == 0 && !hover.Is[*hover.UnavailableError](err):
+	if len(steps) == 0 && !hover.Is[*hover.UnavailableError](err) {
 		d.line("skipped", "the sign-in: it needs HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, and no HOVER_SESSION_COOKIE")
 		return
-	case len(steps) == 0:
-		steps = []string{"GET /signin"}
 	}
-	for _, call := range steps[:len(steps)-1] {
-		d.judge(call, nil)
+	final := "GET /signin"
+	for i, call := range steps {
+		if final = call; i < len(steps)-1 {
+			d.judge(call, nil)
+		}
 	}
-	if final := steps[len(steps)-1]; d.judge(final, errors.Unwrap(err)) {
-		exchange, _ := d.last(final)
+	exchange, _ := d.last(final)
+	switch {
+	case err != nil && !isProtocolTrouble(err):
+		d.line("stopped", "after "+final, fmt.Sprintf("the credentials did not complete the sign-in (status %d, %s)", exchange.Status, outline(exchange.Body)))
+	case d.judge(final, err):
 		d.answer("the session cookie lasts", d.lifetime(exchange.Header))
 	}
+}
+
+// isProtocolTrouble tells Hover's doing from a missing or wrong credential, which is nothing to report.
+func isProtocolTrouble(err error) bool {
+	return hover.Is[*hover.BlockedError](err) || hover.Is[*hover.MalformedError](err) || hover.Is[*hover.RefusedError](err) ||
+		hover.Is[*hover.ThrottledError](err) || hover.Is[*hover.UnavailableError](err) || errors.Is(err, context.Canceled)
 }
 
 func (d *doctor) lifetime(header http.Header) string {

@@ -54,8 +54,10 @@ func TestDifferencesAreGivenByNameAndType(t *testing.T) {
 	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{BareUpdateReply: true}))
 	h.Always("GET /api/dns", sandbox.Respond(200, `{"succeeded":true,"page":1,"example.com":{},"domains":[{"domain_name":"example.com","entries":[
 		{"id":"dns1001","name":"@","type":"A","content":"216.40.34.41","ttl":"900"}]}]}`))
+	h.Edit(sandboxtest.Domain, func(d *sandbox.Domain) { d.Locked = `"enabled"` })
 	report, err := examine(t.Context(), t, h)
 	require.ErrorIs(t, err, doctor.ErrDiffers)
+	require.Contains(t, report, "reply.domains[].locked is a string other than on, off and unsupported")
 	require.Contains(t, report, "differs GET /api/dns reply.domains[].entries[].is_default is missing reply.domains[].entries[].ttl is string, expected number "+
 		"reply.<name withheld> is new (object) reply.page is new (number)")
 	require.Contains(t, report, "differs PUT /api/control_panel/dns not understood (status 200, {succeeded: bool}) reply.domain is missing")
@@ -66,7 +68,36 @@ func TestWrongPasswordIsTriedOnce(t *testing.T) {
 	h.Vars["HOVER_PASSWORD"] = "wrong"
 	report, err := examine(t.Context(), t, h)
 	require.ErrorContains(t, err, "refused the username or password")
-	require.Contains(t, report, "held GET /signin differs POST /signin/auth.json")
+	require.Contains(t, report, "held GET /signin stopped after POST /signin/auth.json")
+	require.Equal(t, 1, h.Traffic().SignIns)
+}
+
+func TestMissingCredentialsAreNoDifference(t *testing.T) {
+	for _, name := range []string{"HOVER_PASSWORD", "HOVER_TOTP_SECRET"} {
+		h := sandboxtest.Start(t)
+		delete(h.Vars, name)
+		report, err := examine(t.Context(), t, h)
+		require.ErrorContains(t, err, name)
+		require.NotContains(t, report, "differs")
+	}
+}
+
+func TestBlockedSignInFallsBackOnTheSavedSession(t *testing.T) {
+	h := sandboxtest.Start(t)
+	_, err := examine(t.Context(), t, h)
+	require.NoError(t, err)
+	h.Always("POST /signin/auth.json", sandbox.BlockPage)
+	report, err := examine(t.Context(), t, h)
+	require.ErrorIs(t, err, doctor.ErrDiffers)
+	require.Contains(t, report, "differs POST /signin/auth.json stopped by the bot filter")
+	require.Contains(t, report, "held GET /api/dns")
+}
+
+func TestSignsInOnceWithoutASessionFolder(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Vars["HOVER_SESSION_DIR"] = "off"
+	_, err := examine(t.Context(), t, h)
+	require.NoError(t, err)
 	require.Equal(t, 1, h.Traffic().SignIns)
 }
 

@@ -45,6 +45,9 @@ func (r *report) last(call string) (hover.Exchange, bool) {
 
 // judge prints a call as held or differing, and reports whether it can be built on.
 func (r *report) judge(call string, err error) bool {
+	if errors.Is(err, context.Canceled) {
+		return false
+	}
 	var found comparison
 	want, hasShape := replies[call]
 	if exchange, answered := r.last(call); answered && hasShape && exchange.Status == http.StatusOK {
@@ -72,8 +75,6 @@ func (r *report) describe(call string, err error) string {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return "interrupted"
-	case hover.Is[*hover.SignInError](err):
-		return "no session" + reply
 	case hover.Is[*hover.RefusedError](err):
 		return "refused" + reply
 	case hover.Is[*hover.BlockedError](err):
@@ -82,6 +83,8 @@ func (r *report) describe(call string, err error) string {
 		return "throttled" + reply
 	case hover.Is[*hover.MalformedError](err):
 		return "not understood" + reply
+	case hover.Is[*hover.SignInError](err) && !hover.Is[*hover.UnavailableError](err):
+		return "no session" + reply
 	default:
 		return "no usable reply" + reply
 	}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 )
 
 // shape is what a JSON value is known to be.
@@ -18,6 +20,7 @@ type shape struct {
 	fields   fields
 	elements *shape
 	optional bool
+	isSwitch bool
 }
 
 type fields map[string]shape
@@ -29,7 +32,7 @@ var (
 	text    = shape{kinds: []string{"string"}}
 	number  = shape{kinds: []string{"number"}}
 	boolean = shape{kinds: []string{"bool"}}
-	toggle  = shape{kinds: []string{"bool", "string", "null"}}
+	toggle  = shape{kinds: []string{"bool", "string", "null"}, isSwitch: true}
 	// unused is a field that has been seen and that the provider does not read. It may hold personal data.
 	unused = shape{optional: true}
 
@@ -97,6 +100,10 @@ func (c *comparison) walk(path string, want shape, raw json.RawMessage) {
 	if kind := kindOf(raw); want.kinds != nil && !slices.Contains(want.kinds, kind) {
 		c.differences = append(c.differences, fmt.Sprintf("reply%s is %s, expected %s", path, kind, strings.Join(want.kinds, " or ")))
 		return
+	}
+	var state hover.Switch
+	if want.isSwitch && json.Unmarshal(raw, &state) == nil && state == hover.Unrecognised {
+		c.differences = append(c.differences, fmt.Sprintf("reply%s is a string other than on, off and unsupported", path))
 	}
 	var elements []json.RawMessage
 	if want.elements != nil && json.Unmarshal(raw, &elements) == nil {

@@ -126,7 +126,7 @@ func (a *authenticator) explainMissingCredentials() error {
 	const ways = "set HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, or run \"terraform-provider-hover login\""
 	switch {
 	case len(a.store.candidates()) > 1:
-		return errors.New("sessions of several users are saved; set username (HOVER_USERNAME) to choose one")
+		return fmt.Errorf("sessions of several users are saved in %s; set username (HOVER_USERNAME) to choose one", a.store.dir)
 	case a.given != nil:
 		return errors.New("the session cookie has expired; copy a new one into session_cookie (HOVER_SESSION_COOKIE), or " + ways)
 	case len(a.refused) > 0:

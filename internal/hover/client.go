@@ -23,6 +23,8 @@ type Options struct {
 	RequestTimeout time.Duration
 	// Observe sees every reply, with all its personal data, as it arrives.
 	Observe func(Exchange)
+	// Notify tells a person at a terminal of a long wait.
+	Notify func(string)
 }
 
 // Client is safe for concurrent use. It signs in at its first call.

@@ -2,6 +2,7 @@ package hover
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -22,7 +23,11 @@ func parseOptionalCookie(text string) (cookies, error) {
 	if text == "" {
 		return nil, nil
 	}
-	return parseCookie(text)
+	parsed, err := parseCookie(text)
+	if err != nil {
+		return nil, fmt.Errorf("session_cookie (HOVER_SESSION_COOKIE): %w", err)
+	}
+	return parsed, nil
 }
 
 // parseCookie reads a hoverauth value or a whole Cookie header, as a browser's
@@ -49,7 +54,7 @@ func parseCookie(text string) (cookies, error) {
 		}
 	}
 	if parsed[authCookie] == "" {
-		return nil, errors.New("the session cookie (session_cookie, HOVER_SESSION_COOKIE) has no usable hoverauth value; " +
+		return nil, errors.New("the cookie has no usable hoverauth value; " +
 			"copy that cookie's value, or the whole Cookie header on one line, from a browser that is signed in")
 	}
 	return parsed, nil

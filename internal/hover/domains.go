@@ -29,12 +29,22 @@ const (
 	On
 	Off
 	Unsupported
+	// Unrecognised must pass for neither on nor off.
+	Unrecognised
 )
 
+var switchForms = map[string]Switch{"": Unset, "true": On, "on": On, "false": Off, "off": Off, "unsupported": Unsupported}
+
 func (s *Switch) UnmarshalJSON(raw []byte) error {
-	*s = map[string]Switch{"true": On, "on": On, "false": Off, "off": Off, "unsupported": Unsupported}[strings.ToLower(scalarText(raw))]
+	var known bool
+	if *s, known = switchForms[strings.ToLower(scalarText(raw))]; !known {
+		*s = Unrecognised
+	}
 	return nil
 }
+
+// Bool reads null as off, and reports false for a switch that is neither on nor off.
+func (s Switch) Bool() (on, known bool) { return s == On, s != Unsupported && s != Unrecognised }
 
 // Setting names a switch as the call that sets it does.
 type Setting string

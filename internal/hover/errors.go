@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-const cookieAdvice = "sign in with a browser and run \"terraform-provider-hover login --cookie\""
+const cookieAdvice = "sign in with a browser and run \"terraform-provider-hover login --cookie\", with HOVER_USERNAME set if the provider has a username"
 
 var errSessionExpired = errors.New("the session has expired")
 

@@ -7,24 +7,23 @@ import (
 	"net/http"
 )
 
+// CheckSaving tells whether a session could be saved, before anyone spends a code on one.
+func (c *Client) CheckSaving() error { return c.auth.store.checkWritable() }
+
 // Login signs in with the password, whatever is saved, and saves the session.
+// The client goes on to use the session even if saving fails.
 func (c *Client) Login(ctx context.Context, ask AskCode) error {
-	if c.auth.store.dir == "" {
-		return errNoSessionDir
-	}
 	earlier, _ := c.auth.store.load()
 	jar, err := c.signIn(ctx, c.auth.credentials, earlier, ask)
 	if err != nil {
 		return &SignInError{Err: err}
 	}
+	c.auth.given = jar
 	return c.keep(jar)
 }
 
 // LoginWithCookie saves a browser's session, once Hover has shown that it works.
 func (c *Client) LoginWithCookie(ctx context.Context, text string) error {
-	if c.auth.store.dir == "" {
-		return errNoSessionDir
-	}
 	jar, err := parseCookie(text)
 	if err != nil {
 		return err
@@ -38,23 +37,14 @@ func (c *Client) LoginWithCookie(ctx context.Context, text string) error {
 	return c.keep(s.snapshot())
 }
 
-// keep saves where the next run will look. With no username that is the sole
-// saved session: a second file beside it would leave neither usable.
+// keep saves where the next run will look. A session without a name goes, since
+// runs with no username would prefer it to this newer one.
 func (c *Client) keep(jar cookies) error {
 	store := c.auth.store
-	path := store.ownPath()
-	if others := store.candidates(); len(others) > 1 {
-		return errors.New("sessions of several users are saved; set HOVER_USERNAME to say whose this one is")
-	} else if len(others) == 1 && others[0] != path {
-		// It may be another account's, so it must not pass as that user's.
-		if err := store.remove(others[0]); err != nil {
-			return err
-		}
+	if err := store.checkWritable(); err != nil {
+		return err
 	}
-	if err := store.save(path, jar); err != nil {
-		return fmt.Errorf("the session could not be saved: %w; set HOVER_SESSION_DIR to a folder that you can write", err)
-	}
-	return nil
+	return errors.Join(store.remove(store.pathOf("")), store.save(store.ownPath(), jar))
 }
 
 // Logout ends the saved session at Hover and removes it, and reports whether there was one.
@@ -62,7 +52,7 @@ func (c *Client) Logout(ctx context.Context) (found bool, err error) {
 	store := c.auth.store
 	paths := store.candidates()
 	if len(paths) > 1 {
-		return false, errors.New("sessions of several users are saved; set HOVER_USERNAME to choose one")
+		return false, fmt.Errorf("sessions of several users are saved in %s; set HOVER_USERNAME to choose one", store.dir)
 	}
 	if len(paths) == 0 {
 		return false, nil

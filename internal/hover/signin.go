@@ -157,8 +157,7 @@ func (a *signInAttempt) sendCode(ctx context.Context) error {
 func (a *signInAttempt) nextCode(ctx context.Context) (string, error) {
 	switch automatic := !a.mailed && a.credentials.totpSecret != ""; {
 	case !automatic && a.ask != nil:
-		code, err := a.ask(a.mailed)
-		return strings.Join(strings.Fields(code), ""), err
+		return a.ask(a.mailed)
 	case a.mailed:
 		return "", errors.New("this account gets its codes by mail, and none was guessed, since wrong ones lock the account; " +
 			"run \"terraform-provider-hover login\", or turn on an authenticator app at Hover and set totp_secret")
@@ -171,6 +170,9 @@ func (a *signInAttempt) nextCode(ctx context.Context) (string, error) {
 		// The Date header counts whole seconds, hence one more.
 		wait := a.codeSentAt.Truncate(totpPeriod).Add(totpPeriod + time.Second).Sub(a.session.serverTime(clk.Now()))
 		tflog.Info(ctx, "Waiting for the next TOTP code", map[string]any{"wait": wait.Round(time.Second).String()})
+		if notify := a.client.options.Notify; notify != nil && wait > 0 {
+			notify(fmt.Sprintf("The code did not go through. Waiting %s for the next one.", wait.Round(time.Second)))
+		}
 		if err := clk.Sleep(ctx, min(wait, totpPeriod+time.Second)); err != nil {
 			return "", err
 		}

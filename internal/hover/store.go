@@ -58,11 +58,14 @@ func fileKey(text string) string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func (s sessionStore) ownPath() string {
-	return filepath.Join(s.dir, s.endpointKey+"-"+fileKey(s.username)+".json")
+func (s sessionStore) ownPath() string { return s.pathOf(s.username) }
+
+func (s sessionStore) pathOf(username string) string {
+	return filepath.Join(s.dir, s.endpointKey+"-"+fileKey(username)+".json")
 }
 
-// candidates are the files that could serve: the user's, or with no username, anyone's.
+// candidates are the files that could serve: the user's, or with no username,
+// the one that was saved without a name, or else anyone's.
 func (s sessionStore) candidates() []string {
 	if s.dir == "" {
 		return nil
@@ -72,7 +75,10 @@ func (s sessionStore) candidates() []string {
 	for _, file := range files {
 		path := filepath.Join(s.dir, file.Name())
 		anyones := strings.HasPrefix(file.Name(), s.endpointKey+"-") && strings.HasSuffix(file.Name(), ".json")
-		if path == s.ownPath() || (s.username == "" && anyones) {
+		if path == s.ownPath() {
+			return []string{path}
+		}
+		if s.username == "" && anyones {
 			paths = append(paths, path)
 		}
 	}
@@ -116,6 +122,18 @@ func (s sessionStore) save(path string, saved cookies) error {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
+}
+
+// checkWritable leaves no file behind.
+func (s sessionStore) checkWritable() error {
+	if s.dir == "" {
+		return errNoSessionDir
+	}
+	probe := s.ownPath() + ".probe"
+	if err := s.save(probe, nil); err != nil {
+		return fmt.Errorf("a session cannot be saved: %w; set HOVER_SESSION_DIR to a folder that you can write", err)
+	}
+	return s.remove(probe)
 }
 
 // trySave is for runs, which a cache must never fail.

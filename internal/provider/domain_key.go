@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -120,6 +121,9 @@ func (p *hoverProvider) registration(ctx context.Context, domain string, diags *
 		return nil, hover.Domain{}
 	}
 	info, err := c.Domain(ctx, domain)
+	if hover.Is[*account.GoneError](err) {
+		err = fmt.Errorf("%w If the domain has expired or moved away, remove what is declared in it from the configuration, or run destroy with -refresh=false.", err)
+	}
 	if reported(diags, readFailure, err) {
 		return nil, hover.Domain{}
 	}

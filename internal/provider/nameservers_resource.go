@@ -190,8 +190,16 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 		return
 	}
 	previous, err := c.SetNameservers(ctx, plan.domain(), normalHosts(plan.Nameservers))
+	if err != nil && len(previous) > 0 {
+		// Should the write have landed after all, the rerun can no longer learn these.
+		err = fmt.Errorf("%w\n\nBefore this apply the nameservers were %s.", err, strings.Join(previous, ", "))
+	}
 	if reported(&resp.Diagnostics, "Could not change the nameservers of "+plan.domain(), err) {
 		return
+	}
+	if plan.RestoreOnDestroy.ValueBool() && slices.Equal(previous, normalHosts(plan.Nameservers)) {
+		resp.Diagnostics.AddWarning("restore_on_destroy has nothing to restore for "+plan.domain(),
+			"The domain had these nameservers already, so a destroy will leave them. To have Hover's pair put back instead, remove the resource from the state and import it.")
 	}
 	if len(previous) == 0 {
 		previous = hover.DefaultNameservers()

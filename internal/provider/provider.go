@@ -151,7 +151,8 @@ func (m providerModel) dnsServers(getenv func(string) string) ([]string, error) 
 	return servers, nil
 }
 
-// connect is for calls that cannot do without Hover. It gives nil beside an error.
+// connect is for calls that cannot do without Hover. It gives nil beside an error,
+// so check diags before using the result; the next call to failed does that.
 func (p *hoverProvider) connect(diags *diag.Diagnostics) *connection {
 	c := p.connection.Load()
 	if c == nil {

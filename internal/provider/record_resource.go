@@ -147,6 +147,8 @@ func (r *recordResource) Update(ctx context.Context, req resource.UpdateRequest,
 			}
 			return
 		}
+	} else {
+		c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: state.domain(), Written: []record.Record{held.Record}}, &resp.Diagnostics)
 	}
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, yieldedKey, nil)...)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())

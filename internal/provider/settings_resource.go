@@ -48,7 +48,8 @@ var switches = []struct {
 
 // switchValue reads Hover's null as off, so that false is no endless change.
 func switchValue(state hover.Switch) types.Bool {
-	return choose(state == hover.Unsupported, types.BoolNull(), types.BoolValue(state == hover.On))
+	on, known := state.Bool()
+	return choose(known, types.BoolValue(on), types.BoolNull())
 }
 
 func (r *settingsResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -87,7 +88,7 @@ func (r *settingsResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		case live == hover.Unsupported:
 			resp.Diagnostics.AddAttributeError(path.Root(s.argument), fmt.Sprintf("%s has no %s", info.Name, s.argument),
 				"Hover reports that this top-level domain does not support it. Remove the argument, or set it to null for this domain.")
-		case live == hover.On && !wanted.ValueBool() && s.risk != "":
+		case (live == hover.On || live == hover.Unrecognised) && !wanted.ValueBool() && s.risk != "":
 			resp.Diagnostics.AddAttributeWarning(path.Root(s.argument), fmt.Sprintf("This turns off %s for %s", s.argument, info.Name), s.risk)
 		}
 	}

@@ -18,14 +18,14 @@ func waitAttribute() schema.Attribute {
 	return schema.StringAttribute{
 		Optional: true, Validators: mustParse("duration", parseWait),
 		MarkdownDescription: "How long the apply may wait until every nameserver of the domain gives what was written, such as `\"5m\"`. " +
-			"Running out of time is a warning. Without it, the apply does not wait.",
+			"Running out of time is a warning, and a new value waits again. It does not wait for a TTL, or for the last record of a name and type to go.",
 	}
 }
 
 func parseWait(text string) (time.Duration, error) {
 	limit, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(text), "")))
 	if err != nil || limit < 0 {
-		return 0, fmt.Errorf("wait_for_dns is %q; give a duration with its unit, such as \"90s\" or \"5m\"", text)
+		return 0, fmt.Errorf("wait_for_dns is %q; give a duration with its unit (s, m or h), such as \"90s\" or \"5m\"", text)
 	}
 	return limit, nil
 }

@@ -63,14 +63,14 @@ func (r *zoneResource) review(ctx context.Context, state *zoneModel, planned zon
 		prior = new(state.zone())
 	}
 	undecided := planned.undecided()
-	hoped := atBest(prior == nil, wanted, account.Holding{Domain: info, Entries: live}, undecided)
+	hoped, spared := atBest(prior == nil, wanted, account.Holding{Domain: info, Entries: live}, undecided)
 	preview, err := c.PreviewZone(ctx, prior, hoped)
 	if reported(diags, readFailure, err) {
 		return
 	}
 	c.explain(wanted.Domain, prior == nil, preview, diags)
 
-	intent := zoneIntent(prior, wanted, hoped.Records[len(wanted.Records):], preview.Removed)
+	intent := zoneIntent(prior, wanted, spared, preview.Removed)
 	if undecided == nil {
 		intent.Zone = &wanted
 	}
@@ -115,23 +115,23 @@ func checkReplacement(old account.Zone, released []record.Record, diags *diag.Di
 	reported(diags, "Too many deletions", old.CheckEmptying())
 }
 
-// atBest supposes that the unknown values will spare all that they can, and appends
+// atBest supposes that the unknown values will spare all that they can, and adds
 // that to the records. What fails even then can fail at plan; the rest is checked at apply.
-func atBest(isNew bool, wanted account.Zone, live account.Holding, undecided func(record.Record) bool) account.Zone {
+func atBest(isNew bool, wanted account.Zone, live account.Holding, undecided func(record.Record) bool) (hoped account.Zone, spared []record.Record) {
 	if undecided == nil {
-		return wanted
+		return wanted, nil
 	}
 	declared := record.Keys(wanted.Records)
-	spared := record.Filter(live.Entries, func(e record.Entry) bool {
+	spared = record.Distinct(record.Filter(live.Entries, func(e record.Entry) bool {
 		// The defaults that a new zone may remove are not supposed spared, so that the plan lists them.
 		listed := isNew && e.Default && (e.Type != record.MX || !live.HasMail)
 		return !declared[e.Key()] && wanted.Ignore.Owns(e.Record) && undecided(e.Record) && !listed
-	})
-	wanted.Records = slices.Concat(wanted.Records, record.Distinct(spared))
+	}))
+	wanted.Records = slices.Concat(wanted.Records, spared)
 	if isNew {
 		wanted.MaxDeletions = nil
 	}
-	return wanted
+	return wanted, spared
 }
 
 // explain says what the plan's own lines do not.

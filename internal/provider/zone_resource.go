@@ -131,7 +131,11 @@ func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, r
 		return
 	}
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
-	c.waitForDNS(ctx, plan.WaitForDNS, touchedSets(wanted, done), &resp.Diagnostics)
+	awaited := touchedSets(wanted, done)
+	if !plan.WaitForDNS.Equal(state.WaitForDNS) {
+		awaited.Written = wanted.Records
+	}
+	c.waitForDNS(ctx, plan.WaitForDNS, awaited, &resp.Diagnostics)
 }
 
 // touchedSets is the change to the answers of the names and types that were written or lost a record.

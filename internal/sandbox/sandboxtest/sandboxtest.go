@@ -31,8 +31,9 @@ type Hover struct {
 	*sandbox.Server
 	Clock *clock.Fake
 	// Vars may be changed before a client reads them.
-	Vars map[string]string
-	t    testing.TB
+	Vars       map[string]string
+	t          testing.TB
+	needsToken bool
 }
 
 // Start runs a sandbox until the test ends. With HOVER_TEST_CONTRARY set, it
@@ -54,7 +55,7 @@ func Start(t testing.TB, adjust ...func(*sandbox.Options)) *Hover {
 	vars := server.Env()
 	vars["HOVER_SESSION_DIR"] = t.TempDir()
 	vars["HOVER_REQUESTS_PER_SECOND"] = "0"
-	return &Hover{Server: server, Clock: fake, Vars: vars, t: t}
+	return &Hover{Server: server, Clock: fake, Vars: vars, t: t, needsToken: options.RequireCSRF}
 }
 
 // With sets the quirks, for a test that is about them.
@@ -124,7 +125,7 @@ func (h *Hover) Traffic() Traffic {
 			traffic.Writes++
 		case strings.HasPrefix(request.Path, "/api/"):
 			traffic.Reads++
-		case strings.HasPrefix(request.Path, "/control_panel/"):
+		case h.needsToken && strings.HasPrefix(request.Path, "/control_panel/"):
 			traffic.Writes--
 		}
 	}
