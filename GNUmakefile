@@ -43,7 +43,7 @@ FUZZTIME ?= 1m
 fuzz:
 	go test -count=1 ./internal/account ./internal/export ./internal/reconcile ./internal/record -rapid.seed=0
 	for target in record:Name record:Content record:Reference record:ZoneFile hover:Cookie; do \
-		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
+		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 	done
 
 lint:

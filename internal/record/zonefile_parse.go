@@ -28,7 +28,7 @@ func ParseZoneFile(text, domain string) ([]Record, error) {
 	}
 	// Read as a zone without records, a failed download would plan to delete them all.
 	if strings.TrimFunc(text, isBlank) == "" {
-		return nil, errors.New("the zone file is empty; check what was to write it, or give it an $ORIGIN line if the zone has no records")
+		return nil, errors.New("line 1: the zone file is empty; check what was to write it, or give it an $ORIGIN line if the zone has no records")
 	}
 	prepared, err := prepareZoneFile(text)
 	if err != nil {
