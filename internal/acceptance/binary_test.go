@@ -27,6 +27,10 @@ func (p *project) applyUntil(call string, signal syscall.Signal, fault sandbox.F
 	p.t.Helper()
 	var output bytes.Buffer
 	cmd := p.Command(p.t.Context(), p.CLI, "apply", "-auto-approve")
+	if signal == syscall.SIGKILL {
+		// Otherwise the CLI could die while it writes another resource's state, which is not ours to survive.
+		cmd.Args = append(cmd.Args, "-parallelism=1")
+	}
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &output, &output, &syscall.SysProcAttr{Setpgid: true}
 	started := make(chan *exec.Cmd, 1)
 	p.Times(1, call, func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
