@@ -178,6 +178,14 @@ func TestZoneWithUnknownValues(t *testing.T) {
 	}
 }
 
+func TestUnknownRecordsDoNotHideTheParkingWildcard(t *testing.T) {
+	p := start(t)
+	p.Set("* A " + sandbox.ParkingAddress) // unmarked, as after a failed swap
+	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").says("make way", "* A "+sandbox.ParkingAddress)
+	p.apply()
+	p.Holds()
+}
+
 func TestUnknownValuesDoNotHideUndeclaredRecords(t *testing.T) {
 	p := start(t)
 	p.Set("blog A 192.0.2.7", "www A 192.0.2.1")

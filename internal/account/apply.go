@@ -92,11 +92,3 @@ func (d *domain) restore(ctx context.Context, write reconcile.Write) error {
 	}
 	return nil
 }
-
-// isSpareDefault reports whether Hover put the entry there and nothing depends on it.
-func (d *domain) isSpareDefault(entry record.Entry) bool {
-	// The parking wildcard loses its mark when a failed swap puts it back.
-	parking := entry.Record == record.Record{Name: "*", Type: record.A, Content: hover.ParkingAddress, TTL: record.DefaultTTL}
-	carriesMail := entry.Type == record.MX && d.registration().HasMail
-	return (entry.Default || parking) && !carriesMail
-}

@@ -134,7 +134,7 @@ func (d *domain) planRecord(held record.Entry, want record.Record) (plan reconci
 
 	plan = reconcile.Compute(live, []record.Record{want}, func(e record.Entry) bool {
 		inTheWay := e.Type == want.Type || e.ConflictsWith(want)
-		takenOver := held.ID == "" && inTheWay && d.isSpareDefault(e)
+		takenOver := held.ID == "" && inTheWay && d.registration().IsSpareDefault(e)
 		// A copy of the resource's own CNAME could not stay beside the new one.
 		ownCopy := own.ID != "" && e.Key() == own.Key() && e.ConflictsWith(want)
 		return (e == own || ownCopy || takenOver) && !d.isClaimed(e)

@@ -66,7 +66,7 @@ func (a *Account) ApplyZone(ctx context.Context, prior *Zone, wanted Zone) (plan
 func (d *domain) planZone(prior *Zone, wanted Zone) (plan ZonePlan, err error) {
 	live, declared := d.entries(), record.Keys(wanted.Records)
 	// Only what a plan has shown may go: the prior state, or on create Hover's listed defaults.
-	shown := d.isSpareDefault
+	shown := d.registration().IsSpareDefault
 	if prior != nil {
 		inState := record.Keys(prior.Records)
 		shown = func(e record.Entry) bool { return inState[e.Key()] }

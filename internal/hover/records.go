@@ -25,12 +25,6 @@ type wireRecord struct {
 	CanRevert Switch          `json:"can_revert"`
 }
 
-var defaultRecords = []record.Record{
-	{Name: record.Apex, Type: record.A, Content: ParkingAddress, TTL: record.DefaultTTL},
-	{Name: "*", Type: record.A, Content: ParkingAddress, TTL: record.DefaultTTL},
-	{Name: record.Apex, Type: record.MX, Content: "10 mx.hover.com.cust.hostedemail.com", TTL: record.DefaultTTL},
-}
-
 func (w wireRecord) entry() (record.Entry, bool) {
 	ttl, err := strconv.ParseInt(scalarText(w.TTL), 10, 64)
 	if err != nil {

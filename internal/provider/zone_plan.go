@@ -124,7 +124,7 @@ func atBest(isNew bool, wanted account.Zone, live account.Holding, undecided fun
 	declared := record.Keys(wanted.Records)
 	spared = record.Distinct(record.Filter(live.Entries, func(e record.Entry) bool {
 		// The defaults that a new zone may remove are not supposed spared, so that the plan lists them.
-		listed := isNew && e.Default && (e.Type != record.MX || !live.HasMail)
+		listed := isNew && live.IsSpareDefault(e)
 		return !declared[e.Key()] && wanted.Ignore.Owns(e.Record) && undecided(e.Record) && !listed
 	}))
 	wanted.Records = slices.Concat(wanted.Records, spared)
