@@ -167,11 +167,7 @@ func (p *project) settled() printed {
 }
 
 // writes counts the writes of one step.
-func (p *project) writes(step func()) int {
-	p.TakeHistory()
-	step()
-	return p.Traffic().Writes
-}
+func (p *project) writes(step func()) int { return p.traffic(step).Writes }
 
 func (p *project) read(name string) string {
 	p.t.Helper()

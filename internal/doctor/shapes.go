@@ -33,7 +33,7 @@ var (
 	number  = shape{kinds: []string{"number"}}
 	boolean = shape{kinds: []string{"bool"}}
 	toggle  = shape{kinds: []string{"bool", "string", "null"}, isSwitch: true}
-	// unused is a field that has been seen and that the provider does not read. It may hold personal data.
+	// unused is a field that has been seen and that the provider can do without. It may hold personal data.
 	unused = shape{optional: true}
 
 	dnsRecord = object(fields{"id": text, "name": text, "type": text, "content": text, "ttl": number, "is_default": boolean, "can_revert": unused})

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -19,11 +18,11 @@ func (c *connection) warnIfDelegated(info hover.Domain, diags *diag.Diagnostics)
 }
 
 func warnOfDoubtfulTXT(domain string, written []record.Record, diags *diag.Diagnostics) {
-	if pasted := slices.DeleteFunc(slices.Clone(written), func(r record.Record) bool { return !r.LooksPasted() }); len(pasted) > 0 {
+	if pasted := record.Filter(written, record.Record.LooksPasted); len(pasted) > 0 {
 		diags.AddWarning("A TXT value in "+domain+" has a no-break space, a zero-width space or curly quotes", record.Table(domain, pasted)+
 			"\n\nIt is sent as written, and mail servers do not take these for plain spaces and quotes. If it was pasted from a web page, type them again.")
 	}
-	if long := slices.DeleteFunc(slices.Clone(written), func(r record.Record) bool { return !r.IsLongTXT() }); len(long) > 0 {
+	if long := record.Filter(written, record.Record.IsLongTXT); len(long) > 0 {
 		diags.AddWarning(fmt.Sprintf("A TXT value in %s is over %d bytes", domain, record.TXTChunkBytes), record.Table(domain, long)+
 			"\n\nIt is sent as written. Hover has been reported to refuse such values; if it refuses or cuts this one, the apply fails and the write is undone.")
 	}

@@ -68,7 +68,7 @@ func (d *zoneDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	}
 	distinct, copied := record.Collapse(entries)
 	warnOfCopies(domain, copied, &resp.Diagnostics)
-	records := record.Distinct(distinct)
+	records := record.Records(distinct)
 	data.Records, data.ZoneFile = recordList(domain, records, nil), types.StringValue(record.FormatZoneFile(domain, records))
 	resp.Diagnostics.Append(resp.State.Set(ctx, data)...)
 }

@@ -22,9 +22,9 @@ type zoneModel struct {
 	WaitForDNS      types.String `tfsdk:"wait_for_dns"`
 }
 
-// field reads an attribute of a list's element. All of an unknown element is unknown.
-func field[T attr.Value](element attr.Value, name string, unknown T) T {
-	if value, ok := element.(types.Object).Attributes()[name].(T); ok {
+// field reads one of an element's attributes. An unknown element has none, and all of it is unknown.
+func field[T attr.Value](attributes map[string]attr.Value, name string, unknown T) T {
+	if value, ok := attributes[name].(T); ok {
 		return value
 	}
 	return unknown
@@ -35,8 +35,9 @@ func spelledRecords(list types.List) []spelledRecord {
 	elements := list.Elements()
 	records := make([]spelledRecord, len(elements))
 	for i, element := range elements {
-		text := func(name string) types.String { return field(element, name, types.StringUnknown()) }
-		records[i] = spelledRecord{text("name"), text("type"), text("content"), field(element, "ttl", types.Int64Unknown())}
+		attributes := element.(types.Object).Attributes() // a copy at each call
+		text := func(name string) types.String { return field(attributes, name, types.StringUnknown()) }
+		records[i] = spelledRecord{text("name"), text("type"), text("content"), field(attributes, "ttl", types.Int64Unknown())}
 	}
 	return records
 }
@@ -67,9 +68,9 @@ func ruleSpec(element attr.Value) (record.RuleSpec, bool) {
 	if element.IsNull() {
 		return record.RuleSpec{}, true
 	}
-	known := true
+	attributes, known := element.(types.Object).Attributes(), true
 	text := func(name string) *string {
-		value := field(element, name, types.StringUnknown())
+		value := field(attributes, name, types.StringUnknown())
 		known = known && !value.IsUnknown()
 		return value.ValueStringPointer()
 	}

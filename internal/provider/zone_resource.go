@@ -93,7 +93,7 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 func (m *zoneModel) hold(entries []record.Entry) (copied []record.Record) {
 	rules, _ := m.rules()
 	owned, copied := record.Collapse(record.Filter(entries, func(e record.Entry) bool { return rules.Owns(e.Record) }))
-	m.Records = recordList(m.domain(), record.Distinct(owned), spelledRecords(m.Records))
+	m.Records = recordList(m.domain(), record.Records(owned), spelledRecords(m.Records))
 	m.DeleteOnDestroy = types.BoolValue(m.DeleteOnDestroy.ValueBool()) // null after an import
 	return copied
 }
@@ -144,7 +144,7 @@ func touchedSets(wanted account.Zone, done account.ZonePlan) propagation.Change 
 	for _, r := range slices.Concat(done.Written(), done.Removed) {
 		touched[r.SetKey()] = true
 	}
-	written := slices.DeleteFunc(slices.Clone(wanted.Records), func(r record.Record) bool { return !touched[r.SetKey()] })
+	written := record.Filter(wanted.Records, func(r record.Record) bool { return touched[r.SetKey()] })
 	return propagation.Change{Domain: wanted.Domain, Written: written, Removed: done.Removed}
 }
 

@@ -30,19 +30,24 @@ func Collapse(entries []Entry) (distinct []Entry, copied []Record) {
 // Distinct gives the records that the entries amount to, in display order.
 func Distinct(entries []Entry) []Record {
 	distinct, _ := Collapse(entries)
-	records := make([]Record, len(distinct))
-	for i, entry := range distinct {
+	return Records(distinct)
+}
+
+// Records gives each entry's record, copies too.
+func Records(entries []Entry) []Record {
+	records := make([]Record, len(entries))
+	for i, entry := range entries {
 		records[i] = entry.Record
 	}
 	return records
 }
 
-// Filter returns the entries that keep accepts, in a new slice.
-func Filter(entries []Entry, keep func(Entry) bool) []Entry {
-	var kept []Entry
-	for _, entry := range entries {
-		if keep(entry) {
-			kept = append(kept, entry)
+// Filter returns what keep accepts, in a new slice.
+func Filter[T Record | Entry](all []T, keep func(T) bool) []T {
+	var kept []T
+	for _, one := range all {
+		if keep(one) {
+			kept = append(kept, one)
 		}
 	}
 	return kept

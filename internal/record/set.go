@@ -32,11 +32,5 @@ func MixedTTLs(records []Record) []Record {
 		}
 		ttls[r.SetKey()] = r.TTL
 	}
-	var mixed []Record
-	for _, r := range records {
-		if mixedSets[r.SetKey()] {
-			mixed = append(mixed, r)
-		}
-	}
-	return mixed
+	return Filter(records, func(r Record) bool { return mixedSets[r.SetKey()] })
 }
