@@ -60,7 +60,7 @@ func (d *domain) put(ctx context.Context, write reconcile.Write) (err error) {
 	if write.Old == nil {
 		_, err = d.create(ctx, write.New)
 	} else {
-		_, err = d.update(ctx, *write.Old, write.New)
+		err = d.update(ctx, *write.Old, write.New)
 	}
 	if err == nil || hover.Is[*AlteredError](err) {
 		return err

@@ -28,11 +28,8 @@ type cache struct {
 
 // Records gives what Hover holds for a domain. The caller must not change the slice.
 func (a *Account) Records(ctx context.Context, name string) ([]record.Entry, error) {
-	d, err := a.domain(ctx, name)
+	d, err := a.readable(ctx, name)
 	if err != nil {
-		return nil, err
-	}
-	if err := d.fill(ctx); err != nil {
 		return nil, err
 	}
 	return d.entries(), nil
@@ -52,12 +49,16 @@ func (d *domain) editCache(edit func(*cache)) {
 	edit(&d.cache)
 }
 
-// fill makes the cache good for reading. It needs the queue only where it has to read.
-func (d *domain) fill(ctx context.Context) error {
-	if c := d.cached(); !c.readAt.IsZero() && !c.doubted {
-		return nil
+// readable gives a domain whose cache is good for reading. It needs the queue only where it has to read.
+func (a *Account) readable(ctx context.Context, name string) (*domain, error) {
+	d, err := a.domain(ctx, name)
+	if err != nil {
+		return nil, err
 	}
-	return d.queue.do(ctx, func() error { return d.load(ctx) })
+	if c := d.cached(); !c.readAt.IsZero() && !c.doubted {
+		return d, nil
+	}
+	return d, d.queue.do(ctx, func() error { return d.load(ctx) })
 }
 
 // load makes the cache good for a write, by the cheapest read. The caller holds the queue.

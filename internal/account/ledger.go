@@ -89,12 +89,18 @@ type Ledger struct {
 }
 
 type domainLedger struct {
-	stakes map[string][]Stake
+	stakes map[string][]entered
 	zones  []zoneScope
-	// singles are the records that record resources will have.
-	singles []record.Record
-	noted   map[string]bool
+	noted  map[string]bool
 }
+
+// entered is a stake in the ledger. Single marks a record that a record resource will have.
+type entered struct {
+	Stake
+	single bool
+}
+
+func (i *Intent) entry(stake Stake) entered { return entered{stake, i.IsRecord && stake.Role.stays()} }
 
 type zoneScope struct {
 	*Zone
@@ -109,7 +115,7 @@ func (l *Ledger) domain(name string) *domainLedger {
 		l.domains = map[string]*domainLedger{}
 	}
 	if l.domains[name] == nil {
-		l.domains[name] = &domainLedger{stakes: map[string][]Stake{}, noted: map[string]bool{}}
+		l.domains[name] = &domainLedger{stakes: map[string][]entered{}, noted: map[string]bool{}}
 	}
 	return l.domains[name]
 }
@@ -128,7 +134,7 @@ func (l *Ledger) FirstMention(domain, topic string) bool {
 func (l *Ledger) IsDropped(domain string, r record.Record) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.ContainsFunc(l.domain(domain).stakes[r.Name], func(s Stake) bool { return s.Role == Drops && s.Key() == r.Key() })
+	return slices.ContainsFunc(l.domain(domain).stakes[r.Name], func(s entered) bool { return s.Role == Drops && s.Key() == r.Key() })
 }
 
 // Enter records an intent, and gives the records that it has trouble over with earlier ones.
@@ -138,7 +144,7 @@ func (l *Ledger) Enter(intent Intent) (troubles [TroubleCount][]record.Record) {
 	ledger := l.domain(intent.Domain)
 	for _, stake := range intent.Stakes {
 		for _, earlier := range ledger.stakes[stake.Name] {
-			if trouble, found := judge(stake, earlier); found {
+			if trouble, found := judge(stake, earlier.Stake); found {
 				troubles[trouble] = append(troubles[trouble], stake.Record, earlier.Record)
 			}
 		}
@@ -152,23 +158,25 @@ func (l *Ledger) Enter(intent Intent) (troubles [TroubleCount][]record.Record) {
 }
 
 func (ledger *domainLedger) enter(intent Intent) (exposed []record.Record) {
-	known := map[record.Key]bool{}
 	for _, stake := range intent.Stakes {
-		ledger.stakes[stake.Name] = append(ledger.stakes[stake.Name], stake)
-		known[stake.Key()] = true
-		if intent.IsRecord && stake.Role.stays() {
-			ledger.singles = append(ledger.singles, stake.Record)
-			if slices.ContainsFunc(ledger.zones, func(z zoneScope) bool { return z.exposes(stake.Record) }) {
-				exposed = append(exposed, stake.Record)
-			}
+		entry := intent.entry(stake)
+		ledger.stakes[stake.Name] = append(ledger.stakes[stake.Name], entry)
+		if entry.single && slices.ContainsFunc(ledger.zones, func(z zoneScope) bool { return z.exposes(stake.Record) }) {
+			exposed = append(exposed, stake.Record)
 		}
 	}
-	if intent.Zone != nil {
-		scope := zoneScope{Zone: intent.Zone, known: known}
-		ledger.zones = append(ledger.zones, scope)
-		for _, single := range ledger.singles {
-			if scope.exposes(single) {
-				exposed = append(exposed, single)
+	if intent.Zone == nil {
+		return exposed
+	}
+	scope := zoneScope{Zone: intent.Zone, known: map[record.Key]bool{}}
+	for _, stake := range intent.Stakes {
+		scope.known[stake.Key()] = true
+	}
+	ledger.zones = append(ledger.zones, scope)
+	for _, atName := range ledger.stakes {
+		for _, entry := range atName {
+			if entry.single && scope.exposes(entry.Record) {
+				exposed = append(exposed, entry.Record)
 			}
 		}
 	}
@@ -181,19 +189,11 @@ func (l *Ledger) Withdraw(intent Intent) {
 	defer l.mu.Unlock()
 	ledger := l.domain(intent.Domain)
 	for _, stake := range intent.Stakes {
-		ledger.stakes[stake.Name] = withoutOne(ledger.stakes[stake.Name], stake)
-		if intent.IsRecord && stake.Role.stays() {
-			ledger.singles = withoutOne(ledger.singles, stake.Record)
+		if i := slices.Index(ledger.stakes[stake.Name], intent.entry(stake)); i >= 0 {
+			ledger.stakes[stake.Name] = slices.Delete(ledger.stakes[stake.Name], i, i+1)
 		}
 	}
 	ledger.zones = slices.DeleteFunc(ledger.zones, func(z zoneScope) bool { return z.Zone == intent.Zone })
-}
-
-func withoutOne[T comparable](list []T, value T) []T {
-	if i := slices.Index(list, value); i >= 0 {
-		return slices.Delete(list, i, i+1)
-	}
-	return list
 }
 
 // judge compares two resources' stakes at one name.

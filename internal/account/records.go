@@ -39,10 +39,7 @@ type RecordPreview struct {
 
 // PreviewRecord writes nothing.
 func (a *Account) PreviewRecord(ctx context.Context, name string, want record.Record) (RecordPreview, error) {
-	d, err := a.domain(ctx, name)
-	if err == nil {
-		err = d.fill(ctx)
-	}
+	d, err := a.readable(ctx, name)
 	if err != nil {
 		return RecordPreview{}, err
 	}
@@ -65,8 +62,6 @@ func (d *domain) defaultMXStays(wanted []record.Record, plan reconcile.Plan) boo
 // PutRecord makes a resource's record what is wanted. Held is the entry in its
 // state, or zero for a create. A record that is there already is adopted, and one
 // that another resource claimed in this apply is never changed.
-//
-// The result has an id whenever the wanted record exists, even beside an error.
 func (a *Account) PutRecord(ctx context.Context, name string, held record.Entry, want record.Record) (written Written, err error) {
 	for deadline := a.clock.Now().Add(conflictPatience); ; {
 		lastTry := !a.clock.Now().Before(deadline)
@@ -112,16 +107,17 @@ func (d *domain) putRecord(ctx context.Context, held record.Entry, want record.R
 		return Written{}, &ConflictError{Domain: d.name, Conflicts: plan.Conflicts, Advice: recordConflictAdvice}
 	}
 	err := d.carryOut(ctx, plan)
-	written := Written{Adopted: adopted, Removed: plan.Removed}
-	exact := record.Filter(d.entries(), func(e record.Entry) bool { return e.Record == want })
-	if len(exact) > 0 {
-		written.Entry, _ = record.Locate(exact, record.Entry{Record: want, ID: held.ID})
-	}
+	copies := record.Copies(d.entries(), want.Key())
 	// Even after a failure, whatever copy is there must outlive other resources' deletes.
-	if len(record.Copies(d.entries(), want.Key())) > 0 {
+	if len(copies) > 0 {
 		d.claim(want)
 	}
-	return written, err
+	if err != nil {
+		return Written{}, err
+	}
+	exact := record.Filter(copies, func(e record.Entry) bool { return e.TTL == want.TTL })
+	entry, _ := record.Locate(exact, record.Entry{Record: want, ID: held.ID})
+	return Written{Entry: entry, Adopted: adopted, Removed: plan.Removed}, nil
 }
 
 // planRecord reconciles one record. It sees one copy of the wanted record, the

@@ -109,24 +109,25 @@ func (d *domain) dropLateCopies(ctx context.Context, before []record.Entry, kept
 }
 
 // update changes an entry, and changes it back if Hover stores something else.
-func (d *domain) update(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
+func (d *domain) update(ctx context.Context, old record.Entry, want record.Record) error {
 	if old.IsLongTXT() {
 		// Should Hover cut long values, it would cut the undo too and the old key would be lost.
 		stored, err := d.create(ctx, want)
-		if err != nil {
-			return record.Entry{}, err
+		if err != nil || stored.ID == old.ID {
+			return err
 		}
-		return stored, d.remove(ctx, record.Filter([]record.Entry{old}, func(e record.Entry) bool { return e.ID != stored.ID }))
+		return d.remove(ctx, []record.Entry{old})
 	}
 	stored, err := d.sendUpdate(ctx, old, want)
 	if errors.Is(err, errVanished) {
-		if copies := record.Copies(d.entries(), want.Key()); len(copies) > 0 {
-			return copies[0], nil
+		if len(record.Copies(d.entries(), want.Key())) > 0 {
+			return nil
 		}
-		return d.create(ctx, want)
+		_, err = d.create(ctx, want)
+		return err
 	}
 	if err != nil || stored.Record == want {
-		return stored, err
+		return err
 	}
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if stored.Record != old.Record {
@@ -134,7 +135,7 @@ func (d *domain) update(ctx context.Context, old record.Entry, want record.Recor
 		defer cancel()
 		_, altered.UndoErr = d.sendUpdate(ctx, stored, old.Record)
 	}
-	return record.Entry{}, altered
+	return altered
 }
 
 func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {

@@ -33,10 +33,7 @@ type ZonePlan struct {
 
 // PreviewZone checks a change against the cache and writes nothing. Prior is nil for a create.
 func (a *Account) PreviewZone(ctx context.Context, prior *Zone, wanted Zone) (ZonePlan, error) {
-	d, err := a.domain(ctx, wanted.Domain)
-	if err == nil {
-		err = d.fill(ctx)
-	}
+	d, err := a.readable(ctx, wanted.Domain)
 	if err != nil {
 		return ZonePlan{}, err
 	}
