@@ -23,6 +23,8 @@ const (
 	misused
 )
 
+var helpAndVersion = []string{"-h", "-help", "--help", "-version", "--version"}
+
 // Environment is what a command takes from its surroundings.
 type Environment struct {
 	Version        string
@@ -34,19 +36,27 @@ type Environment struct {
 
 type command struct {
 	name, arguments, summary, help string
-	// takesDomains allows arguments beside the flags.
-	takesDomains bool
+	// takesArguments allows arguments beside the flags. All that follows "--" is an argument.
+	takesArguments bool
+	// verbatim hands over the arguments unparsed, "--" too, since they may start with a hyphen.
+	// Only a lone --help or --version is a flag.
+	verbatim bool
 	// prepare declares the flags, and gives what runs once they are parsed.
 	prepare func(*flag.FlagSet) action
 }
 
-type action func(ctx context.Context, env Environment, domains []string) error
+type action func(ctx context.Context, env Environment, args []string) error
 
 // usageError is a mistake on the command line.
 type usageError struct{ error }
 
+// exitStatus ends a command that has said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
 func commands() []command {
-	return []command{sandboxCommand, loginCommand, logoutCommand, doctorCommand, exportCommand}
+	return slices.Concat([]command{sandboxCommand, loginCommand, logoutCommand, doctorCommand, exportCommand}, checkCommands, recoveryCommands, hookCommands)
 }
 
 // Run carries out a command line, and gives the exit status.
@@ -67,9 +77,12 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		env.say("Error: there is no command %q.\n\n%s", args[0], strings.TrimSpace(usage()))
 		return misused
 	}
-	switch err := commands()[i].run(ctx, args[1:], env); {
+	err := commands()[i].run(ctx, args[1:], env)
+	switch status, hasStatus := errors.AsType[exitStatus](err); {
 	case err == nil:
 		return succeeded
+	case hasStatus:
+		return int(status)
 	case hover.Is[usageError](err):
 		env.say("Error: %v\n%s", err, commands()[i].usage())
 		return misused
@@ -105,12 +118,10 @@ func (c command) run(ctx context.Context, args []string, env Environment) error 
 	version := flags.Bool("version", false, "")
 	act := c.prepare(flags)
 
-	// Flags may follow the domains, which the flag package alone does not allow.
-	var domains []string
-	err := flags.Parse(args)
-	for ; err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		domains = append(domains, flags.Arg(0))
+	if c.verbatim && (len(args) != 1 || !slices.Contains(helpAndVersion, args[0])) {
+		return act(ctx, env, args)
 	}
+	args, err := parseAnywhere(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		env.print(c.usage() + "\n\n" + c.help + "\n")
@@ -120,12 +131,24 @@ func (c command) run(ctx context.Context, args []string, env Environment) error 
 	case *version:
 		env.printVersion()
 		return nil
-	case len(domains) > 0 && !c.takesDomains:
+	case len(args) > 0 && !c.takesArguments:
 		// The argument is not repeated: it could be a password or a cookie.
 		return usageError{fmt.Errorf("%s takes no such argument", c.name)}
 	default:
-		return act(ctx, env, domains)
+		return act(ctx, env, args)
 	}
+}
+
+// parseAnywhere gives the arguments. Flags may follow them, which the flag package alone does not allow.
+func parseAnywhere(flags *flag.FlagSet, line []string) (args []string, err error) {
+	var literal []string
+	if end := slices.Index(line, "--"); end >= 0 {
+		line, literal = line[:end], line[end+1:]
+	}
+	for err = flags.Parse(line); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		args = append(args, flags.Arg(0))
+	}
+	return append(args, literal...), err
 }
 
 // withoutValues keeps the flag package from echoing a secret that was given as --cookie=VALUE.

@@ -20,7 +20,7 @@ var exportFormats = map[string]func(account.Holding) string{
 }
 
 var exportCommand = command{
-	name: "export", arguments: "[--format hcl|zone] [DOMAIN...]", takesDomains: true,
+	name: "export", arguments: "[--format hcl|zone] [DOMAIN...]", takesArguments: true,
 	summary: "Print domains as Terraform configuration or zone files",
 	help: `Prints the named domains, or the whole account, to standard output. It only reads.
 

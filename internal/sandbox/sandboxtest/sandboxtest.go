@@ -54,6 +54,7 @@ func Start(t testing.TB, adjust ...func(*sandbox.Options)) *Hover {
 
 	vars := server.Env()
 	vars["HOVER_SESSION_DIR"] = t.TempDir()
+	vars["HOVER_BACKUP_DIR"] = t.TempDir()
 	vars["HOVER_REQUESTS_PER_SECOND"] = "0"
 	return &Hover{Server: server, Clock: fake, Vars: vars, t: t, needsToken: options.RequireCSRF}
 }
