@@ -1,0 +1,251 @@
+// Package domainlock makes the processes of one machine take turns at writing
+// to a domain, and tells each whether another wrote since it last read.
+//
+// The locks are the operating system's, so they end with the process that held them.
+package domainlock
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// MaxWait bounds the wait for a turn. It outlasts an apply of thousands of records at the default pace.
+	MaxWait = 30 * time.Minute
+	// quietWait passes without a word, since most turns are a single request.
+	quietWait    = time.Second
+	pollInterval = 10 * time.Millisecond
+)
+
+// BusyError says that another process kept a domain for longer than MaxWait.
+type BusyError struct {
+	Domain string
+	Waited time.Duration
+}
+
+func (e *BusyError) Error() string {
+	return fmt.Sprintf("another process on this machine was still writing to %s after %s", e.Domain, e.Waited)
+}
+
+// Locks gives turns at the domains of one endpoint. It is safe for concurrent use.
+type Locks struct {
+	dir, endpointKey string
+	logger           *slog.Logger
+	notify           func(string)
+	warnUnlocked     sync.Once
+
+	mu   sync.Mutex
+	held map[string]*Turn
+}
+
+// New keeps its files below dir, the folder of the saved session. Where dir is
+// "" or cannot be written, every turn is given at once and no count ever moves.
+// The logger and notify may be nil.
+func New(dir, endpointKey string, logger *slog.Logger, notify func(string)) *Locks {
+	if dir != "" {
+		dir = filepath.Join(dir, "locks")
+	}
+	if logger == nil {
+		logger = slog.New(slog.DiscardHandler)
+	}
+	return &Locks{dir: dir, endpointKey: endpointKey, logger: logger, notify: notify, held: map[string]*Turn{}}
+}
+
+// files are the paths of one domain. They are never removed: a process could
+// otherwise lock a file that the next one no longer finds.
+type files struct {
+	// turn is locked by the writer, and next by the one process that follows it.
+	turn, next, count string
+}
+
+func (l *Locks) filesOf(domain string) files {
+	sum := sha256.Sum256([]byte(domain))
+	stem := filepath.Join(l.dir, fmt.Sprintf("%s-%x", l.endpointKey, sum[:8]))
+	return files{turn: stem + ".turn", next: stem + ".next", count: stem + ".count"}
+}
+
+// Acquire waits for the turn at a domain in normal spelling. It fails only with
+// a *BusyError or the context's error. The caller releases the turn.
+func (l *Locks) Acquire(ctx context.Context, domain string) (*Turn, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if l.dir == "" {
+		return &Turn{locks: l}, nil
+	}
+	paths := l.filesOf(domain)
+	lock, err := l.lock(ctx, domain, paths)
+	if _, busy := errors.AsType[*BusyError](err); busy || (err != nil && ctx.Err() != nil) {
+		return nil, err
+	}
+	if err != nil {
+		l.warnUnlocked.Do(func() {
+			l.logger.WarnContext(ctx, "Going on without taking turns with other processes", "cause", err.Error())
+		})
+		return &Turn{locks: l}, nil
+	}
+
+	count, intact := readCount(paths.count)
+	turn := &Turn{locks: l, domain: domain, lock: lock, countPath: paths.count, count: count}
+	if !intact {
+		turn.Advance()
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.held[domain] = turn
+	return turn, nil
+}
+
+// lock takes the turn by way of the place next in line. A process that releases
+// its turn and asks again at once thus goes behind the one that was waiting.
+func (l *Locks) lock(ctx context.Context, domain string, paths files) (*flock.Flock, error) {
+	if err := os.MkdirAll(l.dir, 0o700); err != nil {
+		return nil, err
+	}
+	wait := waiter{locks: l, domain: domain, since: time.Now()}
+	next := flock.New(paths.next)
+	if err := wait.until(ctx, next.TryLock); err != nil {
+		return nil, err
+	}
+	defer func() { _ = next.Close() }()
+
+	// The count comes before the turn's file, so a count that is missing beside that file was deleted.
+	if isMissing(paths.turn) && isMissing(paths.count) {
+		if err := writeCount(paths.count, Count{}); err != nil {
+			return nil, err
+		}
+	}
+	turn := flock.New(paths.turn)
+	return turn, wait.until(ctx, turn.TryLock)
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, os.ErrNotExist)
+}
+
+// waiter polls, because a blocking wait for a file lock cannot be cancelled.
+type waiter struct {
+	locks     *Locks
+	domain    string
+	since     time.Time
+	announced bool
+}
+
+func (w *waiter) until(ctx context.Context, tryLock func() (bool, error)) error {
+	for {
+		if locked, err := tryLock(); locked || err != nil {
+			return err
+		}
+		waited := time.Since(w.since)
+		if waited >= MaxWait {
+			return &BusyError{Domain: w.domain, Waited: waited.Round(time.Second)}
+		}
+		if waited >= quietWait && !w.announced {
+			w.announced = true
+			w.announce(ctx)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func (w *waiter) announce(ctx context.Context) {
+	text := fmt.Sprintf("Waiting up to %.0f minutes for another process on this machine to finish writing to %s.", MaxWait.Minutes(), w.domain)
+	w.locks.logger.InfoContext(ctx, text)
+	if w.locks.notify != nil {
+		w.locks.notify(text)
+	}
+}
+
+// SettledCounts gives each domain's count, to be taken before a listing. It
+// neither waits nor creates a file. A domain that another process holds gets a
+// count equal to no other, since that process's write may land after the listing.
+func (l *Locks) SettledCounts(domains []string) map[string]Count {
+	counts := make(map[string]Count, len(domains))
+	for _, domain := range domains {
+		counts[domain] = l.settledCount(domain)
+	}
+	return counts
+}
+
+func (l *Locks) settledCount(domain string) Count {
+	if l.dir == "" {
+		return Count{}
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if own, held := l.held[domain]; held {
+		return own.count
+	}
+	paths := l.filesOf(domain)
+	lock := flock.New(paths.turn, flock.SetFlag(os.O_RDONLY))
+	defer func() { _ = lock.Close() }()
+	free, err := lock.TryRLock()
+	if err != nil { // nobody has taken a turn yet, or nobody can
+		return Count{}
+	}
+	if free {
+		if count, intact := readCount(paths.count); intact {
+			return count
+		}
+	}
+	return uniqueCount()
+}
+
+// Turn is the right to write to one domain.
+type Turn struct {
+	locks     *Locks
+	domain    string
+	lock      *flock.Flock // nil without locking, and once released
+	countPath string
+	count     Count // guarded by locks.mu
+}
+
+// Count gives the domain's count. A listing is current if the count taken before it equals this one.
+func (t *Turn) Count() Count {
+	t.locks.mu.Lock()
+	defer t.locks.mu.Unlock()
+	return t.count
+}
+
+// Advance moves the count and gives the new one. Call it before a write is
+// sent, so that other processes read again even if this one is killed.
+func (t *Turn) Advance() Count {
+	t.locks.mu.Lock()
+	defer t.locks.mu.Unlock()
+	if t.lock == nil {
+		return t.count
+	}
+	next := uniqueCount()
+	// A count that is gone reads as moved too, and removing needs no space on the disk.
+	if err := writeCount(t.countPath, next); err != nil && os.Remove(t.countPath) != nil {
+		t.locks.logger.Warn("Other processes cannot be told of this write", "domain", t.domain, "cause", err.Error())
+		return t.count
+	}
+	t.count = next
+	return next
+}
+
+// Release ends the turn. A second call does nothing.
+func (t *Turn) Release() {
+	t.locks.mu.Lock()
+	defer t.locks.mu.Unlock()
+	if t.lock != nil {
+		delete(t.locks.held, t.domain)
+		_ = t.lock.Close() // the process's end would release it all the same
+		t.lock = nil
+	}
+}
