@@ -26,7 +26,7 @@ type checkedWrite struct {
 
 func (d *domain) writeChecked(ctx context.Context, write checkedWrite) error {
 	what := write.what + " of " + d.name
-	retry := hover.NewBackoff(d.account.clock)
+	retry := d.account.client.NewBackoff()
 	for {
 		failure := write.send(ctx)
 		if failure != nil && !hover.Is[*hover.UnknownOutcomeError](failure) {

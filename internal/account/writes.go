@@ -67,7 +67,7 @@ func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, 
 }
 
 func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want record.Record) (record.Entry, error) {
-	retry := hover.NewBackoff(d.account.clock)
+	retry := d.account.client.NewBackoff()
 	for repeated := false; ; repeated = true {
 		stored, failure := d.account.client.CreateRecord(ctx, d.listed, want)
 		if failure == nil {
@@ -140,7 +140,7 @@ func (d *domain) update(ctx context.Context, old record.Entry, want record.Recor
 
 func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
 	before := d.entries()
-	retry := hover.NewBackoff(d.account.clock)
+	retry := d.account.client.NewBackoff()
 	for {
 		stored, failure := d.account.client.UpdateRecord(ctx, d.listed, old.ID, want)
 		if failure == nil {
@@ -182,7 +182,7 @@ func isRefusal(err error) bool {
 
 // remove deletes entries in one request. One that is gone already is no failure.
 func (d *domain) remove(ctx context.Context, entries []record.Entry) error {
-	retry := hover.NewBackoff(d.account.clock)
+	retry := d.account.client.NewBackoff()
 	for len(entries) > 0 {
 		failure := d.account.client.DeleteRecords(ctx, d.listed, ids(entries))
 		if failure == nil {

@@ -118,7 +118,7 @@ func (p probe) tryValue(ctx context.Context, held record.Entry, question string,
 
 // cleanUp ends only when a listing shows that nothing of the name is left.
 func (p probe) cleanUp(ctx context.Context) error {
-	retry := hover.NewBackoff(p.options.Clock)
+	retry := p.client.NewBackoff()
 	for deleted := false; ; deleted = true {
 		entries, err := p.live(ctx)
 		if err == nil && len(entries) == 0 {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 )
 
 const (
@@ -52,7 +50,7 @@ func (a *authenticator) session(ctx context.Context, expired *session) (*session
 		return nil, ctx.Err()
 	}
 	if expired != nil && expired == a.current {
-		tflog.Info(ctx, "Hover turned the session away")
+		a.client.options.Logger.InfoContext(ctx, "Hover turned the session away")
 		a.refused[expired.source.auth] = true
 		a.refused[expired.snapshot()[authCookie]] = true
 		a.current = nil

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"time"
@@ -19,6 +20,8 @@ import (
 type Options struct {
 	Version string
 	Clock   clock.Clock
+	// Logger is given the context of each call. Nil discards.
+	Logger *slog.Logger
 	// RequestTimeout replaces the default time per request where it is set.
 	RequestTimeout time.Duration
 	// Observe sees every reply, with all its personal data, as it arrives.
@@ -42,16 +45,18 @@ func New(settings Settings, options Options) (*Client, error) {
 	limiter, pacingErr := parsePacing(settings.RequestsPerSecond)
 	secret, secretErr := parseTOTPSecret(settings.TOTPSecret)
 	cookies, cookieErr := parseOptionalCookie(settings.SessionCookie)
-	if err := errors.Join(endpointErr, pacingErr, secretErr, cookieErr); err != nil {
+	sessionDir, dirErr := parseSessionDir(settings.SessionDir)
+	if err := errors.Join(endpointErr, pacingErr, secretErr, cookieErr, dirErr); err != nil {
 		return nil, err
 	}
 	options.RequestTimeout = cmp.Or(options.RequestTimeout, defaultRequestTimeout)
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	c := &Client{options: options, endpoint: endpoint, http: newHTTPClient(), pacer: &pacer{limiter: limiter, clock: options.Clock}}
 	c.auth = &authenticator{
 		client:      c,
 		credentials: credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
 		given:       cookies,
-		store:       newSessionStore(settings.SessionDir, endpoint.String(), settings.Username),
+		store:       sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
 		turn:        make(chan struct{}, 1),
 		refused:     map[string]bool{},
 	}
@@ -60,6 +65,12 @@ func New(settings Settings, options Options) (*Client, error) {
 
 // IsLoopback reports whether the endpoint is on this machine, as a sandbox is.
 func (c *Client) IsLoopback() bool { return isLoopback(c.endpoint) }
+
+// SessionDir is the folder of the saved session, which may not exist yet. It is empty where none is kept.
+func (c *Client) SessionDir() string { return c.auth.store.dir }
+
+// EndpointKey stands for the endpoint in a file's name.
+func (c *Client) EndpointKey() string { return c.auth.store.endpointKey }
 
 // request is one call. Its path is a pattern, so that logs and reports can name
 // the call without the domain.
@@ -111,7 +122,7 @@ func (r request) mayHaveTakenEffect(err error) error {
 // call repeats a request only where that is known to be safe: a read, or a
 // write that Hover turned away.
 func (c *Client) call(ctx context.Context, req request) ([]byte, error) {
-	retry := NewBackoff(c.options.Clock)
+	retry := c.NewBackoff()
 	var expired *session
 	for renewals := 0; ; {
 		current, err := c.auth.session(ctx, expired)

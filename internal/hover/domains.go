@@ -25,6 +25,7 @@ func DefaultNameservers() []string { return []string{"ns1.hover.com", "ns2.hover
 type Switch int
 
 const (
+	// Unset is null, or a key that is missing.
 	Unset Switch = iota
 	On
 	Off
@@ -43,8 +44,8 @@ func (s *Switch) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-// Bool reads null as off, and reports false for a switch that is neither on nor off.
-func (s Switch) Bool() (on, known bool) { return s == On, s != Unsupported && s != Unrecognised }
+// Bool reports a switch as known only where Hover said on or off.
+func (s Switch) Bool() (on, known bool) { return s == On, s == On || s == Off }
 
 // Setting names a switch as the call that sets it does.
 type Setting string

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 )
 
 const (
@@ -69,9 +69,8 @@ func (c *Client) send(ctx context.Context, s *session, req request) ([]byte, err
 	}
 	started := time.Now()
 	reply, err := c.roundTrip(ctx, s, req)
-	tflog.Debug(ctx, "Hover call", map[string]any{
-		"call": req.String(), "status": reply.Status, "bytes": len(reply.Body), "milliseconds": time.Since(started).Milliseconds(),
-	})
+	c.options.Logger.DebugContext(ctx, "Hover call",
+		"call", req.String(), "status", reply.Status, "bytes", len(reply.Body), "milliseconds", time.Since(started).Milliseconds())
 	if err != nil {
 		if ctx.Err() != nil && !req.isWrite() {
 			return nil, ctx.Err()
@@ -85,17 +84,15 @@ func (c *Client) send(ctx context.Context, s *session, req request) ([]byte, err
 }
 
 func (c *Client) roundTrip(ctx context.Context, s *session, req request) (Exchange, error) {
-	sendCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.options.RequestTimeout)
+	if req.isWrite() {
+		var cancel context.CancelFunc
+		ctx, cancel = clock.WithGracePeriod(ctx, writeGrace)
+		defer cancel()
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.options.RequestTimeout)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		if req.isWrite() {
-			time.AfterFunc(writeGrace, cancel)
-		} else {
-			cancel()
-		}
-	})()
 
-	httpReq, err := http.NewRequestWithContext(sendCtx, req.method, c.endpoint.String()+req.path(), bytes.NewReader(req.body))
+	httpReq, err := http.NewRequestWithContext(ctx, req.method, c.endpoint.String()+req.path(), bytes.NewReader(req.body))
 	if err != nil {
 		return Exchange{}, err
 	}

@@ -12,6 +12,8 @@ const forwardsPath = "/api/control_panel/forwards"
 type Forward struct {
 	URL     string
 	Stealth bool
+	// StealthUnknown is set where Hover said neither on nor off. Stealth is then false.
+	StealthUnknown bool
 }
 
 // Forward reads a domain's forward.
@@ -30,7 +32,8 @@ func (c *Client) Forward(ctx context.Context, domain string) (Forward, error) {
 	if reply.Domain.URL == nil || !sameDomain(reply.Domain.Name, domain) {
 		return Forward{}, req.malformed("does not hold that domain's forward")
 	}
-	return Forward{URL: scalarText(reply.Domain.URL), Stealth: reply.Domain.Stealth == On}, nil
+	stealth, known := reply.Domain.Stealth.Bool()
+	return Forward{URL: scalarText(reply.Domain.URL), Stealth: stealth, StealthUnknown: !known}, nil
 }
 
 // SetForward edits a domain's forward. Whether it can create one is unknown.

@@ -3,6 +3,7 @@ package hover
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -25,17 +26,46 @@ type wireRecord struct {
 	CanRevert Switch          `json:"can_revert"`
 }
 
+// entry reports false for a record that lacks a key that every record has.
 func (w wireRecord) entry() (record.Entry, bool) {
-	ttl, err := strconv.ParseInt(scalarText(w.TTL), 10, 64)
-	if err != nil {
-		ttl = record.DefaultTTL
-	}
+	ttl, hasTTL := parseTTL(w.TTL)
+	missing := record.Missing{Name: isNull(w.Name), Content: isNull(w.Content), TTL: !hasTTL}
 	stored := record.FromHover(record.Spec{Name: scalarText(w.Name), Type: w.Type, Content: scalarText(w.Content), TTL: ttl})
+	if missing.Name {
+		stored.Name = "" // and not the apex
+	}
 	// A default loses its mark when it is edited, even where the edit is undone.
 	isDefault := w.IsDefault == On || (w.CanRevert == On && slices.Contains(defaultRecords, stored))
 	whole := w.ID != "" && w.Type != "" && w.Name != nil && w.Content != nil
-	return record.Entry{Record: stored, ID: w.ID, Default: isDefault}, whole
+	return record.Entry{Record: stored, ID: w.ID, Default: isDefault, Missing: missing}, whole
 }
+
+// entryAfterWrite is entry for the reply to a write, where a null field is taken to hold what was sent.
+func (w wireRecord) entryAfterWrite(sent record.Record) (record.Entry, bool) {
+	stored, whole := w.entry()
+	if stored.Missing.Name {
+		stored.Name = sent.Name
+	}
+	if stored.Missing.Content {
+		stored.Content = sent.Content
+	}
+	if stored.Missing.TTL {
+		stored.TTL = sent.TTL
+	}
+	stored.Missing = record.Missing{}
+	return stored, whole
+}
+
+// parseTTL reads 300, 300.0 and "300" alike. Beside false it gives the default.
+func parseTTL(raw json.RawMessage) (int64, bool) {
+	seconds, err := strconv.ParseFloat(strings.TrimSpace(scalarText(raw)), 64)
+	if err != nil || seconds != math.Trunc(seconds) || seconds < 0 || seconds > math.MaxUint32 {
+		return record.DefaultTTL, false
+	}
+	return int64(seconds), true
+}
+
+func isNull(raw json.RawMessage) bool { return string(raw) == "null" }
 
 // scalarText reads a JSON string or number as text, and null as nothing.
 func scalarText(raw json.RawMessage) string {
@@ -134,7 +164,7 @@ func (c *Client) CreateRecord(ctx context.Context, domain string, r record.Recor
 	if err != nil {
 		return record.Entry{}, err
 	}
-	created, whole := reply.Record.entry()
+	created, whole := reply.Record.entryAfterWrite(r)
 	if !whole {
 		return record.Entry{}, req.malformed("does not hold the new record")
 	}
@@ -162,11 +192,12 @@ func (c *Client) UpdateRecord(ctx context.Context, domain, id string, r record.R
 	if err != nil {
 		return record.Entry{}, err
 	}
-	updated, _ := entries(reply.Domain.Records)
-	if len(updated) != 1 || updated[0].SetKey() != r.SetKey() {
-		return record.Entry{}, req.malformed("does not hold the changed record")
+	if len(reply.Domain.Records) == 1 {
+		if updated, whole := reply.Domain.Records[0].entryAfterWrite(r); whole && updated.SetKey() == r.SetKey() {
+			return updated, nil
+		}
 	}
-	return updated[0], nil
+	return record.Entry{}, req.malformed("does not hold the changed record")
 }
 
 // DeleteRecords deletes them all in one request.

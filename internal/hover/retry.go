@@ -3,6 +3,7 @@ package hover
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -10,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"golang.org/x/time/rate"
 )
@@ -27,13 +27,14 @@ const (
 // Backoff spaces the attempts of one call.
 type Backoff struct {
 	clock    clock.Clock
+	logger   *slog.Logger
 	deadline time.Time
 	failures int
 }
 
 // NewBackoff starts the budget.
-func NewBackoff(clk clock.Clock) *Backoff {
-	return &Backoff{clock: clk, deadline: clk.Now().Add(RetryBudget)}
+func (c *Client) NewBackoff() *Backoff {
+	return &Backoff{clock: c.options.Clock, logger: c.options.Logger, deadline: c.options.Clock.Now().Add(RetryBudget)}
 }
 
 // Wait sleeps until the next attempt is due. Where none is left, it returns the failure.
@@ -49,7 +50,7 @@ func (b *Backoff) Wait(ctx context.Context, failure error) error {
 	if b.failures++; b.failures >= MaxAttempts || b.clock.Now().Add(pause).After(b.deadline) {
 		return failure
 	}
-	tflog.Info(ctx, "Waiting to try Hover again", map[string]any{"wait": pause.Round(time.Millisecond).String(), "cause": failure.Error()})
+	b.logger.InfoContext(ctx, "Waiting to try Hover again", "wait", pause.Round(time.Millisecond), "cause", failure)
 	return b.clock.Sleep(ctx, pause)
 }
 

@@ -7,9 +7,12 @@ import (
 	"math"
 	"net"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 	"golang.org/x/time/rate"
 )
 
@@ -40,6 +43,30 @@ func (s Settings) WithEnv(getenv func(string) string) Settings {
 		Endpoint:          pick(s.Endpoint, "HOVER_ENDPOINT"),
 		RequestsPerSecond: pick(s.RequestsPerSecond, "HOVER_REQUESTS_PER_SECOND"),
 	}
+}
+
+// EndpointKey is what Client.EndpointKey would give. It looks at no other setting.
+func (s Settings) EndpointKey() (string, error) {
+	endpoint, err := parseEndpoint(s.Endpoint)
+	if err != nil {
+		return "", err
+	}
+	return fileKey(endpoint.String()), nil
+}
+
+// parseSessionDir gives "" where no session is to be kept.
+func parseSessionDir(text string) (string, error) {
+	if strings.EqualFold(text, "off") {
+		return "", nil
+	}
+	if cache, err := os.UserCacheDir(); text == "" && err == nil {
+		return filepath.Join(cache, "terraform-provider-hover"), nil
+	}
+	dir, err := userdir.Expand(text)
+	if err != nil {
+		return "", fmt.Errorf("session_dir (HOVER_SESSION_DIR): %w", err)
+	}
+	return dir, nil
 }
 
 // parseEndpoint never quotes the text, which could hold a password.

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 )
@@ -66,12 +65,12 @@ type signInAttempt struct {
 // signIn gives the cookies of a new session. It brings along the earlier ones,
 // since a known device is said to spare the owner a mail. Ask may be nil.
 func (c *Client) signIn(ctx context.Context, with credentials, earlier cookies, ask AskCode) (cookies, error) {
-	tflog.Info(ctx, "Signing in to Hover")
+	c.options.Logger.InfoContext(ctx, "Signing in to Hover")
 	attempt := &signInAttempt{client: c, credentials: with, ask: ask, session: newSession(sessionSource{}, earlier)}
 	delete(attempt.session.cookies, authCookie)
 	delete(attempt.session.cookies, visitCookie)
 
-	retry := NewBackoff(c.options.Clock)
+	retry := c.NewBackoff()
 	for try := 1; ; try++ {
 		err := attempt.advance(ctx)
 		refused := errors.Is(err, errCodeRefused)
@@ -169,7 +168,7 @@ func (a *signInAttempt) nextCode(ctx context.Context) (string, error) {
 	if !a.codeSentAt.IsZero() {
 		// The Date header counts whole seconds, hence one more.
 		wait := a.codeSentAt.Truncate(totpPeriod).Add(totpPeriod + time.Second).Sub(a.session.serverTime(clk.Now()))
-		tflog.Info(ctx, "Waiting for the next TOTP code", map[string]any{"wait": wait.Round(time.Second).String()})
+		a.client.options.Logger.InfoContext(ctx, "Waiting for the next TOTP code", "wait", wait.Round(time.Second))
 		if notify := a.client.options.Notify; notify != nil && wait > 0 {
 			notify(fmt.Sprintf("The code did not go through. Waiting %s for the next one.", wait.Round(time.Second)))
 		}

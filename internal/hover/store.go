@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
 const (
@@ -36,21 +37,7 @@ type savedSession struct {
 // processes. Files are named by hashes, so they tell nobody the username.
 type sessionStore struct {
 	dir, endpointKey, username string
-}
-
-func newSessionStore(dir, endpoint, username string) sessionStore {
-	home, homeErr := os.UserHomeDir()
-	switch rest, inHome := strings.CutPrefix(dir, "~/"); {
-	case strings.EqualFold(dir, "off"):
-		dir = ""
-	case inHome && homeErr == nil:
-		dir = filepath.Join(home, rest)
-	case dir == "":
-		if cache, err := os.UserCacheDir(); err == nil {
-			dir = filepath.Join(cache, "terraform-provider-hover")
-		}
-	}
-	return sessionStore{dir: dir, endpointKey: fileKey(endpoint), username: username}
+	logger                     *slog.Logger
 }
 
 func fileKey(text string) string {
@@ -100,7 +87,6 @@ func (s sessionStore) load() (saved cookies, path string) {
 	return file.Cookies, paths[0]
 }
 
-// save replaces the file in one step, so that no reader sees half of it.
 func (s sessionStore) save(path string, saved cookies) error {
 	if s.dir == "" {
 		return errNoSessionDir
@@ -109,19 +95,7 @@ func (s sessionStore) save(path string, saved cookies) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(s.dir, ".session-*") // mode 0600
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temporary.Name()) }() // gone already after the rename
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return userdir.WriteFile(path, data)
 }
 
 // checkWritable leaves no file behind.
@@ -139,7 +113,7 @@ func (s sessionStore) checkWritable() error {
 // trySave is for runs, which a cache must never fail.
 func (s sessionStore) trySave(ctx context.Context, path string, saved cookies) {
 	if err := s.save(path, saved); err != nil && s.dir != "" {
-		tflog.Warn(ctx, "The Hover session was not saved, so the next run signs in again", map[string]any{"cause": err.Error()})
+		s.logger.WarnContext(ctx, "The Hover session was not saved, so the next run signs in again", "cause", err)
 	}
 }
 
@@ -159,7 +133,7 @@ func (s sessionStore) lock(ctx context.Context) (unlock func()) {
 	defer cancel()
 	lock := flock.New(s.ownPath()+".lock", flock.SetPermissions(0o600))
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		tflog.Warn(ctx, "Going on without the session lock", map[string]any{"cause": err.Error()})
+		s.logger.WarnContext(ctx, "Going on without the session lock", "cause", err)
 	}
 	return func() { _ = lock.Close() }
 }

@@ -114,7 +114,7 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	if failed(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	client, clientErr := hover.New(config.settings().WithEnv(p.Getenv), hover.Options{Version: p.Version, Clock: p.Clock})
+	client, clientErr := hover.New(config.settings().WithEnv(p.Getenv), hover.Options{Version: p.Version, Clock: p.Clock, Logger: newLogger()})
 	servers, serversErr := config.dnsServers(p.Getenv)
 	if err := errors.Join(clientErr, serversErr); err != nil {
 		resp.Diagnostics.AddError("Invalid provider settings", err.Error())

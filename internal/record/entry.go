@@ -9,7 +9,13 @@ type Entry struct {
 	ID string
 	// Default marks what Hover put there when the domain was registered.
 	Default bool
+	Missing Missing
 }
+
+// Missing marks the fields that Hover's listing left null or unreadable. Their
+// values are unknown, so they are no evidence of a change. Such a name or
+// content holds "", and such a TTL holds DefaultTTL.
+type Missing struct{ Name, Content, TTL bool }
 
 // Collapse reads copies of one record as one, in display order. The copy with
 // the lowest TTL stands for the rest, as it does for resolvers (RFC 2181).

@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strconv"
 )
 
 // Hover's replies carry personal details, so the sandbox's carry made-up ones.
@@ -28,10 +30,10 @@ type registration struct {
 	RegisteredDate string          `json:"registered_date"`
 	RenewalDate    string          `json:"renewal_date"`
 	DisplayDate    string          `json:"display_date"`
-	AutoRenew      Switch          `json:"auto_renew"`
+	AutoRenew      Switch          `json:"auto_renew,omitzero"`
 	Renewable      bool            `json:"renewable"`
-	Locked         Switch          `json:"locked"`
-	WhoisPrivacy   Switch          `json:"whois_privacy"`
+	Locked         Switch          `json:"locked,omitzero"`
+	WhoisPrivacy   Switch          `json:"whois_privacy,omitzero"`
 	Nameservers    []string        `json:"nameservers"`
 	User           json.RawMessage `json:"hover_user"`
 	Contacts       json.RawMessage `json:"contacts"`
@@ -105,12 +107,12 @@ func (s *Server) showForward(w http.ResponseWriter, r *http.Request) {
 		Name      string   `json:"name"`
 		Redirects []string `json:"redirects"`
 		Forward   string   `json:"forward"`
-		Stealth   bool     `json:"has_stealth_redirects"`
+		Stealth   Switch   `json:"has_stealth_redirects,omitzero"`
 	}
 	reply(w, http.StatusOK, struct {
 		success
 		Domain forwards `json:"domain"`
-	}{succeeded, forwards{domain.panelID(), domain.Name, []string{}, domain.Forward, domain.Stealth}})
+	}{succeeded, forwards{domain.panelID(), domain.Name, []string{}, domain.Forward, cmp.Or(domain.StealthAs, Switch(strconv.FormatBool(domain.Stealth)))}})
 }
 
 func (s *Server) setForward(w http.ResponseWriter, r *http.Request) {

@@ -35,14 +35,18 @@ func (s *Server) panelDomainOr404(w http.ResponseWriter, id string) *Domain {
 
 func (s *Server) listAllRecords(w http.ResponseWriter, _ *http.Request) {
 	type zone struct {
-		Name    string   `json:"domain_name"`
-		ID      string   `json:"id"`
-		Active  bool     `json:"active"`
-		Entries []Record `json:"entries"`
+		Name    string        `json:"domain_name"`
+		ID      string        `json:"id"`
+		Active  bool          `json:"active"`
+		Entries []shownRecord `json:"entries"`
 	}
 	zones := []zone{}
 	for _, domain := range s.domains {
-		zones = append(zones, zone{domain.Name, domain.ID, true, domain.listed()})
+		var records []Record
+		if !s.options.EmptyEntries {
+			records = s.nextListing(domain)
+		}
+		zones = append(zones, zone{domain.Name, domain.ID, true, s.show(records, true)})
 	}
 	reply(w, http.StatusOK, struct {
 		success
@@ -56,17 +60,17 @@ func (s *Server) listRecords(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	type zone struct {
-		ID    string   `json:"id"`
-		Name  string   `json:"name"`
-		Local bool     `json:"local_nameservers"`
-		DNS   []Record `json:"dns"`
+		ID    string        `json:"id"`
+		Name  string        `json:"name"`
+		Local bool          `json:"local_nameservers"`
+		DNS   []shownRecord `json:"dns"`
 	}
 	local := slices.ContainsFunc(domain.Nameservers, func(host string) bool { return strings.HasSuffix(host, ".hover.com") })
 	reply(w, http.StatusOK, struct {
 		success
 		Domain  zone   `json:"domain"`
 		Domains []zone `json:"domains"`
-	}{succeeded, zone{domain.panelID(), domain.Name, local, domain.listed()}, []zone{}})
+	}{succeeded, zone{domain.panelID(), domain.Name, local, s.show(s.nextListing(domain), s.options.NullFields.Everywhere)}, []zone{}})
 }
 
 func (s *Server) createRecord(w http.ResponseWriter, r *http.Request) {
@@ -95,11 +99,12 @@ func (s *Server) createRecord(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	created.ID = s.newID("dns")
+	s.beforeRecordWrite(domain)
 	domain.Records = append(domain.Records, created)
 	reply(w, http.StatusOK, struct {
 		success
-		Record Record `json:"dns_record"`
-	}{succeeded, created})
+		Record shownRecord `json:"dns_record"`
+	}{succeeded, s.show([]Record{created}, s.options.NullFields.InWriteReplies)[0]})
 }
 
 // store sets content and TTL, and reports whether Hover would take them.
@@ -136,6 +141,7 @@ func (s *Server) updateRecord(w http.ResponseWriter, r *http.Request) {
 	i := slices.IndexFunc(domain.Records, func(record Record) bool {
 		return len(body.Domain.Records) == 1 && record.ID == body.Domain.Records[0].ID
 	})
+	s.beforeRecordWrite(domain)
 	if i < 0 || !s.store(&domain.Records[i], body.Fields) {
 		unprocessable(w)
 		return
@@ -151,14 +157,14 @@ func (s *Server) updateRecord(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	type zone struct {
-		ID      string   `json:"id"`
-		Name    string   `json:"name"`
-		Records []Record `json:"dns_records"`
+		ID      string        `json:"id"`
+		Name    string        `json:"name"`
+		Records []shownRecord `json:"dns_records"`
 	}
 	reply(w, http.StatusOK, struct {
 		success
 		Domain zone `json:"domain"`
-	}{succeeded, zone{domain.panelID(), domain.Name, []Record{*updated}}})
+	}{succeeded, zone{domain.panelID(), domain.Name, s.show([]Record{*updated}, s.options.NullFields.InWriteReplies)}})
 }
 
 func (s *Server) deleteRecords(w http.ResponseWriter, r *http.Request) {
@@ -178,11 +184,12 @@ func (s *Server) deleteRecords(w http.ResponseWriter, r *http.Request) {
 		if domain == nil {
 			return
 		}
-		kept := slices.DeleteFunc(domain.listed(), func(record Record) bool { return slices.Contains(asked.Records, record.ID) })
+		kept := slices.DeleteFunc(slices.Clone(domain.Records), func(record Record) bool { return slices.Contains(asked.Records, record.ID) })
 		if s.options.RefuseUnknownDelete && len(domain.Records)-len(kept) < len(asked.Records) {
 			unprocessable(w)
 			return
 		}
+		s.beforeRecordWrite(domain)
 		domain.Records = kept
 		body.Domains[i].Name = domain.Name
 	}

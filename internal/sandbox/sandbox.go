@@ -46,6 +46,33 @@ type Quirks struct {
 	LongTXT             LongTXT
 	// MinTTL raises lower TTLs without a word.
 	MinTTL int64
+	// CSRFAs401 requires the token too, and answers a write without it as if the session had ended.
+	CSRFAs401 bool
+	// LaggingListing keeps a domain's listing, by either call, one read behind
+	// the writes to its records. What Edit does shows at once.
+	LaggingListing bool
+	// EmptyEntries has /api/dns list no records for any domain.
+	EmptyEntries bool
+	NullFields   NullFields
+	// FloatTTL spells a TTL as 300.0.
+	FloatTTL bool
+}
+
+// NeedsCSRFToken reports whether a write without the token is turned away.
+func (q Quirks) NeedsCSRFToken() bool { return q.RequireCSRF || q.CSRFAs401 }
+
+// Quirks returns those in force.
+func (s *Server) Quirks() Quirks {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.options.Quirks
+}
+
+// SetQuirks replaces them all, from the next request on.
+func (s *Server) SetQuirks(quirks Quirks) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.options.Quirks = quirks
 }
 
 // LongTXT is what happens to a TXT value over 255 bytes.
@@ -74,6 +101,8 @@ type Server struct {
 	latency  time.Duration
 	faults   func(Request) Fault
 	dnsDelay delayedView
+	// staleListings holds what the next listing shows of each domain that lags.
+	staleListings map[*Domain][]Record
 	// secrets are all the values that a client must keep to itself.
 	secrets []string
 }
@@ -83,7 +112,7 @@ func Start(options Options) (*Server, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	s := &Server{options: options, lastID: 1_000_000, signIns: newSignIns()}
+	s := &Server{options: options, lastID: 1_000_000, signIns: newSignIns(), staleListings: map[*Domain][]Record{}}
 	for _, name := range options.Domains {
 		s.AddDomain(name)
 	}

@@ -173,10 +173,11 @@ func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {
 func (s *Server) signedIn(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		token, live := s.signIns.csrfTokens[cookie(r, "hoverauth")]
+		lacksToken := r.Method != http.MethodGet && r.Header.Get("X-CSRF-Token") != token
 		switch {
-		case !live:
+		case !live || (lacksToken && s.options.CSRFAs401):
 			mustSignIn(w)
-		case s.options.RequireCSRF && r.Method != http.MethodGet && r.Header.Get("X-CSRF-Token") != token:
+		case lacksToken && s.options.RequireCSRF:
 			unprocessable(w)
 		default:
 			next(w, r)
@@ -186,7 +187,7 @@ func (s *Server) signedIn(next http.HandlerFunc) http.HandlerFunc {
 
 func (s *Server) controlPanelPage(w http.ResponseWriter, r *http.Request) {
 	head := ""
-	if s.options.RequireCSRF {
+	if s.options.NeedsCSRFToken() {
 		head = `<meta name="csrf-token" content="` + s.signIns.csrfTokens[cookie(r, "hoverauth")] + `">`
 	}
 	page(w, "Control panel", head)

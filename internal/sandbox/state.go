@@ -35,9 +35,14 @@ const (
 	Off         Switch = `"off"`
 	Null        Switch = `null`
 	Unsupported Switch = `"unsupported"`
+	// Missing leaves the key out of the reply.
+	Missing Switch = `missing`
 )
 
 func (s Switch) MarshalJSON() ([]byte, error) { return json.RawMessage(s), nil }
+
+// IsZero tells the encoder to leave the key out.
+func (s Switch) IsZero() bool { return s == Missing }
 
 // Domain is all that the sandbox holds of one domain.
 type Domain struct {
@@ -49,6 +54,8 @@ type Domain struct {
 	RegisteredDate, RenewalDate     string
 	Forward                         string
 	Stealth                         bool
+	// StealthAs, where it is set, is sent in place of Stealth.
+	StealthAs Switch
 }
 
 // AddDomain registers a domain with Hover's defaults. One that exists is left as it is.
@@ -89,12 +96,14 @@ func (s *Server) Edit(name string, edit func(*Domain)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	domain := s.find(name)
+	before := slices.Clone(domain.Records)
 	edit(domain)
 	for i := range domain.Records {
 		if domain.Records[i].ID == "" {
 			domain.Records[i].ID = s.newID("dns")
 		}
 	}
+	s.showEdit(domain, before)
 }
 
 func (d *Domain) clone() *Domain {
@@ -105,9 +114,6 @@ func (d *Domain) clone() *Domain {
 }
 
 func (d *Domain) panelID() string { return "domain-" + d.Name }
-
-// listed gives the records for a reply, where none is [] and never null.
-func (d *Domain) listed() []Record { return append([]Record{}, d.Records...) }
 
 func (s *Server) find(name string) *Domain {
 	for _, domain := range s.domains {

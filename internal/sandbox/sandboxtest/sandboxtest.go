@@ -3,6 +3,7 @@ package sandboxtest
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strconv"
@@ -31,9 +32,8 @@ type Hover struct {
 	*sandbox.Server
 	Clock *clock.Fake
 	// Vars may be changed before a client reads them.
-	Vars       map[string]string
-	t          testing.TB
-	needsToken bool
+	Vars map[string]string
+	t    testing.TB
 }
 
 // Start runs a sandbox until the test ends. With HOVER_TEST_CONTRARY set, it
@@ -56,7 +56,7 @@ func Start(t testing.TB, adjust ...func(*sandbox.Options)) *Hover {
 	vars["HOVER_SESSION_DIR"] = t.TempDir()
 	vars["HOVER_BACKUP_DIR"] = t.TempDir()
 	vars["HOVER_REQUESTS_PER_SECOND"] = "0"
-	return &Hover{Server: server, Clock: fake, Vars: vars, t: t, needsToken: options.RequireCSRF}
+	return &Hover{Server: server, Clock: fake, Vars: vars, t: t}
 }
 
 // With sets the quirks, for a test that is about them.
@@ -126,7 +126,7 @@ func (h *Hover) Traffic() Traffic {
 			traffic.Writes++
 		case strings.HasPrefix(request.Path, "/api/"):
 			traffic.Reads++
-		case h.needsToken && strings.HasPrefix(request.Path, "/control_panel/"):
+		case h.Quirks().NeedsCSRFToken() && request.Status == http.StatusOK && strings.HasPrefix(request.Path, "/control_panel/"):
 			traffic.Writes--
 		}
 	}
