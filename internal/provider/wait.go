@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"strings"
 	"time"
 
@@ -38,7 +37,7 @@ func (c *connection) waitForDNS(ctx context.Context, setting types.String, writt
 	}
 	servers, err := c.serversToAsk(ctx, written.Domain)
 	if err == nil {
-		err = propagation.Wait(ctx, c.clock, servers, written, limit)
+		err = c.dnsClient().Wait(ctx, servers, written, limit)
 	}
 	if err != nil {
 		diags.AddWarning("DNS does not show the change to "+written.Domain+" yet",
@@ -57,9 +56,9 @@ func (c *connection) serversToAsk(ctx context.Context, domain string) ([]string,
 	if err != nil || len(info.Nameservers) == 0 {
 		return nil, errors.New("no server was asked: Hover lists no nameservers for the domain. Set dns_servers (HOVER_DNS_SERVERS).")
 	}
-	var servers []string
-	for _, host := range info.Nameservers {
-		servers = append(servers, net.JoinHostPort(host, "53"))
-	}
-	return servers, nil
+	return propagation.ServersOf(info.Nameservers), nil
+}
+
+func (c *connection) dnsClient() propagation.Client {
+	return propagation.Client{Clock: c.clock, Logger: newLogger()}
 }

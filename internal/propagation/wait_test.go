@@ -1,10 +1,12 @@
 package propagation_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/miekg/dns"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
@@ -19,7 +21,7 @@ func TestWaitNeedsEveryServerToAgree(t *testing.T) {
 	change := propagation.Change{Domain: sandboxtest.Domain, Written: recordtest.Records(written...), Removed: recordtest.Records("@ A 192.0.2.2")}
 	current, other := sandboxtest.Start(t), sandboxtest.Start(t)
 	wait := func() error {
-		return propagation.Wait(t.Context(), current.Clock, []string{current.DNSAddr(), other.DNSAddr()}, change, 10*time.Second)
+		return propagation.Client{Clock: current.Clock}.Wait(t.Context(), []string{current.DNSAddr(), other.DNSAddr()}, change, 10*time.Second)
 	}
 	current.Set(written...)
 	other.Set(written...)
@@ -31,6 +33,13 @@ func TestWaitNeedsEveryServerToAgree(t *testing.T) {
 	require.ErrorContains(t, wait(), "answers example.com A with nothing")
 	other.RemoveDomain(sandboxtest.Domain)
 	require.ErrorContains(t, wait(), "it says REFUSED")
+	var timeout *propagation.TimeoutError
+	require.ErrorAs(t, wait(), &timeout)
+	require.Equal(t, []propagation.Miss{{Server: other.DNSAddr(), Name: "example.com", Type: "A", Err: &propagation.StatusError{Rcode: dns.RcodeRefused}}}, timeout.Misses)
+
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	require.ErrorIs(t, propagation.Client{}.Wait(interrupted, []string{current.DNSAddr()}, change, 0), context.Canceled)
 }
 
 func TestParseServer(t *testing.T) {
@@ -42,4 +51,12 @@ func TestParseServer(t *testing.T) {
 		require.Equal(t, want, got, text)
 		require.Equal(t, want == "", err != nil, text)
 	}
+}
+
+func TestParseServers(t *testing.T) {
+	servers, err := propagation.ParseServers(" 127.0.0.1:5353, ns1.example.net\n::1,")
+	require.NoError(t, err)
+	require.Equal(t, []string{"127.0.0.1:5353", "ns1.example.net:53", "[::1]:53"}, servers)
+	_, err = propagation.ParseServers("127.0.0.1 udp://ns1.example.net")
+	require.ErrorContains(t, err, `"udp://ns1.example.net" is not a DNS server`)
 }

@@ -1,0 +1,134 @@
+// Package propagation asks name servers what they serve, and waits until that is what was written.
+package propagation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/netip"
+	"time"
+
+	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+)
+
+const (
+	queryTimeout = 3 * time.Second
+	// nextAddressDelay is how long an address may be silent before the next is asked too (RFC 8305).
+	nextAddressDelay = 250 * time.Millisecond
+)
+
+// Resolver finds the addresses of a server that is given by name. A *net.Resolver is one.
+type Resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+// Client asks name servers. Its zero value uses the machine's clock and resolver, and logs nothing.
+type Client struct {
+	// Clock paces Wait. A single question always takes real time.
+	Clock    clock.Clock
+	Logger   *slog.Logger
+	Resolver Resolver
+}
+
+// StatusError is a reply that declines the question, such as REFUSED or SERVFAIL.
+type StatusError struct{ Rcode int }
+
+func (e *StatusError) Error() string {
+	return "it says " + cmp.Or(dns.RcodeToString[e.Rcode], "an unknown status")
+}
+
+// Exchange puts one question about a full name to a server, given as host:port.
+// The first of the host's addresses to reply speaks for it, so that one address
+// family may be out of reach. A reply is NOERROR or NXDOMAIN; any other is a *StatusError.
+func (c Client) Exchange(ctx context.Context, server, name string, questionType uint16) (*dns.Msg, error) {
+	addresses, err := c.addresses(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := firstReply(ctx, addresses, new(dns.Msg).SetQuestion(dns.Fqdn(name), questionType))
+	switch {
+	case err != nil:
+		return nil, cmp.Or(ctx.Err(), err)
+	case reply.Rcode != dns.RcodeSuccess && reply.Rcode != dns.RcodeNameError:
+		return nil, &StatusError{reply.Rcode}
+	}
+	return reply, nil
+}
+
+func (c Client) addresses(ctx context.Context, server string) ([]string, error) {
+	if _, err := netip.ParseAddrPort(server); err == nil {
+		return []string{server}, nil
+	}
+	host, port, err := net.SplitHostPort(server)
+	if err != nil {
+		return nil, err
+	}
+	found, err := cmp.Or[Resolver](c.Resolver, net.DefaultResolver).LookupNetIP(ctx, "ip", host)
+	if len(found) == 0 {
+		return nil, cmp.Or(err, errors.New("its name has no address"))
+	}
+	addresses := make([]string, len(found))
+	for i, address := range found {
+		addresses[i] = net.JoinHostPort(address.Unmap().String(), port)
+	}
+	return addresses, nil
+}
+
+// firstReply asks each address in turn, without waiting out a silent one.
+func firstReply(ctx context.Context, addresses []string, query *dns.Msg) (*dns.Msg, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	type outcome struct {
+		reply *dns.Msg
+		err   error
+	}
+	outcomes := make(chan outcome, len(addresses))
+	var lastErr error
+	for asked, failed := 0, 0; failed < len(addresses); {
+		var askNext <-chan time.Time
+		if asked < len(addresses) {
+			go func(address string) {
+				reply, err := askAddress(ctx, address, query)
+				outcomes <- outcome{reply, err}
+			}(addresses[asked])
+			asked++
+			askNext = time.After(nextAddressDelay)
+		}
+		select {
+		case <-askNext:
+		case o := <-outcomes:
+			if o.err == nil {
+				return o.reply, nil
+			}
+			failed, lastErr = failed+1, o.err
+		}
+	}
+	return nil, lastErr
+}
+
+// askAddress asks again over TCP where the UDP reply is truncated or cannot be read:
+// one that is cut in the middle of a record comes back as a header beside an error.
+func askAddress(ctx context.Context, address string, query *dns.Msg) (*dns.Msg, error) {
+	reply, err := exchange(ctx, "udp", address, query)
+	if reply != nil && (reply.Truncated || err != nil) {
+		return exchange(ctx, "tcp", address, query)
+	}
+	return reply, err
+}
+
+// exchange closes the connection itself at Ctrl-C: the library only heeds a deadline.
+func exchange(ctx context.Context, network, address string, query *dns.Msg) (*dns.Msg, error) {
+	client := dns.Client{Net: network, Timeout: queryTimeout}
+	conn, err := client.DialContext(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	hangUp := func() { _ = conn.Close() }
+	defer hangUp()
+	defer context.AfterFunc(ctx, hangUp)()
+	reply, _, err := client.ExchangeWithConnContext(ctx, query, conn)
+	return reply, err
+}

@@ -1,0 +1,117 @@
+// Package dnstest runs name servers on loopback that answer as a test tells them to.
+package dnstest
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/miekg/dns"
+	"github.com/stretchr/testify/require"
+)
+
+// Start serves UDP and TCP on one port of 127.0.0.1 until the test ends, and gives the address.
+func Start(t testing.TB, handler dns.HandlerFunc) string {
+	t.Helper()
+	tcp, udp := listen(t)
+	for _, server := range []*dns.Server{{Listener: tcp}, {PacketConn: udp}} {
+		started := make(chan struct{})
+		server.Handler, server.NotifyStartedFunc = handler, func() { close(started) }
+		go func() { _ = server.ActivateAndServe() }() // ends at Shutdown
+		<-started
+		t.Cleanup(func() { require.NoError(t, server.Shutdown()) })
+	}
+	return tcp.Addr().String()
+}
+
+// listen tries again because a port that is free for TCP may be taken for UDP.
+func listen(t testing.TB) (net.Listener, net.PacketConn) {
+	for {
+		tcp, err := net.Listen("tcp", "127.0.0.1:0")
+		require.NoError(t, err)
+		if udp, err := net.ListenPacket("udp", tcp.Addr().String()); err == nil {
+			return tcp, udp
+		}
+		require.NoError(t, tcp.Close())
+	}
+}
+
+// RRs reads one record from each line of a zone file. Names are full names.
+func RRs(t testing.TB, lines ...string) []dns.RR {
+	t.Helper()
+	rrs := make([]dns.RR, len(lines))
+	for i, line := range lines {
+		var err error
+		rrs[i], err = dns.NewRR(line)
+		require.NoError(t, err)
+	}
+	return rrs
+}
+
+// Server answers with authority from the records that it is given, and refuses while it has none.
+type Server struct {
+	Addr string
+
+	t         testing.TB
+	mu        sync.Mutex
+	rrs       []dns.RR
+	questions int
+}
+
+// Serve starts a Server with the records of RRs.
+func Serve(t testing.TB, lines ...string) *Server {
+	t.Helper()
+	s := &Server{t: t, rrs: RRs(t, lines...)}
+	s.Addr = Start(t, s.ServeDNS)
+	return s
+}
+
+// Set replaces the records.
+func (s *Server) Set(lines ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rrs = RRs(s.t, lines...)
+}
+
+// Questions counts the questions since it was last called.
+func (s *Server) Questions() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	count := s.questions
+	s.questions = 0
+	return count
+}
+
+func (s *Server) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.questions++
+	reply := new(dns.Msg).SetReply(query)
+	if reply.Authoritative = len(s.rrs) > 0; !reply.Authoritative {
+		reply.Rcode = dns.RcodeRefused
+	}
+	for _, rr := range s.rrs {
+		header, question := rr.Header(), query.Question[0]
+		if strings.EqualFold(header.Name, question.Name) && (header.Rrtype == question.Qtype || header.Rrtype == dns.TypeCNAME) {
+			reply.Answer = append(reply.Answer, rr)
+		}
+	}
+	_ = w.WriteMsg(reply) // the client may have left
+}
+
+// Hosts is a resolver that knows these names and asks no one.
+type Hosts map[string][]string
+
+func (h Hosts) LookupNetIP(_ context.Context, _, host string) ([]netip.Addr, error) {
+	if len(h[host]) == 0 {
+		return nil, &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}
+	}
+	addresses := make([]netip.Addr, len(h[host]))
+	for i, text := range h[host] {
+		addresses[i] = netip.MustParseAddr(text)
+	}
+	return addresses, nil
+}
