@@ -1,0 +1,169 @@
+// Package backup keeps restore points: what a domain held before a process first wrote to it.
+package backup
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// Who saved a point. These words are stored.
+const (
+	OriginTerraform = "terraform"
+	OriginRestore   = "restore"
+	OriginPresent   = "present"
+	OriginCleanup   = "cleanup"
+	OriginDDNS      = "ddns"
+	OriginDoctor    = "doctor"
+)
+
+// IsRoutine reports whether points of an origin come from a hook that runs
+// unattended and often, and so are seldom the way back that a person wants.
+func IsRoutine(origin string) bool {
+	return origin == OriginPresent || origin == OriginCleanup || origin == OriginDDNS
+}
+
+// Point is a domain at one moment.
+type Point struct {
+	// Domain is in normal spelling.
+	Domain string
+	// Time is set by Save.
+	Time        time.Time
+	Origin      string
+	Nameservers []string
+	Settings    []Setting
+	// Records are all that the domain held.
+	Records []record.Record
+	// Added are the records that the restore which saved this point went on to add.
+	// A zone file cannot say that a name was absent, and undoing that restore needs to know.
+	Added []record.Record
+}
+
+// Setting is one of the registrar's switches.
+type Setting struct{ Name, Value string }
+
+// Restorable reports whether a point can bring a record back. It only notes any other.
+func Restorable(domain string, r record.Record) bool {
+	read, err := record.ParseZoneFile(record.FormatZoneFile(domain, []record.Record{r}), domain)
+	return record.Writable(r.Type) && err == nil && len(read) == 1
+}
+
+// A point is a zone file below a head of "; key: value" comments. Later releases
+// must go on reading it. A reader passes over keys that it does not know, so the
+// format's number moves only for a change that an older reader would misread.
+const (
+	format    = "1"
+	formatKey = "terraform-provider-hover restore point, format"
+
+	domainKey     = "domain"
+	timeKey       = "time"
+	originKey     = "origin"
+	nameserverKey = "nameserver"
+	settingKey    = "setting"
+	notedKey      = "not restorable"
+	addedKey      = "added afterwards"
+)
+
+func (p Point) text() string {
+	var head strings.Builder
+	note := func(key, value string) { fmt.Fprintf(&head, "; %s: %s\n", key, value) }
+	noteRecord := func(key string, r record.Record) {
+		note(key, fmt.Sprintf("%+q %d %+q %+q", r.Name, r.TTL, r.Type, r.Content))
+	}
+	note(formatKey, format)
+	note(domainKey, p.Domain)
+	note(timeKey, p.Time.UTC().Format(time.RFC3339))
+	note(originKey, escape(p.Origin))
+	for _, nameserver := range p.Nameservers {
+		note(nameserverKey, escape(nameserver))
+	}
+	for _, setting := range p.Settings {
+		note(settingKey, escape(setting.Name+" = "+setting.Value))
+	}
+	var restorable []record.Record
+	for _, r := range slices.SortedFunc(slices.Values(p.Records), record.Compare) {
+		if Restorable(p.Domain, r) {
+			restorable = append(restorable, r)
+		} else {
+			noteRecord(notedKey, r)
+		}
+	}
+	for _, r := range p.Added {
+		noteRecord(addedKey, r)
+	}
+	return head.String() + "\n" + record.FormatZoneFile(p.Domain, restorable)
+}
+
+// escape keeps a value on its line, and harmless to a terminal. It is not undone on reading.
+func escape(value string) string {
+	quoted := strconv.QuoteToASCII(value)
+	return quoted[1 : len(quoted)-1]
+}
+
+// IsPoint reports whether the text of a zone file is that of a restore point.
+func IsPoint(text string) bool { return strings.Contains(text, "; "+formatKey+":") }
+
+// Parse reads the text of a domain's point.
+func Parse(text, domain string) (Point, error) {
+	var point Point
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "; ")
+		if key, value, hasValue := strings.Cut(comment, ": "); isComment && hasValue {
+			if err := point.readNote(key, value, domain); err != nil {
+				return Point{}, fmt.Errorf("line %d: %w", number, err)
+			}
+		}
+	}
+	if !IsPoint(text) || point.Domain == "" {
+		return Point{}, fmt.Errorf("the file lacks the comments that start a restore point of %s", domain)
+	}
+	records, err := record.ParseZoneFile(text, domain)
+	if err != nil {
+		return Point{}, err
+	}
+	point.Records = append(point.Records, records...)
+	slices.SortFunc(point.Records, record.Compare)
+	return point, nil
+}
+
+func (p *Point) readNote(key, value, domain string) (err error) {
+	switch key {
+	case formatKey:
+		if value != format {
+			return fmt.Errorf("the restore point is of format %q, and this release reads format %s; use a newer release", value, format)
+		}
+	case domainKey:
+		if p.Domain = value; value != domain {
+			return fmt.Errorf("this is a restore point of %q, not of %s", value, domain)
+		}
+	case timeKey:
+		p.Time, err = time.Parse(time.RFC3339, value)
+	case originKey:
+		p.Origin = value
+	case nameserverKey:
+		p.Nameservers = append(p.Nameservers, value)
+	case settingKey:
+		name, setting, _ := strings.Cut(value, " = ")
+		p.Settings = append(p.Settings, Setting{Name: name, Value: setting})
+	case notedKey:
+		p.Records, err = appendNoted(p.Records, value)
+	case addedKey:
+		p.Added, err = appendNoted(p.Added, value)
+	}
+	if err != nil {
+		return fmt.Errorf("the %q comment is damaged (%w); correct or remove it", key, err)
+	}
+	return nil
+}
+
+func appendNoted(records []record.Record, note string) ([]record.Record, error) {
+	var r record.Record
+	_, err := fmt.Sscanf(note, "%q %d %q %q", &r.Name, &r.TTL, &r.Type, &r.Content)
+	return append(records, r), err
+}

@@ -1,0 +1,220 @@
+package backup
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
+)
+
+const (
+	// DirVariable names the folder where backup_dir does not.
+	DirVariable = "HOVER_BACKUP_DIR"
+	// Off, given as the folder, keeps no points.
+	Off = "off"
+
+	keptFor     = 90 * 24 * time.Hour
+	keptAtLeast = 50
+	stampLayout = "20060102T150405.000Z"
+)
+
+// fileName matches the files that Save names. No other is ever listed or removed.
+var fileName = regexp.MustCompile(`^(\d{8}T\d{6}\.\d{3}Z)-([a-z]+)-[a-z2-7]{8}\.zone$`)
+
+// SaveError says that a point was not saved.
+type SaveError struct {
+	// Dir is "" where the user has no state folder.
+	Dir string
+	// Named is true where the user chose the folder.
+	Named bool
+	Err   error
+}
+
+func (e *SaveError) Error() string { return "a restore point cannot be saved: " + e.Err.Error() }
+
+func (e *SaveError) Unwrap() error { return e.Err }
+
+// Store holds the points of one endpoint, in a folder for each domain.
+type Store struct {
+	dir, endpointKey string
+	named, off       bool
+	clock            clock.Clock
+}
+
+// Open chooses the folder: setting, or else HOVER_BACKUP_DIR, or else one in
+// the user's state folder. It touches no file.
+func Open(setting, endpointKey string, getenv func(string) string, clk clock.Clock) (*Store, error) {
+	setting = cmp.Or(strings.TrimSpace(setting), strings.TrimSpace(getenv(DirVariable)))
+	store := &Store{endpointKey: endpointKey, clock: clk}
+	switch {
+	case strings.EqualFold(setting, Off):
+		store.off = true
+	case setting == "":
+		store.dir = defaultDir(runtime.GOOS, getenv)
+	default:
+		dir, err := userdir.Expand(setting)
+		if err == nil {
+			dir, err = filepath.Abs(dir)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the folder for restore points: %w", err)
+		}
+		store.dir, store.named = dir, true
+	}
+	return store, nil
+}
+
+// defaultDir avoids the cache folder, which cleaners empty. It is "" for a user without a home.
+func defaultDir(goos string, getenv func(string) string) string {
+	base, below := getenv("HOME"), filepath.Join(".local", "state")
+	switch state := getenv("XDG_STATE_HOME"); {
+	case filepath.IsAbs(state):
+		base, below = state, ""
+	case goos == "windows":
+		base, below = getenv("APPDATA"), ""
+	case goos == "darwin":
+		below = filepath.Join("Library", "Application Support")
+	}
+	if base == "" {
+		return ""
+	}
+	return filepath.Join(base, below, "terraform-provider-hover", "restore-points")
+}
+
+// IsOff reports whether the store keeps nothing.
+func (s *Store) IsOff() bool { return s.off }
+
+// Dir gives the folder of a domain's points.
+func (s *Store) Dir(domain string) (string, error) {
+	if s.dir == "" {
+		return "", errors.New("there is no home folder to keep restore points in")
+	}
+	// The name becomes a path, and may come from Hover.
+	if normal, err := record.ParseDomain(domain); err != nil || normal != domain {
+		return "", fmt.Errorf("%q is not a domain in normal spelling", domain)
+	}
+	return filepath.Join(s.dir, s.endpointKey, domain), nil
+}
+
+// Save stamps the point, writes it and removes the domain's expired points. It
+// gives the file's path, which is "" where the store is off. An error is a *SaveError.
+func (s *Store) Save(point Point) (path string, err error) {
+	if s.off {
+		return "", nil
+	}
+	if path, err = s.save(point); err != nil {
+		return "", &SaveError{Dir: s.dir, Named: s.named, Err: err}
+	}
+	return path, nil
+}
+
+func (s *Store) save(point Point) (string, error) {
+	dir, err := s.Dir(point.Domain)
+	if err != nil {
+		return "", err
+	}
+	earlier, err := listFiles(dir)
+	if err != nil {
+		return "", err
+	}
+	point.Time = s.clock.Now().UTC()
+	file := File{Origin: point.Origin, stamp: point.Time.Truncate(time.Millisecond)}
+	// The newest name must be the latest point, within one tick and after the clock was set back too.
+	if len(earlier) > 0 && !file.stamp.After(earlier[0].stamp) {
+		file.stamp = earlier[0].stamp.Add(time.Millisecond)
+	}
+	// The random part keeps apart the points of processes that share no lock.
+	name := fmt.Sprintf("%s-%s-%s.zone", file.stamp.Format(stampLayout), point.Origin, strings.ToLower(rand.Text()[:8]))
+	if !fileName.MatchString(name) {
+		return "", fmt.Errorf("%q is not an origin", point.Origin)
+	}
+	file.Path = filepath.Join(dir, name)
+	if err := userdir.WriteFile(file.Path, []byte(point.text())); err != nil {
+		return "", err
+	}
+	prune(slices.Insert(earlier, 0, file), point.Time)
+	return file.Path, nil
+}
+
+// prune removes what is old and has 50 newer points. Routine points never count
+// against the others, which an hourly hook would otherwise push out in two days.
+func prune(newestFirst []File, now time.Time) {
+	deliberate := 0
+	for i, file := range newestFirst {
+		newer := i
+		if !IsRoutine(file.Origin) {
+			newer = deliberate
+			deliberate++
+		}
+		if newer >= keptAtLeast && now.Sub(file.stamp) > keptFor {
+			_ = os.Remove(file.Path) // one point too many harms nothing, and the next save tries again
+		}
+	}
+}
+
+// File is a saved point, as its name describes it.
+type File struct {
+	Path, Origin string
+	stamp        time.Time
+}
+
+// List gives a domain's points, newest first. It opens none of them.
+func (s *Store) List(domain string) ([]File, error) {
+	if s.off {
+		return nil, nil
+	}
+	dir, err := s.Dir(domain)
+	if err != nil {
+		return nil, err
+	}
+	return listFiles(dir)
+}
+
+func listFiles(dir string) ([]File, error) {
+	entries, err := os.ReadDir(dir) // sorted by name, and so by time
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var files []File
+	for _, entry := range slices.Backward(entries) {
+		match := fileName.FindStringSubmatch(entry.Name())
+		if match == nil || entry.IsDir() {
+			continue
+		}
+		if stamp, err := time.Parse(stampLayout, match[1]); err == nil {
+			files = append(files, File{Path: filepath.Join(dir, entry.Name()), Origin: match[2], stamp: stamp})
+		}
+	}
+	return files, nil
+}
+
+// Read opens a domain's point.
+func Read(path, domain string) (Point, error) {
+	text, err := ReadText(path)
+	if err != nil {
+		return Point{}, err
+	}
+	return Parse(text, domain)
+}
+
+// NoteAdded sets the Added records of a saved point.
+func NoteAdded(path, domain string, added []record.Record) error {
+	point, err := Read(path, domain)
+	if err != nil {
+		return err
+	}
+	point.Added = added
+	return userdir.WriteFile(path, []byte(point.text()))
+}
