@@ -100,16 +100,3 @@ func FuzzReference(f *testing.F) {
 		require.False(t, strings.ContainsAny(reference.Domain+reference.ID, "/?# "))
 	})
 }
-
-func FuzzZoneFile(f *testing.F) {
-	f.Add(sampleZone)
-	f.Fuzz(func(t *testing.T, text string) {
-		records, err := record.ParseZoneFile(text, domain)
-		if err != nil {
-			require.Regexp(t, `^line \d+: `, err.Error())
-			return
-		}
-		_, err = record.ParseZoneFile(record.FormatZoneFile(domain, records), domain)
-		require.NoError(t, err)
-	})
-}

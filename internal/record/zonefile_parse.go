@@ -1,11 +1,13 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/miekg/dns"
 )
@@ -13,166 +15,240 @@ import (
 // MaxZoneFileBytes bounds the text of a zone file.
 const MaxZoneFileBytes = 16 << 20
 
-var (
-	lineEnds           = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	ttlDirective       = regexp.MustCompile(`(?i)^\$TTL\s+([0-9][0-9a-z]*)`)
-	generateDirective  = regexp.MustCompile(`(?i)^(\$GENERATE\s+\S+\s+\S+\s+)((?:IN\s+)?)(\S)`)
-	parserErrorPattern = regexp.MustCompile(`(?s)^dns: (.*) at line: (\d+):\d+$`)
-)
+var parserErrorPattern = regexp.MustCompile(`(?s)^dns: (.*) at line: \d+:\d+$`)
 
 // ParseZoneFile reads a BIND zone file for a domain in normal spelling. It drops
 // SOA and apex NS, which are Hover's to set, and returns all else in file order.
+// Of several domains that FormatZoneFile wrote into one text, it reads this domain's part.
 func ParseZoneFile(text, domain string) ([]Record, error) {
 	if len(text) > MaxZoneFileBytes {
 		return nil, fmt.Errorf("the zone file is over the limit of %d MiB; check that it is the right file", MaxZoneFileBytes>>20)
 	}
-	// Read as a zone without records, a failed download would plan to delete them all.
-	if strings.TrimFunc(text, isBlank) == "" {
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return nil, fmt.Errorf("line %d: the text holds a NUL byte; save the file as UTF-8", strings.Count(lineEnds.Replace(before), "\n")+1)
+	}
+	z := &zoneReader{
+		domain: domain, origin: domain + ".", ttl: DefaultTTL, records: []Record{},
+		fromCloudflare: sync.OnceValue(func() bool { return isCloudflareExport(text) }),
+	}
+	for s, err := range statements(text) {
+		if err == nil {
+			err = z.read(s)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", s.line, err)
+		}
+	}
+	// Read as a zone without records, a failed download or the wrong file would plan to delete them all.
+	switch {
+	case z.namesDomain:
+		return z.records, nil
+	case z.origin != domain+"." || z.parts.seen():
+		return nil, fmt.Errorf("line 1: the file has no part for %s%s; check the domain, and that it is the right file", domain, z.parts.listOthers())
+	default:
 		return nil, errors.New("line 1: the zone file is empty; check what was to write it, or give it an $ORIGIN line if the zone has no records")
 	}
-	prepared, err := prepareZoneFile(text)
-	if err != nil {
-		return nil, err
-	}
-	source := &lineCounter{Reader: strings.NewReader(prepared)}
-	parser := dns.NewZoneParser(source, domain+".", "")
-	parser.SetDefaultTTL(DefaultTTL)
+}
 
-	records := []Record{}
-	read := 0
-	for rr, ok := parser.Next(); ok; rr, ok = parser.Next() {
-		if read++; read > MaxPerZone {
-			return nil, fmt.Errorf("line %d: the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it", source.line, MaxPerZone)
+// ttlSource says where the TTL of a record that states none comes from.
+type ttlSource int
+
+const (
+	hoverDefault ttlSource = iota
+	lastStated
+	// fileDefault is $TTL or the SOA's last field, which a record's own TTL does not change.
+	fileDefault
+)
+
+// zoneReader carries from one statement to the next what a zone file lets them inherit.
+type zoneReader struct {
+	domain         string
+	fromCloudflare func() bool
+	parts          exportParts
+
+	origin string
+	// originIsRelative is set where the last $ORIGIN was appended to the one before.
+	originIsRelative bool
+	owner            string
+	ttl              uint32
+	ttlSource        ttlSource
+
+	// namesDomain is set once a record or an $ORIGIN shows that the file is about the domain.
+	namesDomain           bool
+	count, generatedBytes int
+	records               []Record
+}
+
+// A recordLine is a record's statement in its fields, before the parser reads it.
+type recordLine struct {
+	// owner is empty where the record goes on with the name before it.
+	owner string
+	// options are the TTL, the class and whatever else stands before the type.
+	options []string
+	// kind is the type in upper case, and empty where no word is one.
+	kind    string
+	data    []word
+	comment string
+	// dropped marks a line that is no record of the zone.
+	dropped bool
+	// opaque marks a type that the parser lacks, whose data is kept as written.
+	opaque bool
+}
+
+func splitRecord(s statement) recordLine {
+	l, words := recordLine{comment: s.comment}, s.words
+	if !s.indented {
+		l.owner, words = words[0].text, words[1:]
+	}
+	for i, w := range words {
+		upper := strings.ToUpper(w.text)
+		_, isType := dns.StringToType[upper]
+		_, isClass := dns.StringToClass[upper]
+		if isType && !isClass || upper == aliasType || strings.HasPrefix(upper, "TYPE") {
+			l.kind, l.data = upper, words[i+1:]
+			break
 		}
-		r, err := FromRR(domain, rr)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", source.line, err)
+		l.options = append(l.options, w.text)
+	}
+	return l
+}
+
+// statedTTL is the index of the TTL among the options, or -1.
+func (l *recordLine) statedTTL() int {
+	return slices.IndexFunc(l.options, func(option string) bool { return isDigits(option[:1]) })
+}
+
+func (z *zoneReader) read(s statement) error {
+	if belongs, err := z.parts.follow(s, z.domain); !belongs || len(s.words) == 0 {
+		return err
+	}
+	switch s.keyword() {
+	case "$INCLUDE":
+		return errors.New("$INCLUDE is refused, since it would read other files; paste that file's records in, or parse it separately")
+	case "$GENERATE":
+		return z.generate(s)
+	case "$TTL":
+		inherited, err := z.afterDirective(s)
+		z.ttl, z.ttlSource = inherited.Ttl, fileDefault
+		return err
+	case "$ORIGIN":
+		return z.setOrigin(s)
+	default:
+		return z.add(splitRecord(s))
+	}
+}
+
+// afterDirective has the parser read a directive, and gives what a record after it inherits.
+func (z *zoneReader) afterDirective(s statement) (dns.RR_Header, error) {
+	text := joinWords(s.words)
+	rr, err := z.parse(text + "\n@ TXT x")
+	if err != nil {
+		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s", err, z.domain, printable(text))
+	}
+	return *rr.Header(), nil
+}
+
+func (z *zoneReader) setOrigin(s statement) error {
+	if len(s.words) == 2 {
+		name := &s.words[1].text
+		// No one means example.com.example.com.
+		if _, inDomain := cutDomain(bareHost(*name), z.domain); inDomain {
+			*name = dns.Fqdn(*name)
 		}
-		if r.Type != "SOA" && r.SetKey() != (SetKey{Apex, "NS"}) {
-			records = append(records, r)
+		z.originIsRelative = !dns.IsFqdn(*name) && (*name != Apex || z.originIsRelative)
+	}
+	inherited, err := z.afterDirective(s)
+	z.origin = inherited.Name
+	z.namesDomain = z.namesDomain || bareHost(unescapeName(z.origin)) == z.domain
+	return err
+}
+
+func (z *zoneReader) add(l recordLine) error {
+	if z.count++; z.count > MaxPerZone {
+		return fmt.Errorf("the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it", MaxPerZone)
+	}
+	for _, habit := range hostHabits {
+		if err := habit(z, &l); err != nil || l.dropped {
+			return err
 		}
+	}
+	rr, err := z.parseRecord(l)
+	if err != nil {
+		return err
+	}
+	z.inheritFrom(rr, l.statedTTL() >= 0)
+	if rr.Header().Rrtype == dns.TypeSOA && z.owner == "." {
+		return nil // Cloudflare's older exports put it at the root.
+	}
+	r, err := FromRR(z.domain, rr)
+	if err != nil {
+		return err
+	}
+	if l.opaque {
+		r.Type, r.Content = l.kind, joinWords(l.data)
+	}
+	if r.Type == "SOA" && z.isForeignSOA(r, l) {
+		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file", printable(r.Name), ErrOutsideDomain, z.domain)
+	}
+	z.namesDomain = true
+	if r.Type != "SOA" && r.SetKey() != (SetKey{Apex, "NS"}) {
+		z.records = append(z.records, r)
+	}
+	return nil
+}
+
+// isForeignSOA reports whether an SOA lies in the domain only because another domain's name lacks its final dot.
+func (z *zoneReader) isForeignSOA(soa Record, l recordLine) bool {
+	spelledInFull := dns.IsFqdn(l.owner) || z.origin == "." || cmp.Or(l.owner, Apex) == Apex && !z.originIsRelative
+	return !spelledInFull && strings.Contains(soa.Name, ".") && soa.Name != z.domain
+}
+
+// inheritFrom follows BIND: without $TTL, the SOA's last field holds if no TTL
+// was stated up to there, and otherwise the last one stated.
+func (z *zoneReader) inheritFrom(rr dns.RR, statesTTL bool) {
+	z.owner = rr.Header().Name
+	switch soa, isSOA := rr.(*dns.SOA); {
+	case statesTTL && z.ttlSource != fileDefault:
+		z.ttl, z.ttlSource = rr.Header().Ttl, lastStated
+	case isSOA && z.ttlSource == hoverDefault:
+		z.ttl, z.ttlSource = soa.Minttl, fileDefault
+	}
+}
+
+func (z *zoneReader) parseRecord(l recordLine) (dns.RR, error) {
+	owner := cmp.Or(l.owner, z.owner)
+	switch {
+	case owner == "":
+		return nil, errors.New("the record has no name, and none comes before it; start the line with a name or @")
+	case l.kind != "" && len(l.data) == 0:
+		return nil, fmt.Errorf("the %s record has no data; complete or remove it", printable(l.kind))
+	case owner[0] == '$':
+		owner = `\` + owner // A name, however it came about, is no directive.
+	}
+	head, data := strings.Join(append([]string{owner}, l.options...), " "), l.kind+" "+joinWords(l.data)
+	if l.opaque {
+		data = "TXT x"
+	}
+	rr, err := z.parse(head + " " + data)
+	if err != nil {
+		if l.isText() {
+			data = l.kind + " …" // The value may be a secret.
+		}
+		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s", err, printable(strings.TrimSpace(head+" "+data)))
+	}
+	return rr, nil
+}
+
+// parse gives the first record of the text.
+func (z *zoneReader) parse(text string) (dns.RR, error) {
+	// The parser takes a record that lacks part of its data for whole when it comes last.
+	parser := dns.NewZoneParser(strings.NewReader(text+"\n\n"), z.origin, "")
+	parser.SetDefaultTTL(z.ttl)
+	if rr, ok := parser.Next(); ok {
+		return rr, nil
 	}
 	if err := parser.Err(); err != nil {
-		return nil, describeParserError(err, prepared, source.line)
+		return nil, errors.New(printable(parserErrorPattern.ReplaceAllString(err.Error(), "$1")))
 	}
-	return records, nil
-}
-
-// prepareZoneFile evens out how the file was saved, keeping every line at its number.
-func prepareZoneFile(text string) (string, error) {
-	lines := strings.Split(lineEnds.Replace(strings.TrimSuffix(text, "\x1a")), "\n")
-	ttl := strconv.Itoa(DefaultTTL)
-	for i, line := range lines {
-		line = strings.TrimRight(plainSpaces(strings.TrimLeft(line, "\ufeff")), " \t")
-		if strings.HasPrefix(strings.ToUpper(line), "$INCLUDE") {
-			return "", fmt.Errorf("line %d: $INCLUDE is refused, since it would read other files; paste that file's records in, or parse it separately", i+1)
-		}
-		if strings.ContainsRune(line, 0) {
-			return "", fmt.Errorf("line %d: the text holds a NUL byte; save the file as UTF-8", i+1)
-		}
-		if match := ttlDirective.FindStringSubmatch(line); match != nil {
-			ttl = match[1]
-		}
-		// The parser would give generated records a TTL of its own, and not $TTL.
-		if match := generateDirective.FindStringSubmatch(line); match != nil && !isDigits(match[3]) {
-			line = match[1] + ttl + " " + line[len(match[1]):]
-		}
-		lines[i] = line
-	}
-	// The parser takes a record that lacks its data for whole when it comes last.
-	return strings.Join(lines, "\n") + "\n\n", nil
-}
-
-// plainSpaces replaces the no-break spaces of text copied from a web page, outside quotes.
-func plainSpaces(line string) string {
-	first, last := strings.Index(line, `"`), strings.LastIndex(line, `"`)
-	plain := func(part string) string { return strings.ReplaceAll(part, "\u00a0", " ") }
-	if first < 0 {
-		return plain(line)
-	}
-	return plain(line[:first]) + line[first:last] + plain(line[last:])
-}
-
-func describeParserError(err error, text string, line int) error {
-	cause := err.Error()
-	if match := parserErrorPattern.FindStringSubmatch(cause); match != nil {
-		cause = match[1]
-		line, _ = strconv.Atoi(match[2])
-	}
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	line = max(1, min(line, len(lines)))
-	return fmt.Errorf("line %d: %s; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s",
-		line, shorten(cause), printable(strings.Join(strings.Fields(lines[line-1]), " ")))
-}
-
-// FromRR gives a DNS resource record of the domain in normal spelling.
-func FromRR(domain string, rr dns.RR) (Record, error) {
-	header := rr.Header()
-	if header.Name == "" {
-		return Record{}, errors.New("the record has no name, and none comes before it; start the line with a name or @")
-	}
-	name, inDomain := cutDomain(bareHost(unescapeName(header.Name)), domain)
-	if !inDomain {
-		return Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", printable(header.Name), ErrOutsideDomain, domain)
-	}
-	if header.Class != dns.ClassINET {
-		return Record{}, fmt.Errorf("the record is of class %s; only IN can be served, so remove it", dns.Class(header.Class))
-	}
-	recordType := dns.Type(header.Rrtype).String()
-	data := rdata(rr)
-	if data == "" {
-		return Record{}, fmt.Errorf("the %s record has no data; complete or remove it", recordType)
-	}
-	content, _ := ParseContent(recordType, data)
-	return Record{Name: name, Type: recordType, Content: content, TTL: int64(header.Ttl)}, nil
-}
-
-func rdata(rr dns.RR) string {
-	switch rr := rr.(type) {
-	case *dns.TXT:
-		if len(rr.Txt) == 0 {
-			return ""
-		}
-		return `"` + strings.Join(rr.Txt, `" "`) + `"`
-	case *dns.CNAME:
-		return unescapeName(rr.Target)
-	case *dns.MX:
-		return fmt.Sprintf("%d %s", rr.Preference, unescapeName(rr.Mx))
-	case *dns.SRV:
-		return fmt.Sprintf("%d %d %d %s", rr.Priority, rr.Weight, rr.Port, unescapeName(rr.Target))
-	case *dns.NS:
-		return bareHost(unescapeName(rr.Ns))
-	default:
-		// The data follows name, TTL, class and type.
-		columns := strings.SplitN(rr.String(), "\t", 5)
-		return columns[len(columns)-1]
-	}
-}
-
-// unescapeName leaves a name whose label holds a dot escaped, so that it fails
-// validation rather than turn into another name.
-func unescapeName(name string) string {
-	if strings.Contains(name, `\.`) || strings.Contains(name, `\046`) {
-		return name
-	}
-	return unescape(name)
-}
-
-// lineCounter knows the line that the parser read last. The parser reads an
-// io.ByteReader byte by byte, with no buffer of its own.
-type lineCounter struct {
-	*strings.Reader
-	line    int
-	midLine bool
-}
-
-func (c *lineCounter) ReadByte() (byte, error) {
-	b, err := c.Reader.ReadByte()
-	if err == nil {
-		if !c.midLine {
-			c.line++
-		}
-		c.midLine = b != '\n'
-	}
-	return b, err
+	return nil, errors.New("the line is no record")
 }

@@ -1,0 +1,152 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// hostHabits are the ways in which the exports of DNS hosts depart from BIND's format. In this
+// order, each mends, drops or refuses a record's line before the parser reads it. To teach the
+// reader another, add a step here and a case to TestHostHabits. No step may change a line that
+// FormatZoneFile writes.
+var hostHabits = []func(*zoneReader, *recordLine) error{
+	dropTransferSignature,
+	dropWindowsAge,
+	refuseGoDaddyPlaceholder,
+	dropGoDaddyApexLabel,
+	refuseRoute53Routing,
+	readRoute53Wildcard,
+	readRoute53Alias,
+	readCloudflareAutomaticTTL,
+	refuseTextCutBySemicolon,
+	keepSpacesInUnquotedText,
+}
+
+const (
+	aliasType              = "ALIAS"
+	cloudflareAutomaticTTL = "300"
+)
+
+var (
+	windowsAge        = regexp.MustCompile(`(?i)^\[AGE:\d+\]$`)
+	wordsOnly         = regexp.MustCompile(`^"?[A-Za-z][A-Za-z ]*"?$`)
+	route53Routing    = regexp.MustCompile(`^;\s*AWS\s.*\brouting="?(\w+)`)
+	route53Wildcard   = regexp.MustCompile(`^\\052(\.|$)`)
+	cloudflareComment = regexp.MustCompile(`^;;\s+(Domain|Exported):\s|\bcf_tags=`)
+	cutsTextShort     = regexp.MustCompile(`^;|^[^;]*;\s*[A-Za-z][\w-]*=`)
+)
+
+// dropTransferSignature drops the TSIG line that dig prints with a signed zone transfer.
+func dropTransferSignature(_ *zoneReader, l *recordLine) error {
+	l.dropped = l.kind == "TSIG"
+	return nil
+}
+
+// dropWindowsAge ignores the time stamp that Windows DNS gives a dynamic record.
+func dropWindowsAge(_ *zoneReader, l *recordLine) error {
+	l.options = slices.DeleteFunc(l.options, windowsAge.MatchString)
+	return nil
+}
+
+// refuseGoDaddyPlaceholder explains "Parked", "WebsiteBuilder Site" and their like.
+func refuseGoDaddyPlaceholder(_ *zoneReader, l *recordLine) error {
+	if l.kind != A && l.kind != AAAA {
+		return nil
+	}
+	if data := joinWords(l.data); wordsOnly.MatchString(data) {
+		return fmt.Errorf("%q is no address: GoDaddy exports such a placeholder for a page that it serves itself; put the site's address in its place, or remove the line", shorten(data))
+	}
+	return nil
+}
+
+// dropGoDaddyApexLabel reads _sip._tls.@ as _sip._tls.
+func dropGoDaddyApexLabel(z *zoneReader, l *recordLine) error {
+	if name, found := strings.CutSuffix(l.owner, "."+Apex); found && name != "" && !z.parts.seen() {
+		l.owner = name
+	}
+	return nil
+}
+
+// refuseRoute53Routing finds the policy that cli53 writes as a comment.
+func refuseRoute53Routing(_ *zoneReader, l *recordLine) error {
+	if match := route53Routing.FindStringSubmatch(l.comment); match != nil {
+		return fmt.Errorf("the record has a Route 53 routing policy (%s), which Hover lacks: every value would answer, a standby beside the primary; "+
+			"keep the lines that should always answer, without their \"; AWS routing\" comment, and remove the others", shorten(match[1]))
+	}
+	return nil
+}
+
+// readRoute53Wildcard reads \052, which is * in Route 53's octal and 4 in BIND's decimal.
+func readRoute53Wildcard(_ *zoneReader, l *recordLine) error {
+	l.owner = route53Wildcard.ReplaceAllString(l.owner, "*$1")
+	return nil
+}
+
+// readRoute53Alias hands on cli53's "AWS ALIAS" as a type that Hover lacks.
+func readRoute53Alias(_ *zoneReader, l *recordLine) error {
+	if last := len(l.options) - 1; l.kind == aliasType && last >= 0 && strings.EqualFold(l.options[last], "AWS") {
+		l.options, l.opaque = l.options[:last], true
+	}
+	return nil
+}
+
+// readCloudflareAutomaticTTL reads TTL 1 as what Cloudflare serves for "Auto".
+func readCloudflareAutomaticTTL(z *zoneReader, l *recordLine) error {
+	if i := l.statedTTL(); i >= 0 && l.options[i] == "1" && !z.parts.seen() && z.fromCloudflare() {
+		l.options[i] = cloudflareAutomaticTTL
+	}
+	return nil
+}
+
+// isCloudflareExport goes by the header, the tags or the SOA, since people trim these files.
+func isCloudflareExport(text string) bool {
+	for s, err := range statements(text) {
+		if cloudflareComment.MatchString(s.comment) {
+			return true
+		}
+		if err != nil || len(s.words) == 0 {
+			continue
+		}
+		if l := splitRecord(s); l.kind == "SOA" && len(l.data) > 0 && strings.HasSuffix(bareHost(l.data[0].text), ".ns.cloudflare.com") {
+			return true
+		}
+	}
+	return false
+}
+
+// isText reports whether the data is strings, and not RFC 3597's hexadecimal form of them.
+func (l *recordLine) isText() bool {
+	return (l.kind == TXT || l.kind == "SPF" || l.kind == "TYPE16") && len(l.data) > 0 && l.data[0].text != `\#`
+}
+
+// refuseTextCutBySemicolon finds v=DMARC1; p=reject without quotes, most of which would be a comment.
+func refuseTextCutBySemicolon(_ *zoneReader, l *recordLine) error {
+	if l.isText() && slices.ContainsFunc(l.data, func(w word) bool { return !w.quoted() && cutsTextShort.MatchString(w.comment) }) {
+		return errors.New("the TXT value has no quotes, so its \";\" starts a comment and would cut it short; put the whole value in double quotes")
+	}
+	return nil
+}
+
+// keepSpacesInUnquotedText reads v=spf1 mx -all, as DigitalOcean writes it, as one
+// string. To BIND the words are three, which receivers join with nothing between.
+func keepSpacesInUnquotedText(_ *zoneReader, l *recordLine) error {
+	if !l.isText() {
+		return nil
+	}
+	var texts []word
+	for rest := l.data; len(rest) > 0; {
+		next, n := rest[0], 1
+		if !next.quoted() {
+			if n = slices.IndexFunc(rest, word.quoted); n < 0 {
+				n = len(rest)
+			}
+			next.text = `"` + joinWords(rest[:n]) + `"`
+		}
+		texts, rest = append(texts, next), rest[n:]
+	}
+	l.data = texts
+	return nil
+}

@@ -1,0 +1,123 @@
+package record_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/stretchr/testify/require"
+)
+
+// A reading is a zone file and its records, each as "name [ttl] type content".
+type reading struct {
+	text string
+	want []string
+}
+
+func reads(text string, want ...string) reading { return reading{text, want} }
+
+const soaData = " SOA ns.example.net. admin.example.net. 7 2h 1h 1w 20m\n"
+
+var hostReadings = map[string]reading{
+	"unquoted text":              reads("@ TXT v=spf1 mx  a\t~all", "@ TXT v=spf1 mx  a ~all"),
+	"unquoted text in ( )":       reads("@ TXT ( v=spf1 mx ; ours\n ~all )", "@ TXT v=spf1 mx ~all"),
+	"unquoted escapes":           reads(`d TXT v=DMARC1\; p=none \"x\" \065`, `d TXT v=DMARC1; p=none "x" A`),
+	"long unquoted text":         reads("k TXT "+strings.Repeat("word ", 99)+"end", "k TXT "+strings.Repeat("word ", 99)+"end"),
+	"unquoted SPF type":          reads("@ SPF v=spf1 -all", `@ SPF "v=spf1 -all"`),
+	"quoted strings still join":  reads(`k TXT "ab" "cd""ef" gh`, "k TXT abcdefgh"),
+	"text in hexadecimal":        reads(`k TXT \# 3 026869`, "k TXT hi"),
+	"a comment after text":       reads("a TXT token ; for the shop, id=4\nb TXT \"x\"; p=1", "a TXT token", "b TXT x"),
+	"a comment touches an A":     reads("a A 192.0.2.1;rack=4", "a A 192.0.2.1"),
+	"SOA at the root":            reads("$ORIGIN .\n@ 60"+soaData+"a.example.com. 70 A 192.0.2.1", "a 70 A 192.0.2.1"),
+	"SOA without its dot":        reads("example.com 60"+soaData+"a 70 A 192.0.2.1", "a 70 A 192.0.2.1"),
+	"signed transfer":            reads("a A 192.0.2.1\nkey.example.net. 0 ANY TSIG hmac-sha512. 1 300 4 AAAAAA== 9 NOERROR 0", "a A 192.0.2.1"),
+	"Windows age":                reads("pc [AGE:3612345] 60 A 192.0.2.1\n\t[AGE:1] 70 AAAA 2001:db8::1\nt 80 TXT [AGE:1]", "pc 60 A 192.0.2.1", "pc 70 AAAA 2001:db8::1", "t 80 TXT [AGE:1]"),
+	"GoDaddy service":            reads("_xmpp._tcp.@ SRV 1 2 5222 @", "_xmpp._tcp SRV 1 2 5222 example.com"),
+	"Route 53 wildcard":          reads("\\052 A 192.0.2.1\n\\052.dev.example.com. A 192.0.2.2\na\\052 A 192.0.2.3", "* A 192.0.2.1", "*.dev A 192.0.2.2", "a4 A 192.0.2.3"),
+	"Route 53 alias":             reads("cdn 60 AWS ALIAS AAAA d.example.net. $self true\n TXT x", "cdn 60 ALIAS AAAA d.example.net. $self true", "cdn 60 TXT x"),
+	"routing only as text":       reads(`a TXT "; AWS routing=WEIGHTED"`, "a TXT ; AWS routing=WEIGHTED"),
+	"origin without its dot":     reads("$ORIGIN Example.COM\n@ MX 5 mx\n$ORIGIN lab.example.com\na A 192.0.2.1", "@ MX 5 mx.example.com", "a.lab A 192.0.2.1"),
+	"relative origin":            reads("$ORIGIN _tcp.dc\n_ldap SRV 0 0 389 .", "_ldap._tcp.dc SRV 0 0 389 ."),
+	"target without its dot":     reads("@ MX 5 mx.example.net", "@ MX 5 mx.example.net.example.com"),
+	"Cloudflare by its header":   reads(";; Domain:  example.com.\na 1 A 192.0.2.1\nb 2 A 192.0.2.1", "a 300 A 192.0.2.1", "b 2 A 192.0.2.1"),
+	"Cloudflare by a later tag":  reads("@ 1 IN MX 1 .\na 1 A 192.0.2.1 ; shop cf_tags=cf-proxied:true", "@ 300 MX 1 .", "a 300 A 192.0.2.1"),
+	"Cloudflare by its SOA":      reads("@ 60 SOA kim.ns.cloudflare.com. dns.cloudflare.com. 1 2 3 4 5\na IN 1 A 192.0.2.1", "a 300 A 192.0.2.1"),
+	"TTL 1 from any other host":  reads("; Domain: example.com\na 1 TXT \";; Domain: x cf_tags=y\"", "a 1 TXT ;; Domain: x cf_tags=y"),
+	"a zone with only an SOA":    reads("@" + soaData),
+	"a zone with only an origin": reads("$ORIGIN example.com."),
+}
+
+// bindReadings were checked with named-compilezone of BIND 9.18.
+var bindReadings = map[string]reading{
+	"TTL of the SOA's last field": reads("@"+soaData+"a A 192.0.2.1\nb 60 A 192.0.2.1\nc A 192.0.2.1", "a 1200 A 192.0.2.1", "b 60 A 192.0.2.1", "c 1200 A 192.0.2.1"),
+	"TTL last stated":             reads("@ 77"+soaData+"a A 192.0.2.1\nb 60 A 192.0.2.1\nc A 192.0.2.1", "a 77 A 192.0.2.1", "b 60 A 192.0.2.1", "c 60 A 192.0.2.1"),
+	"TTL stated before the SOA":   reads("a 50 A 192.0.2.1\n@"+soaData+"b A 192.0.2.1", "a 50 A 192.0.2.1", "b 50 A 192.0.2.1"),
+	"$TTL outranks both":          reads("$TTL ( 30 )\n@"+soaData+"a 60 A 192.0.2.1\nb A 192.0.2.1", "a 60 A 192.0.2.1", "b 30 A 192.0.2.1"),
+	"generated TTLs":              reads("a 60 TXT x\n$GENERATE 1-1 b$ TXT x\n$GENERATE 1-1 c$ IN 1m5s TXT x\nd TXT x", "a 60 TXT x", "b1 60 TXT x", "c1 65 TXT x", "d 65 TXT x"),
+	"parentheses part words":      reads("a(MX)5(mx\n)\n(\nb SRV (1\n2;weight\n3) t)", "a MX 5 mx.example.com", "b SRV 1 2 3 t.example.com"),
+	"quoted generated data":       reads(`$GENERATE 2-6/4 type$ SRV "0 $ 80 n${-1,2}"`, "type2 SRV 0 2 80 n01.example.com", "type6 SRV 0 6 80 n05.example.com"),
+	"generated escapes":           reads(`$GENERATE 7-7 in TXT "\$$$$\;\\\066"`, `in TXT $$7;\B`),
+	"generated strings":           reads(`$GENERATE 7-7 t TXT "\"a $;\" \"b\""`, "t TXT a 7;b"),
+	"generated bases":             reads("$GENERATE 26-26 ${0,0,n} TXT ${0,4,n}|${0,7,N}|${+1,4,o}|${0,0,X}|${-30,5,d}|${-30,4,x}", "a.1 TXT a.1.|A.1.0.0|0033|1A|-0004|fffffffc"),
+	"the name outlasts $GENERATE": reads("a TXT x\n$GENERATE 1-1 b TXT y\n TXT z", "a TXT x", "b TXT y", "a TXT z"),
+}
+
+func requireReadings(t *testing.T, readings map[string]reading) {
+	t.Helper()
+	for name, r := range readings {
+		t.Run(name, func(t *testing.T) { requireVariantsAgree(t, r.text+"\n", domain, recordtest.Records(r.want...)) })
+	}
+}
+
+func TestHostHabits(t *testing.T) { requireReadings(t, hostReadings) }
+
+func TestZoneFilesReadAsInBIND(t *testing.T) { requireReadings(t, bindReadings) }
+
+var refusals = map[string]string{
+	"d TXT v=DMARC1;p=none":                        "put the whole value in double quotes",
+	"d TXT v=DMARC1 ; p=none":                      "put the whole value in double quotes",
+	"d TXT k=rsa;":                                 "put the whole value in double quotes",
+	"d TXT ( v=DKIM1; k=rsa\n p=AAAA )":            "put the whole value in double quotes",
+	"$GENERATE 1-2 d$ TXT v=DMARC1; p=none":        "put the whole value in double quotes",
+	"@ 600 IN A WebsiteBuilder Site":               `"WebsiteBuilder Site" is no address: GoDaddy`,
+	"@ AAAA Parked":                                `"Parked" is no address: GoDaddy`,
+	`w A 192.0.2.1 ; AWS routing="WEIGHTED" w=0`:   "Route 53 routing policy (WEIGHTED)",
+	`w AWS ALIAS A x. Z false ; AWS routing="GEO"`: "Route 53 routing policy (GEO)",
+	"example.org." + soaData:                       "example.org. lies outside the domain",
+	"example.org" + soaData:                        "the SOA is that of example.org",
+	". TXT x":                                      ". lies outside the domain",
+	"$GENERATE 2-1 a$ TXT x":                       `"2-1" is no range`,
+	"$GENERATE 1-2/0 a$ TXT x":                     `"1-2/0" is no range`,
+	"$GENERATE 1-2 a${1,2,z} TXT x":                `"${1,2,z}" is no modifier`,
+	"$GENERATE 1-2 a$":                             "$GENERATE lacks a field",
+	"$TTL soon":                                    "give it one value",
+	"$ORIGIN":                                      "give it one value",
+	`a TXT b\`:                                     "the line ends in a backslash",
+	"a TXT" + strings.Repeat(" x", 200_000):        "the record is over 300 KiB",
+	"$GENERATE 1-9999 a$ TXT " + strings.Repeat("${0,255}", 130): "$GENERATE makes more than 4 MiB",
+	"$GENERATE 1-9999 a$ TXT " + strings.Repeat("x", 1000):       "$GENERATE makes more than 4 MiB",
+}
+
+func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
+	for text, want := range refusals {
+		_, err := record.ParseZoneFile("ok A 192.0.2.1\n"+text, domain)
+		require.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, "line 2: ", want)
+	}
+	_, err := record.ParseZoneFile("$ORIGIN example.org\n@"+soaData+"www A 192.0.2.1", domain)
+	require.ErrorIs(t, err, record.ErrOutsideDomain)
+
+	_, err = record.ParseZoneFile(`a 1x TXT "secret"`, domain)
+	require.ErrorContains(t, err, "not a TTL")
+	require.NotContains(t, err.Error(), "secret")
+}
+
+func BenchmarkParseZoneFileOverTheLimit(b *testing.B) {
+	text := "$GENERATE 1-10000 a$ TXT " + strings.Repeat("${0,255}", 130)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := record.ParseZoneFile(text, domain)
+		require.Error(b, err)
+	}
+}

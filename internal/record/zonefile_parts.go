@@ -1,0 +1,56 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+)
+
+// exportHeader and the $ORIGIN after it open each domain's part of an export. They are a
+// stored format: $ORIGIN alone cannot tell the domain sub.example.com from a name in example.com.
+const exportHeader = "; Hover does not list SOA and apex NS records. A name server needs them added."
+
+// exportParts follows which domain's part of an export a zone file has come to.
+type exportParts struct {
+	afterHeader bool
+	// current is the domain of this part, and empty in a file that is no export.
+	current string
+	others  []string
+}
+
+func (p *exportParts) seen() bool { return p.current != "" }
+
+// follow takes each statement in turn, and reports whether it is to be read for the domain.
+func (p *exportParts) follow(s statement, domain string) (belongs bool, err error) {
+	if len(s.words) == 0 {
+		p.afterHeader = p.afterHeader || strings.TrimRightFunc(s.comment, isBlank) == exportHeader
+		return false, nil
+	}
+	if s.keyword() == "$ORIGIN" && len(s.words) == 2 {
+		switch origin := bareHost(unescapeName(s.words[1].text)); {
+		case origin == domain && (p.afterHeader || p.seen()):
+			p.current = domain
+		case p.afterHeader:
+			p.current, p.others = origin, append(p.others, origin)
+		}
+	}
+	p.afterHeader = false
+	if !p.seen() || p.current == domain {
+		return true, nil
+	}
+	// A record that someone added to the end of the file must not vanish.
+	if name := s.words[0].text; strings.HasSuffix(name, ".") {
+		_, ours := cutDomain(bareHost(name), domain)
+		if _, theirs := cutDomain(bareHost(name), p.current); ours && !theirs {
+			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"", printable(name), printable(p.current), domain)
+		}
+	}
+	return false, nil
+}
+
+// listOthers words the domains that the file has parts for, to end a sentence.
+func (p *exportParts) listOthers() string {
+	if len(p.others) == 0 {
+		return ""
+	}
+	return ", only for " + printable(strings.Join(p.others, ", "))
+}

@@ -1,0 +1,62 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/miekg/dns"
+)
+
+// FromRR gives a DNS resource record of the domain in normal spelling.
+func FromRR(domain string, rr dns.RR) (Record, error) {
+	header := rr.Header()
+	if header.Name == "" {
+		return Record{}, errors.New("the record has no name, and none comes before it; start the line with a name or @")
+	}
+	name, inDomain := cutDomain(bareHost(unescapeName(header.Name)), domain)
+	if !inDomain {
+		return Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", printable(header.Name), ErrOutsideDomain, domain)
+	}
+	if header.Class != dns.ClassINET {
+		return Record{}, fmt.Errorf("the record is of class %s; only IN can be served, so remove it", dns.Class(header.Class))
+	}
+	recordType := dns.Type(header.Rrtype).String()
+	data := rdata(rr)
+	if data == "" {
+		return Record{}, fmt.Errorf("the %s record has no data; complete or remove it", recordType)
+	}
+	content, _ := ParseContent(recordType, data)
+	return Record{Name: name, Type: recordType, Content: content, TTL: int64(header.Ttl)}, nil
+}
+
+func rdata(rr dns.RR) string {
+	switch rr := rr.(type) {
+	case *dns.TXT:
+		if len(rr.Txt) == 0 {
+			return ""
+		}
+		return `"` + strings.Join(rr.Txt, `" "`) + `"`
+	case *dns.CNAME:
+		return unescapeName(rr.Target)
+	case *dns.MX:
+		return fmt.Sprintf("%d %s", rr.Preference, unescapeName(rr.Mx))
+	case *dns.SRV:
+		return fmt.Sprintf("%d %d %d %s", rr.Priority, rr.Weight, rr.Port, unescapeName(rr.Target))
+	case *dns.NS:
+		return bareHost(unescapeName(rr.Ns))
+	default:
+		// The data follows name, TTL, class and type.
+		columns := strings.SplitN(rr.String(), "\t", 5)
+		return columns[len(columns)-1]
+	}
+}
+
+// unescapeName leaves a name whose label holds a dot escaped, so that it fails
+// validation rather than turn into another name.
+func unescapeName(name string) string {
+	if strings.Contains(name, `\.`) || strings.Contains(name, `\046`) {
+		return name
+	}
+	return unescape(name)
+}
