@@ -29,7 +29,7 @@ make -C "$work/clone" install PLUGINS="$work/install/.terraform.d/plugins" BINDI
 sandbox=$!
 until [ -s "$work/sandbox.env" ]; do kill -0 "$sandbox" && sleep 0.1; done
 . "$work/sandbox.env"
-export HOVER_SESSION_DIR="$work/session" CHECKPOINT_DISABLE=1
+export HOVER_SESSION_DIR="$work/session" HOVER_BACKUP_DIR="$work/restore-points" CHECKPOINT_DISABLE=1
 unset TF_CLI_CONFIG_FILE
 
 zone_has_www() {

@@ -49,7 +49,7 @@ type Setting struct{ Name, Value string }
 // Restorable reports whether a point can bring a record back. It only notes any other.
 func Restorable(domain string, r record.Record) bool {
 	read, err := record.ParseZoneFile(record.FormatZoneFile(domain, []record.Record{r}), domain)
-	return record.Writable(r.Type) && err == nil && len(read) == 1
+	return record.Writable(r.Type) && r.Content != "" && err == nil && len(read) == 1
 }
 
 // A point is a zone file below a head of "; key: value" comments. Later releases
@@ -104,11 +104,9 @@ func escape(value string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
-// IsPoint reports whether the text of a zone file is that of a restore point.
-func IsPoint(text string) bool { return strings.Contains(text, "; "+formatKey+":") }
+func isPoint(text string) bool { return strings.Contains(text, "; "+formatKey+":") }
 
-// Parse reads the text of a domain's point.
-func Parse(text, domain string) (Point, error) {
+func parsePoint(text, domain string) (Point, error) {
 	var point Point
 	number := 0
 	for line := range strings.Lines(text) {
@@ -120,7 +118,7 @@ func Parse(text, domain string) (Point, error) {
 			}
 		}
 	}
-	if !IsPoint(text) || point.Domain == "" {
+	if !isPoint(text) || point.Domain == "" {
 		return Point{}, fmt.Errorf("the file lacks the comments that start a restore point of %s", domain)
 	}
 	records, err := record.ParseZoneFile(text, domain)
@@ -133,6 +131,7 @@ func Parse(text, domain string) (Point, error) {
 }
 
 func (p *Point) readNote(key, value, domain string) (err error) {
+	var noted record.Record
 	switch key {
 	case formatKey:
 		if value != format {
@@ -152,9 +151,11 @@ func (p *Point) readNote(key, value, domain string) (err error) {
 		name, setting, _ := strings.Cut(value, " = ")
 		p.Settings = append(p.Settings, Setting{Name: name, Value: setting})
 	case notedKey:
-		p.Records, err = appendNoted(p.Records, value)
+		noted, err = parseNoted(value)
+		p.Records = append(p.Records, noted)
 	case addedKey:
-		p.Added, err = appendNoted(p.Added, value)
+		noted, err = parseNoted(value)
+		p.Added = append(p.Added, noted)
 	}
 	if err != nil {
 		return fmt.Errorf("the %q comment is damaged (%w); correct or remove it", key, err)
@@ -162,8 +163,7 @@ func (p *Point) readNote(key, value, domain string) (err error) {
 	return nil
 }
 
-func appendNoted(records []record.Record, note string) ([]record.Record, error) {
-	var r record.Record
-	_, err := fmt.Sscanf(note, "%q %d %q %q", &r.Name, &r.TTL, &r.Type, &r.Content)
-	return append(records, r), err
+func parseNoted(note string) (r record.Record, err error) {
+	_, err = fmt.Sscanf(note, "%q %d %q %q", &r.Name, &r.TTL, &r.Type, &r.Content)
+	return r, err
 }

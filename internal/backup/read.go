@@ -3,6 +3,7 @@ package backup
 import (
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -10,9 +11,52 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// ReadText gives the text of a point or any other zone file, in whichever
-// Unicode encoding it was saved. It stops just past the size that the parser refuses.
-func ReadText(path string) (string, error) {
+// exportNote starts the comment in which an export notes a record.
+const exportNote = "; Hover also holds this, which a zone file cannot express: "
+
+// Read opens a domain's point.
+func Read(path, domain string) (Point, error) {
+	text, err := readText(path)
+	if err != nil {
+		return Point{}, err
+	}
+	return parsePoint(text, domain)
+}
+
+// ReadAny opens a point or any other zone file. Another file gives a Point with only its domain and records.
+func ReadAny(path, domain string) (point Point, wasPoint bool, err error) {
+	text, err := readText(path)
+	if err != nil {
+		return Point{}, false, err
+	}
+	if isPoint(text) {
+		point, err = parsePoint(text, domain)
+		return point, true, err
+	}
+	records, err := record.ParseZoneFile(text, domain)
+	if err != nil {
+		return Point{}, false, err
+	}
+	return Point{Domain: domain, Records: append(records, notedInExport(text, domain)...)}, false, nil
+}
+
+func notedInExport(text, domain string) (noted []record.Record) {
+	inDomain := false
+	for line := range strings.Lines(text) {
+		if origin, isOrigin := strings.CutPrefix(line, "$ORIGIN "); isOrigin {
+			inDomain = strings.TrimSpace(origin) == domain+"."
+		}
+		if note, isNote := strings.CutPrefix(line, exportNote); isNote && inDomain {
+			if r, err := parseNoted(note); err == nil && !Restorable(domain, r) {
+				noted = append(noted, r)
+			}
+		}
+	}
+	return noted
+}
+
+// readText takes whichever Unicode encoding the file was saved in. It stops just past the size that the parser refuses.
+func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err

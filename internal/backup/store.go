@@ -200,15 +200,6 @@ func listFiles(dir string) ([]File, error) {
 	return files, nil
 }
 
-// Read opens a domain's point.
-func Read(path, domain string) (Point, error) {
-	text, err := ReadText(path)
-	if err != nil {
-		return Point{}, err
-	}
-	return Parse(text, domain)
-}
-
 // NoteAdded sets the Added records of a saved point.
 func NoteAdded(path, domain string, added []record.Record) error {
 	point, err := Read(path, domain)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -13,30 +14,46 @@ import (
 )
 
 var sandboxCommand = command{
-	name: "sandbox", arguments: "[--listen ADDR] [--dns ADDR] [--domain NAME]...",
+	name: "sandbox", arguments: "[--listen ADDR] [--dns ADDR] [--domain NAME]... [--from DIR] [-- COMMAND...]", takesArguments: true,
 	summary: "Run a stand-in Hover on this machine",
-	help: `Runs a stand-in for Hover, with its own name server, until it is stopped. It prints
-the export lines that point the provider at it. It keeps everything in memory and
-listens on loopback only.
+	help: `Runs a stand-in for Hover, with its own name server. It keeps everything in memory
+and listens on loopback only.
+
+With a COMMAND, it runs that with the environment that points at the sandbox, stops,
+and exits with the command's status. The command's session and restore points go to a
+folder that is then removed. With none, it prints that environment as export lines,
+and runs until it is stopped.
 
   --listen ADDR  Where the control panel listens (default: a free port of 127.0.0.1)
   --dns ADDR     Where DNS listens, on UDP and TCP (default: a free port of 127.0.0.1)
-  --domain NAME  A domain of the account; repeat it for more (default: example.com)`,
+  --domain NAME  A new domain of the account; repeat it for more (default: example.com)
+  --from DIR     Start with the domains and records of "export --format zone --dir DIR"`,
 	prepare: func(flags *flag.FlagSet) action {
 		var options sandbox.Options
+		var from *string
 		flags.StringVar(&options.Listen, "listen", "", "")
 		flags.StringVar(&options.DNS, "dns", "", "")
+		flags.Func("from", "", func(dir string) error { from = &dir; return nil })
 		flags.Func("domain", "", func(text string) error {
 			domain, err := record.ParseDomain(text)
 			options.Domains = append(options.Domains, domain)
 			return err
 		})
-		return func(ctx context.Context, env Environment, _ []string) error { return runSandbox(ctx, env, options) }
+		return func(ctx context.Context, env Environment, commandLine []string) (err error) {
+			var copies map[string][]sandbox.Record
+			if from != nil {
+				if copies, err = readExport(*from); err != nil {
+					return err
+				}
+			}
+			return runSandbox(ctx, env, options, copies, commandLine)
+		}
 	},
 }
 
-func runSandbox(ctx context.Context, env Environment, options sandbox.Options) error {
-	if options.Domains == nil {
+func runSandbox(ctx context.Context, env Environment, options sandbox.Options, copies map[string][]sandbox.Record, commandLine []string) (err error) {
+	options.Domains = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(options.Domains, maps.Keys(copies)))))
+	if len(options.Domains) == 0 {
 		options.Domains = []string{"example.com"}
 	}
 	options.Now = env.Clock.Now
@@ -44,6 +61,14 @@ func runSandbox(ctx context.Context, env Environment, options sandbox.Options) e
 	if err != nil {
 		return err
 	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+	for name, records := range copies {
+		server.Edit(name, func(domain *sandbox.Domain) { domain.Records = records })
+	}
+	if len(commandLine) > 0 {
+		return runInSandbox(ctx, env, server.Env(), commandLine)
+	}
+
 	// One write, so that a script that waits for output never reads half of it.
 	var exports strings.Builder
 	vars := server.Env()
@@ -53,5 +78,5 @@ func runSandbox(ctx context.Context, env Environment, options sandbox.Options) e
 	env.print(exports.String())
 	env.say("# The sandbox holds %s. Paste the lines above into another shell. Ctrl-C stops it.", strings.Join(options.Domains, ", "))
 	<-ctx.Done()
-	return server.Close()
+	return nil
 }

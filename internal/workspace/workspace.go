@@ -67,6 +67,7 @@ type Workspace struct {
 }
 
 // New makes dir a root module that installs providers from the mirror alone.
+// Sessions and restore points stay below dir, unless env names other folders.
 func New(dir string, mirror Mirror, env map[string]string) (*Workspace, error) {
 	cli, err := FindCLI()
 	if err != nil {
@@ -74,6 +75,7 @@ func New(dir string, mirror Mirror, env map[string]string) (*Workspace, error) {
 	}
 	w := &Workspace{CLI: cli, Dir: dir, Env: map[string]string{
 		"CHECKPOINT_DISABLE": "1", "TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "TF_CLI_CONFIG_FILE": filepath.Join(dir, "cli.tfrc"),
+		"HOVER_SESSION_DIR": filepath.Join(dir, ".session"), "HOVER_BACKUP_DIR": filepath.Join(dir, ".restore-points"),
 	}}
 	maps.Copy(w.Env, env)
 	return w, errors.Join(
