@@ -1,0 +1,82 @@
+package lint
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+var dmarcVersionPattern = regexp.MustCompile(`^[vV][ \t]*=[ \t]*DMARC1[ \t]*(;|$)`)
+
+func hasDMARCVersion(r record.Record) bool { return dmarcVersionPattern.MatchString(r.Content) }
+
+// isDMARCPolicy leaves out the records that accept another domain's reports, of which a name may have several.
+func isDMARCPolicy(r record.Record) bool { return hasDMARCVersion(r) && !acceptsReports(r.Name) }
+
+func acceptsReports(name string) bool { return strings.Contains("."+name+".", "._report._dmarc.") }
+
+func isAskedForDMARC(name string) bool {
+	return startsWithLabels(name, "_dmarc") || acceptsReports(name)
+}
+
+func (c *checker) checkDMARC(r record.Record) {
+	if !hasDMARCVersion(r) {
+		if isAskedForDMARC(r.Name) && isMeantAsDMARC(r.Content) {
+			c.report(RuleDMARCSyntax, r, `Receivers ignore the record, since it does not start with exactly "v=DMARC1;". Put that first, in these capitals.`)
+		}
+		return
+	}
+	if fault := dmarcFault(r.Content); fault != "" {
+		c.report(RuleDMARCSyntax, r, "%s", fault)
+	}
+	if !isAskedForDMARC(r.Name) && !c.mayAnswerForDMARC(r) {
+		c.report(RuleDMARCName, r, `Receivers ask for a DMARC policy at _dmarc, so none will see this one. Name it "_dmarc", or "_dmarc.sub" for a subdomain.`)
+	}
+}
+
+func isMeantAsDMARC(value string) bool {
+	value = strings.ToLower(value)
+	_, hasPolicy := parseTags(value).find("p")
+	return hasPolicy || strings.Contains(value, "dmarc1") || strings.Contains(value, "v=dmarc")
+}
+
+// mayAnswerForDMARC reports whether a wildcard or a CNAME could lead a receiver to the record.
+func (c *checker) mayAnswerForDMARC(r record.Record) bool {
+	aliases := c.aliasesOf[r.FQDN(c.Domain)]
+	switch {
+	case r.Name == record.Apex: // where www and its like point for other reasons
+		return slices.ContainsFunc(aliases, isAskedForDMARC)
+	case len(aliases) > 0 || startsWithLabels(r.Name, "*") || c.isUncertain("_dmarc", record.CNAME):
+		return true
+	}
+	// A lone record may be the target of a CNAME that we cannot see, but "dmarc" more likely lacks its underscore.
+	return c.partial && !startsWithLabels(r.Name, "dmarc")
+}
+
+// dmarcFault gives the message for a policy's first fault, or "". A bad value of any
+// other tag is none, since receivers fall back on the tag's default.
+func dmarcFault(value string) string {
+	tags := parseTags(value)
+	for i, t := range tags {
+		tags[i].name = strings.ToLower(t.name)
+		switch tags[i].name {
+		case "":
+			return fmt.Sprintf("The term %s is no tag, so receivers skip it or discard the policy. Write name=value, with semicolons between tags and commas between addresses.", quoteTerm(t.written))
+		case "p", "sp", "np":
+			if !slices.Contains([]string{"none", "quarantine", "reject"}, strings.ToLower(t.value)) {
+				return fmt.Sprintf("Receivers do not know the policy %s, so they enforce nothing. Give none, quarantine or reject, and a semicolon before the next tag.", quoteTerm(t.written))
+			}
+		case "rua", "ruf":
+			if address, found := badAddress(t.value); found {
+				return fmt.Sprintf("The %s address %s is no URI, so receivers send it no reports. Write it as in mailto:reports@example.com, with commas between addresses.", tags[i].name, quoteTerm(address))
+			}
+		}
+	}
+	if name := tags.repeated(); name != "" {
+		return fmt.Sprintf("The tag %s stands twice, so receivers may discard the whole policy. Keep one.", quoteTerm(name))
+	}
+	return ""
+}

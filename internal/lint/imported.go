@@ -1,0 +1,80 @@
+package lint
+
+// The rules in this file find what a record brings along from another DNS host or tool.
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"golang.org/x/net/publicsuffix"
+)
+
+func (c *checker) endsInDomain(name string) bool {
+	rest, found := strings.CutSuffix(name, c.Domain)
+	return found && c.Domain != "" && (rest == "" || strings.HasSuffix(rest, "."))
+}
+
+func (c *checker) checkRepeatedDomain(r record.Record) {
+	if c.endsInDomain(r.Name) {
+		c.report(RuleMissingDot, r, "The record stands at %q, with the domain twice, where no one will ask for it. Take the domain off its name; in a zone file, end a full name with a dot.", r.FQDN(c.Domain))
+	}
+}
+
+// checkAppendedDomain takes the target's name within the zone.
+func (c *checker) checkAppendedDomain(r record.Record, name string) {
+	source, certain := c.source(name, everyType...)
+	answered := c.names[source] && !c.isParked(source)
+	if source == name || (answered && source != "*") || (!certain && !c.partial) {
+		return
+	}
+	// Many ordinary labels are top-level domains too, as in "api.dev". They count only where the target is dead anyway.
+	suffix, isICANN := publicsuffix.PublicSuffix(name)
+	unmistakable := strings.Contains(suffix, ".") || slices.Contains([]string{"com", "net", "org"}, suffix)
+	isOutsideHost := name != suffix && (unmistakable || (isICANN && certain && !answered))
+	if isOutsideHost || c.endsInDomain(name) {
+		c.report(RuleMissingDot, r, "The target %q looks like %q with the domain appended, so clients go to the wrong host. Write that name alone; in a zone file, end it with a dot.", targetOf(r), name)
+	}
+}
+
+func (c *checker) checkOtherHost(r record.Record) {
+	if r.TTL == 1 {
+		c.report(RuleOtherHost, r, `TTL 1 means "automatic" at Cloudflare. Here it is one second, so resolvers cache next to nothing. Give 300, which is what it stood for.`)
+	}
+	switch {
+	case r.Type == record.AAAA && r.Content == "100::":
+		c.report(RuleOtherHost, r, "100:: is a placeholder that works only behind Cloudflare's proxy, and traffic to it is discarded. Give the server's own address, or remove the record.")
+	case r.Type == record.CNAME && strings.HasSuffix(r.Content, ".cfargotunnel.com"):
+		c.report(RuleOtherHost, r, "A Cloudflare tunnel works only behind Cloudflare's proxy, so clients cannot reach this name. Point it at a public host, or keep the domain's DNS at Cloudflare.")
+	}
+}
+
+func (c *checker) checkQuoting(r record.Record) {
+	value := r.Content
+	if !strings.ContainsAny(value, `"\`) || (strings.ContainsAny(value[:1], "{[") && json.Valid([]byte(value))) {
+		return
+	}
+	switch {
+	case strings.Contains(value, `\;`):
+		c.report(RuleTXTQuoting, r, `The value holds \;, which is another tool's way to write a semicolon. Receivers get the backslash too. Remove it.`)
+	case hasSplitMark(value):
+		c.report(RuleTXTQuoting, r, `The value holds "" or " ", which is another tool's way to split a long value. Receivers get the quotes too. Remove them, and write the value in one piece.`)
+	case (strings.Count(value, `"`)-strings.Count(value, `\"`))%2 == 1:
+		c.report(RuleTXTQuoting, r, "The value has a quote that is never closed, which receivers get as part of it. Remove the quote, and check that the value was copied whole.")
+	}
+}
+
+// hasSplitMark finds a pair of quotes around nothing but spaces, unless it is an empty value as in name="".
+func hasSplitMark(value string) bool {
+	parts := strings.Split(value, `"`)
+	for i := 1; i+1 < len(parts); i += 2 {
+		before, after := parts[i-1], parts[i+1]
+		startsValue := before != "" && strings.ContainsAny(before[len(before)-1:], "=:,([ ")
+		endsValue := after == "" || strings.ContainsAny(after[:1], ",;)]} ")
+		if strings.TrimSpace(parts[i]) == "" && (!startsValue || !endsValue) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,81 @@
+package lint
+
+// The rules in this file judge a change, so only a plan runs them.
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const mostShownValues = 10
+
+// BesideLive judges the create of a record resource. The live records are those that will stay:
+// leave out a default that it takes over, and what the same plan makes, declares or removes.
+func BesideLive(created record.Record, live []record.Record) []Finding {
+	if !slices.Contains([]string{record.A, record.AAAA, record.MX, record.SRV}, created.Type) {
+		return nil
+	}
+	var values []string
+	for _, r := range live {
+		if r.Key() == created.Key() { // adopted, so nothing is added
+			return nil
+		}
+		if r.SetKey() == created.SetKey() {
+			values = append(values, strconv.Quote(r.Content))
+		}
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	slices.Sort(values)
+	if values = slices.Compact(values); len(values) > mostShownValues {
+		values = append(values[:mostShownValues], fmt.Sprintf("and %d more", len(values)-mostShownValues))
+	}
+	return []Finding{newFinding(RuleBesideLive, created,
+		"The name already has %s %s. The new record is added beside that and replaces nothing, so clients will use both. To replace a value, import its record and then change the content.",
+		created.Type, strings.Join(values, ", "))}
+}
+
+// CarriesMail reports whether a record is an MX that mail depends on. A null MX is
+// not, and nor is Hover's own where the domain has no Hover mailbox or forward.
+func CarriesMail(r record.Record, hasHoverMail bool) bool {
+	return r.Type == record.MX && !isNullMX(r) && (hasHoverMail || targetOf(r) != hoverMailHost)
+}
+
+// MailStops gives a finding for each name that had an MX which carries mail, and will have
+// no MX at all. A CNAME in its place passes, since the mail follows it.
+func MailStops(before []record.Record, after Zone, hasHoverMail bool) []Finding {
+	settled := map[string]bool{}
+	for _, r := range after.Records {
+		if r.Type == record.MX || r.Type == record.CNAME {
+			settled[r.Name] = true
+		}
+	}
+	var findings []Finding
+	for _, r := range before {
+		if CarriesMail(r, hasHoverMail) && !settled[r.Name] && !after.isUncertain(r.Name, record.MX) {
+			settled[r.Name] = true
+			findings = append(findings, newFinding(RuleMailStops, r,
+				`The plan removes the last MX of %q, so its mail will bounce, or go to its A or AAAA address. Keep an MX, or give "0 ." if the name is to take no mail.`, r.FQDN(after.Domain)))
+		}
+	}
+	return sorted(findings)
+}
+
+// ForwardStops gives a finding where the apex loses Hover's address while a forward is set.
+// It calls hasForward only where the address goes, since that costs a request.
+func ForwardStops(before []record.Record, after Zone, hasForward func() bool) []Finding {
+	isParking := func(r record.Record) bool {
+		return r.Key() == record.Key{Name: record.Apex, Type: record.A, Content: parkingAddress}
+	}
+	i := slices.IndexFunc(before, isParking)
+	if i < 0 || slices.ContainsFunc(after.Records, isParking) || after.isUncertain(record.Apex, record.A) || !hasForward() {
+		return nil
+	}
+	return []Finding{newFinding(RuleForwardStops, before[i],
+		"The plan removes Hover's address from %s, and the domain's web forward works only through it, so visitors will no longer be forwarded. Keep this record, or remove the forward in the control panel.", after.Domain)}
+}

@@ -1,0 +1,141 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Level says how sure the harm is.
+type Level string
+
+const (
+	// Warning is probably a mistake.
+	Warning Level = "warning"
+	// Error means that receivers fail on the record, or ignore it.
+	Error Level = "error"
+)
+
+// The rules' ids. They are public: configurations and scripts hold them.
+const (
+	RuleSPFMultiple   = "spf-multiple"
+	RuleSPFSyntax     = "spf-syntax"
+	RuleSPFLookups    = "spf-lookups"
+	RuleSPFOpen       = "spf-open"
+	RuleDMARCMultiple = "dmarc-multiple"
+	RuleDMARCSyntax   = "dmarc-syntax"
+	RuleDMARCName     = "dmarc-name"
+	RuleDKIMKey       = "dkim-key"
+	RuleMTASTS        = "mta-sts"
+	RuleNullMX        = "null-mx"
+	RuleTargetCNAME   = "target-cname"
+	RuleTargetMissing = "target-missing"
+	RuleCNAMELoop     = "cname-loop"
+	RuleSRVName       = "srv-name"
+	RuleMissingDot    = "missing-dot"
+	RuleTXTQuoting    = "txt-quoting"
+	RuleOtherHost     = "other-host"
+	RuleBesideLive    = "beside-live"
+	RuleMailStops     = "mail-stops"
+	RuleForwardStops  = "forward-stops"
+	RuleExpiry        = "expiry"
+	RuleRequire       = "require"
+)
+
+// Scope says where a rule runs.
+type Scope int
+
+const (
+	// PlanAndCheck rules judge records.
+	PlanAndCheck Scope = iota
+	// PlanOnly rules judge a change.
+	PlanOnly
+	// CheckOnly rules judge a registration, in the check command.
+	CheckOnly
+)
+
+// Rule describes one kind of finding.
+type Rule struct {
+	ID string
+	// Level is the highest that its findings have.
+	Level Level
+	Scope Scope
+	// Description says what it finds, in Markdown.
+	Description string
+}
+
+var rules = []Rule{
+	{RuleSPFMultiple, Error, PlanAndCheck, "Two SPF records at one name (RFC 7208)."},
+	{RuleSPFSyntax, Error, PlanAndCheck, "An SPF term that cannot be read, such as `inlcude:`, a bad address, prefix or macro, or a second `redirect`."},
+	{RuleSPFLookups, Error, PlanAndCheck, "More than 10 SPF terms that cost a DNS lookup, or includes that loop. Includes are followed within the zone only, so the true count may be higher."},
+	{RuleSPFOpen, Warning, PlanAndCheck, "`+all` or a bare `all`, which lets anyone send, and a mechanism after `all`, which is never reached."},
+	{RuleDMARCMultiple, Error, PlanAndCheck, "Two DMARC policies at one name (RFC 9989, which replaced RFC 7489)."},
+	{RuleDMARCSyntax, Error, PlanAndCheck, "A policy that does not start with `v=DMARC1`, a value such as `p=block`, a repeated tag, or a report address that is no URI."},
+	{RuleDMARCName, Warning, PlanAndCheck, "A DMARC policy at a name that no receiver asks for."},
+	{RuleDKIMKey, Error, PlanAndCheck, "At a DKIM selector: two keys, or a key that is missing, cut, not base64, RSA under 1024 bits or no Ed25519 key (RFC 6376, 8301, 8463)."},
+	{RuleMTASTS, Error, PlanAndCheck, "A bad or second record at `_mta-sts` (RFC 8461) or `_smtp._tls` (RFC 8460)."},
+	{RuleNullMX, Error, PlanAndCheck, "An MX to `.` beside another MX, or with a priority other than 0 (RFC 7505)."},
+	{RuleTargetCNAME, Warning, PlanAndCheck, "An MX or SRV target that is a CNAME in the zone (RFC 2181, 2782)."},
+	{RuleTargetMissing, Error, PlanAndCheck, "An MX or SRV target in the zone that has no address. It is a warning for a CNAME's target, and where only Hover's parking wildcard answers."},
+	{RuleCNAMELoop, Error, PlanAndCheck, "A CNAME that leads back to itself."},
+	{RuleSRVName, Warning, PlanAndCheck, "An SRV name that does not start with `_service._proto` (RFC 2782)."},
+	{RuleMissingDot, Warning, PlanAndCheck, "What a zone file makes of a full name without its final dot: the domain twice, or a target such as `mx.example.net.example.com`."},
+	{RuleTXTQuoting, Warning, PlanAndCheck, "Another tool's quoting inside a TXT value: `\"\"` or `\" \"` between two parts, `\\;`, or a quote left open."},
+	{RuleOtherHost, Warning, PlanAndCheck, "What works only at Cloudflare: TTL 1, `AAAA 100::`, or a CNAME to `cfargotunnel.com`."},
+	{RuleBesideLive, Warning, PlanOnly, "A new record resource that adds an A, AAAA, MX or SRV value beside a different live one."},
+	{RuleMailStops, Warning, PlanOnly, "The removal of a name's last MX."},
+	{RuleForwardStops, Warning, PlanOnly, "The removal of Hover's address from `@` while a forward is set."},
+	{RuleExpiry, Error, CheckOnly, "A registration that has lapsed. It is a warning where one ends within `--expires-within` days and will not renew by itself."},
+	{RuleRequire, Error, CheckOnly, "A domain that lacks something that `--require` names."},
+}
+
+// Rules lists every rule.
+func Rules() []Rule { return slices.Clone(rules) }
+
+// levelOf gives no level for an id that no rule has.
+func levelOf(id string) Level {
+	for _, rule := range rules {
+		if rule.ID == id {
+			return rule.Level
+		}
+	}
+	return ""
+}
+
+// Ignore is a set of rules whose findings are not wanted. The nil set ignores none.
+type Ignore map[string]bool
+
+// UnknownRuleError is an id that no rule has.
+type UnknownRuleError struct{ ID string }
+
+func (e *UnknownRuleError) Error() string {
+	ids := make([]string, len(rules))
+	for i, rule := range rules {
+		ids[i] = rule.ID
+	}
+	return fmt.Sprintf("there is no rule %s; the rules are %s", quoteTerm(e.ID), strings.Join(ids, ", "))
+}
+
+// SplitIgnore divides a list of ids at commas and white space, as HOVER_LINT_IGNORE holds them.
+func SplitIgnore(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// ParseIgnore reads ids in any letter case, and gives an *UnknownRuleError for the first that it does not know.
+func ParseIgnore(ids []string) (Ignore, error) {
+	ignore := Ignore{}
+	for _, text := range ids {
+		id := strings.ToLower(strings.TrimSpace(text))
+		if levelOf(id) == "" {
+			return nil, &UnknownRuleError{text}
+		}
+		ignore[id] = true
+	}
+	return ignore, nil
+}
+
+// Filter gives the findings that are not ignored, in a new slice.
+func (ignore Ignore) Filter(findings []Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return ignore[f.Rule] })
+}

@@ -1,0 +1,109 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const (
+	mostSPFLookups = 10
+	// mostAliases bounds the CNAMEs that one include is followed through.
+	mostAliases = 8
+)
+
+// isSPF reports whether receivers take a TXT record for SPF.
+func isSPF(r record.Record) bool {
+	return hasPrefixFold(r.Content, spfVersion+" ") || strings.EqualFold(r.Content, spfVersion)
+}
+
+// isMeantAsSPF leaves out other versions, such as v=spf10.
+func isMeantAsSPF(r record.Record) bool {
+	value := strings.TrimSpace(r.Content)
+	return hasPrefixFold(value, spfVersion) && strings.IndexAny(value[len(spfVersion):], "0123456789.") != 0
+}
+
+func (c *checker) checkSPF(r record.Record) {
+	if !isSPF(r) {
+		if isMeantAsSPF(r) {
+			c.report(RuleSPFSyntax, r, "Receivers ignore the record, since it does not start with v=spf1 and a plain space. Put nothing before the version, and a space before each term.")
+		}
+		return
+	}
+	spf := c.parsedSPF(r)
+	switch {
+	case spf.badTerm != "":
+		c.report(RuleSPFSyntax, r, "Receivers cannot read the term %s, so every SPF check ends in an error. %s", quoteTerm(spf.badTerm), spf.fix)
+	case spf.allowsAll:
+		c.report(RuleSPFOpen, r, "An all without - or ~ lets every host on the internet pass SPF for this name. End the record with ~all or -all.")
+	case spf.unreached != "":
+		c.report(RuleSPFOpen, r, "Receivers stop at all, and never reach the term %s. Move all to the end.", quoteTerm(spf.unreached))
+	}
+	switch count, loops := c.countLookups([]record.Record{r}, 0); {
+	case loops:
+		c.report(RuleSPFLookups, r, "The record's includes go round in a loop, so an SPF check that gets that far ends in an error. Remove the include or redirect that leads back.")
+	case count > mostSPFLookups:
+		c.report(RuleSPFLookups, r, "The record takes more than %d DNS lookups, so an SPF check that gets past the tenth ends in an error. "+
+			"Each include, a, mx, ptr, exists and redirect costs one: drop senders that you no longer use, or give addresses with ip4 and ip6.", mostSPFLookups)
+	}
+}
+
+func (c *checker) parsedSPF(r record.Record) spfRecord {
+	spf, parsed := c.spfs[r.Content]
+	if !parsed {
+		spf = parseSPF(r.Content[len(spfVersion):])
+		c.spfs[r.Content] = spf
+	}
+	return spf
+}
+
+// countLookups adds the lookups of the path's last record to count. Like a receiver, it stops once it is over the limit.
+func (c *checker) countLookups(path []record.Record, count int) (total int, loops bool) {
+	for _, host := range c.parsedSPF(path[len(path)-1]).lookups {
+		count++
+		included := c.includedSPF(host)
+		if included != nil && slices.Contains(path, *included) {
+			return count, true
+		}
+		if included != nil && count <= mostSPFLookups {
+			count, loops = c.countLookups(append(path, *included), count)
+		}
+		if loops || count > mostSPFLookups {
+			break
+		}
+	}
+	return count, loops
+}
+
+// includedSPF gives the SPF record that a host is certain to have in this zone, or nil.
+func (c *checker) includedSPF(host string) *record.Record {
+	host = strings.TrimSuffix(host, ".")
+	if strings.Contains(host, "%") {
+		return nil
+	}
+	for range mostAliases {
+		alias, isAlias := c.nextAlias(host)
+		if !isAlias {
+			break
+		}
+		host = alias.Content
+	}
+	name, inZone := c.relative(host)
+	if !inZone {
+		return nil
+	}
+	if !c.names[name] {
+		var certain bool
+		if name, certain = c.source(name, everyType...); !certain {
+			return nil
+		}
+	}
+	if _, asked := c.spfAt[name]; !asked {
+		c.spfAt[name] = nil
+		if found := record.Filter(c.set(name, record.TXT), isSPF); len(found) == 1 {
+			c.spfAt[name] = &found[0]
+		}
+	}
+	return c.spfAt[name]
+}
