@@ -48,8 +48,7 @@ type Setting struct{ Name, Value string }
 
 // Restorable reports whether a point can bring a record back. It only notes any other.
 func Restorable(domain string, r record.Record) bool {
-	read, err := record.ParseZoneFile(record.FormatZoneFile(domain, []record.Record{r}), domain)
-	return record.Writable(r.Type) && r.Content != "" && err == nil && len(read) == 1
+	return record.Writable(r.Type) && r.Content != "" && record.FitsZoneFile(domain, r)
 }
 
 // A point is a zone file below a head of "; key: value" comments. Later releases
