@@ -6,75 +6,162 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
-var exportFormats = map[string]func(account.Holding) string{
-	"hcl":  export.HCL,
-	"zone": func(h account.Holding) string { return record.FormatZoneFile(h.Name, record.Distinct(h.Entries)) },
+type exportFormat struct {
+	extension string
+	render    func(account.Holding) string
 }
 
+const terraformExtension = ".tf"
+
+var exportFormats = map[string]exportFormat{
+	"hcl":  {terraformExtension, export.HCL},
+	"sets": {terraformExtension, export.Sets},
+	"zone": {".zone", func(h account.Holding) string { return record.FormatZoneFile(h.Name, record.Distinct(h.Entries)) }},
+}
+
+// An exportJob is what the command line asks for. Without a dir it prints.
+type exportJob struct {
+	domains  []string
+	format   exportFormat
+	settings bool
+	dir      string
+}
+
+// An exportPart is one domain's text.
+type exportPart struct{ domain, text string }
+
 var exportCommand = command{
-	name: "export", arguments: "[--format hcl|zone] [DOMAIN...]", takesArguments: true,
-	summary: "Print domains as Terraform configuration or zone files",
-	help: `Prints the named domains, or the whole account, to standard output. It only reads.
+	name: "export", arguments: "[--format hcl|sets|zone] [--settings] [--dir DIR] [DOMAIN...]", takesArguments: true,
+	summary: "Write domains as Terraform configuration or zone files",
+	help: `Writes the named domains, or the whole account, to standard output or a folder.
+It changes nothing at Hover.
 
   --format hcl   Resources with their import blocks (the default)
-  --format zone  BIND zone files, one after the other`,
+  --format sets  The same, with each zone as record_sets, which plans faster
+  --format zone  BIND zone files
+  --settings     Add hover_domain_settings and hover_forward, at one request a domain
+  --dir DIR      One UTF-8 file per domain, example.com.tf or example.com.zone,
+                 in place of any file of that name`,
 	prepare: func(flags *flag.FlagSet) action {
+		var job exportJob
 		format := flags.String("format", "hcl", "")
-		return func(ctx context.Context, env Environment, domains []string) error {
-			render, known := exportFormats[strings.ToLower(*format)]
-			if !known {
-				return usageError{fmt.Errorf("there is no format %q; choose hcl or zone", *format)}
+		flags.BoolVar(&job.settings, "settings", false, "")
+		flags.Func("dir", "", func(text string) (err error) {
+			if text == "" {
+				return errors.New("name a folder, such as . for this one")
 			}
-			for i, text := range domains {
-				var err error
-				if domains[i], err = record.ParseDomain(text); err != nil {
+			job.dir, err = userdir.Expand(text)
+			return err
+		})
+		return func(ctx context.Context, env Environment, domains []string) error {
+			var known bool
+			if job.format, known = exportFormats[strings.ToLower(*format)]; !known {
+				return usageError{fmt.Errorf("there is no format %q; choose hcl, sets or zone", *format)}
+			}
+			if job.settings && job.format.extension != terraformExtension {
+				return usageError{errors.New("a zone file cannot hold settings; drop --settings, or choose the format hcl or sets")}
+			}
+			for _, text := range domains {
+				domain, err := record.ParseDomain(text)
+				if err != nil {
 					return usageError{err}
 				}
+				job.domains = append(job.domains, domain)
 			}
-			return runExport(ctx, env, domains, render)
+			return job.run(ctx, env)
 		}
 	},
 }
 
-// runExport reads everything first, so that a failure leaves no half of a file behind.
-func runExport(ctx context.Context, env Environment, domains []string, render func(account.Holding) string) error {
+// run reads everything first, so that a failure leaves no half of an export behind.
+func (job exportJob) run(ctx context.Context, env Environment) error {
 	client, err := hover.New(env.settings(), env.options())
 	if err != nil {
 		return err
 	}
+	hoverAccount := account.New(client, env.Clock)
 	env.say("Reading from Hover...")
-	holdings, err := account.New(client, env.Clock).Snapshot(ctx, domains)
+	holdings, err := hoverAccount.Snapshot(ctx, job.domains)
 	if err != nil {
 		return err
 	}
-	var parts []string
+	var parts []exportPart
 	var refusals []error
 	for _, holding := range holdings {
 		if holding.Refusal != nil {
 			refusals = append(refusals, fmt.Errorf("the output lacks %s, and has all else: %w", holding.Name, holding.Refusal))
 			continue
 		}
-		distinct, copied := record.Collapse(holding.Entries)
-		note := ""
-		if len(copied) > 0 {
-			note = fmt.Sprintf(" (Hover holds %d of them more than once)", len(copied))
+		text := job.format.render(holding)
+		if job.settings {
+			forward, err := hoverAccount.Forward(ctx, holding.Name)
+			if err != nil {
+				return fmt.Errorf("nothing was exported, since the forward of %s could not be read; try again, or drop --settings: %w", holding.Name, err)
+			}
+			text += export.Settings(holding.Domain, forward)
 		}
-		env.say("%s: %s%s", holding.Name, record.Count(len(distinct)), note)
-		parts = append(parts, render(holding))
+		env.say("%s: %s", holding.Name, countDistinct(holding.Entries))
+		parts = append(parts, exportPart{holding.Name, text})
 	}
 	if len(holdings) == 0 {
 		env.say("The account has no domains.")
 	}
-	if _, err := io.WriteString(env.Stdout, strings.Join(parts, "\n")); err != nil {
-		return fmt.Errorf("the output is incomplete, so do not use it: %w", err)
+	if job.dir == "" {
+		err = printParts(env, parts)
+	} else {
+		err = job.writeFiles(env, parts)
+	}
+	if err != nil {
+		return err
 	}
 	return errors.Join(refusals...)
+}
+
+func countDistinct(entries []record.Entry) string {
+	distinct, copied := record.Collapse(entries)
+	if len(copied) > 0 {
+		return fmt.Sprintf("%s (Hover holds %d of them more than once)", record.Count(len(distinct)), len(copied))
+	}
+	return record.Count(len(distinct))
+}
+
+func printParts(env Environment, parts []exportPart) error {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.text
+	}
+	if _, err := io.WriteString(env.Stdout, strings.Join(texts, "\n")); err != nil {
+		return fmt.Errorf("the output is incomplete, so do not use it: %w", err)
+	}
+	return nil
+}
+
+// writeFiles replaces each file whole or not at all. One that fails does not stop the others.
+func (job exportJob) writeFiles(env Environment, parts []exportPart) error {
+	var failures []error
+	for _, part := range parts {
+		// The name is Hover's, and must not lead out of the folder.
+		name := part.domain + job.format.extension
+		if domain, err := record.ParseDomain(part.domain); err != nil || domain != part.domain || !filepath.IsLocal(name) {
+			failures = append(failures, fmt.Errorf("Hover lists %q, which cannot name a file; export without --dir to see it", part.domain))
+			continue
+		}
+		path := filepath.Join(job.dir, name)
+		if err := userdir.WriteFile(path, []byte(part.text)); err != nil {
+			failures = append(failures, fmt.Errorf("%s was not written; check --dir: %w", path, err))
+			continue
+		}
+		env.say("Wrote %s", path)
+	}
+	return errors.Join(failures...)
 }

@@ -17,14 +17,21 @@ import (
 var notInLabel = regexp.MustCompile(`[^a-z0-9-]`)
 
 // HCL gives a domain's resources with their import blocks, and nothing else, so that it fits any root module.
-func HCL(holding account.Holding) string {
+func HCL(holding account.Holding) string { return resources(holding, false) }
+
+// Sets is HCL with the zone as record_sets, wherever that form can hold it.
+func Sets(holding account.Holding) string { return resources(holding, true) }
+
+func resources(holding account.Holding, asSets bool) string {
 	var out strings.Builder
-	writeZone(&out, holding.Name, record.Distinct(holding.Entries))
+	writeZone(&out, holding.Name, record.Distinct(holding.Entries), asSets)
 	if holding.DelegatedElsewhere() {
 		writeNameservers(&out, holding.Domain)
 	}
-	return string(hclwrite.Format([]byte(out.String())))
+	return formatted(&out)
 }
+
+func formatted(out *strings.Builder) string { return string(hclwrite.Format([]byte(out.String()))) }
 
 // quote keeps a user's text from turning into syntax or a template.
 func quote(text string) string {
@@ -40,25 +47,26 @@ func label(domain string) string {
 	return name
 }
 
-func openResource(out *strings.Builder, resourceType, domain string) {
-	fmt.Fprintf(out, "import {\nto = %[1]s.%[2]s\nid = %[3]s\n}\n\nresource %[1]q %[2]q {\ndomain = %[3]s\n\n", resourceType, label(domain), quote(domain))
+func openResource(out *strings.Builder, resourceType, domain, importID string) {
+	fmt.Fprintf(out, "import {\nto = %[1]s.%[2]s\nid = %[3]s\n}\n\nresource %[1]q %[2]q {\ndomain = %[4]s\n\n", resourceType, label(domain), quote(importID), quote(domain))
 }
 
-func writeZone(out *strings.Builder, domain string, records []record.Record) {
+func writeZone(out *strings.Builder, domain string, records []record.Record, asSets bool) {
 	specs, ignore := ignoreUndeclarable(domain, records)
-	openResource(out, "hover_dns_zone", domain)
-	var lines []string
-	for _, r := range records {
-		if !ignore.Owns(r) {
-			continue
+	declared := record.Filter(records, ignore.Owns)
+	if mixed := record.MixedTTLs(declared); asSets && len(mixed) == 0 {
+		openResource(out, "hover_dns_zone", domain, domain+"/record_sets")
+		writeRecordSets(out, domain, declared)
+	} else {
+		openResource(out, "hover_dns_zone", domain, domain)
+		if asSets {
+			out.WriteString("# This zone has records, since record_sets gives a name and type one TTL, and these differ:\n")
+			for _, r := range mixed {
+				fmt.Fprintf(out, "#   %s (ttl %d)\n", r, r.TTL)
+			}
 		}
-		spec, ttl := r.Spec(domain), ""
-		if r.TTL != record.DefaultTTL {
-			ttl = fmt.Sprintf(", ttl = %d", r.TTL)
-		}
-		lines = append(lines, fmt.Sprintf("{ name = %s, type = %s, content = %s%s }", quote(spec.Name), quote(spec.Type), quote(spec.Content), ttl))
+		writeRecords(out, domain, declared)
 	}
-	writeList(out, "records", lines)
 
 	if len(specs) > 0 {
 		writeComment(out, "Hover holds records that cannot be declared as they are. The zone leaves these alone:", records, ignore.Covers)
@@ -68,6 +76,18 @@ func writeZone(out *strings.Builder, domain string, records []record.Record) {
 	out.WriteString("}\n")
 }
 
+func writeRecords(out *strings.Builder, domain string, records []record.Record) {
+	var lines []string
+	for _, r := range records {
+		spec, ttl := r.Spec(domain), ""
+		if r.TTL != record.DefaultTTL {
+			ttl = fmt.Sprintf(", ttl = %d", r.TTL)
+		}
+		lines = append(lines, fmt.Sprintf("{ name = %s, type = %s, content = %s%s }", quote(spec.Name), quote(spec.Type), quote(spec.Content), ttl))
+	}
+	writeList(out, "records", lines)
+}
+
 func writeNameservers(out *strings.Builder, info hover.Domain) {
 	invalid := func(host string) bool { _, err := record.ParseHost(host); return err != nil }
 	if n := len(info.Nameservers); n < hover.MinNameservers || n > hover.MaxNameservers || slices.ContainsFunc(info.Nameservers, invalid) {
@@ -75,7 +95,7 @@ func writeNameservers(out *strings.Builder, info hover.Domain) {
 		return
 	}
 	out.WriteString("\n")
-	openResource(out, "hover_nameservers", info.Name)
+	openResource(out, "hover_nameservers", info.Name, info.Name)
 	var lines []string
 	for _, host := range info.Nameservers {
 		lines = append(lines, quote(host))

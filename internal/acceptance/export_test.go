@@ -1,0 +1,34 @@
+package acceptance
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/stretchr/testify/require"
+)
+
+// exportFiles exports the whole account into the project.
+func (p *project) exportFiles(flags ...string) {
+	p.t.Helper()
+	var said bytes.Buffer
+	args := append([]string{"export", "--dir", p.Dir}, flags...)
+	require.Zero(p.t, cli.Run(p.t.Context(), args, cli.Environment{Clock: p.Clock, Getenv: p.Getenv, Stdout: &said, Stderr: &said}), said.String())
+}
+
+func TestExportedSettingsImportWithoutAChange(t *testing.T) {
+	p := start(t)
+	p.Edit(domain, func(d *sandbox.Domain) {
+		d.Forward, d.Stealth, d.Locked, d.WhoisPrivacy = "https://example.net/${a}?b=%20", true, sandbox.Off, sandbox.Unsupported
+	})
+	p.AddDomain("example.org")
+	p.AddDomain("example.net")
+	p.Edit("example.net", func(d *sandbox.Domain) { d.Forward = "no-scheme.example" })
+	p.exportFiles("--settings")
+	require.Zero(t, p.writes(func() {
+		p.run("fmt", "-check", "example.com.tf", "example.net.tf", "example.org.tf")
+		p.apply().says("7 imported, 0 added, 0 changed, 0 destroyed").omits("Warning")
+		p.settled()
+	}))
+}

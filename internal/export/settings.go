@@ -1,0 +1,64 @@
+package export
+
+import (
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+var switchArguments = []struct {
+	name    string
+	setting hover.Setting
+}{{"locked", hover.Locked}, {"auto_renew", hover.AutoRenew}, {"whois_privacy", hover.WhoisPrivacy}}
+
+// Settings gives hover_domain_settings and any hover_forward, to follow HCL or Sets.
+// It leaves out each switch that Hover calls neither on nor off.
+func Settings(info hover.Domain, forward hover.Forward) string {
+	var out, arguments strings.Builder
+	for _, argument := range switchArguments {
+		if on, known := info.Switches[argument.setting].Bool(); known {
+			fmt.Fprintf(&arguments, "%s = %t\n", argument.name, on)
+		}
+	}
+	out.WriteString("\n")
+	openResource(&out, "hover_domain_settings", info.Name, info.Name)
+	if arguments.Len() == 0 {
+		arguments.WriteString("# Hover reports no switch as on or off.\n")
+	}
+	out.WriteString(arguments.String() + "}\n")
+	if forward.URL != "" {
+		writeForward(&out, info.Name, forward)
+	}
+	return formatted(&out)
+}
+
+func writeForward(out *strings.Builder, domain string, forward hover.Forward) {
+	out.WriteString("\n")
+	if !isDeclarableURL(forward.URL) {
+		// The URL is not quoted, since it may hold a password.
+		out.WriteString("# hover_forward cannot declare this domain's forward: it needs a whole http or https URL, with no space, user or password.\n")
+		return
+	}
+	openResource(out, "hover_forward", domain, domain)
+	fmt.Fprintf(out, "url = %s\n", quote(forward.URL))
+	if !forward.StealthUnknown {
+		fmt.Fprintf(out, "stealth = %t\n", forward.Stealth)
+	}
+	out.WriteString("}\n")
+}
+
+// isDeclarableURL reports whether hover_forward would take the URL.
+func isDeclarableURL(text string) bool {
+	text = strings.TrimSpace(text)
+	target, err := url.Parse(text)
+	if err != nil || target.User != nil || strings.ContainsFunc(text, unicode.IsSpace) {
+		return false
+	}
+	_, err = record.ParseHost(target.Hostname())
+	return (target.Scheme == "http" || target.Scheme == "https") && (err == nil || net.ParseIP(target.Hostname()) != nil)
+}
