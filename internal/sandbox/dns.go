@@ -85,11 +85,8 @@ func listenOnBoth(address string) (tcp net.Listener, udp net.PacketConn, err err
 func (s *Server) answer(w dns.ResponseWriter, query *dns.Msg) {
 	response := new(dns.Msg).SetRcode(query, dns.RcodeRefused)
 	s.mu.Lock()
-	for _, domain := range s.dnsDelay.served(s.domains, s.options.Now()) {
-		if len(query.Question) == 1 && dns.IsSubDomain(origin(domain), query.Question[0].Name) {
-			resolve(response, domain, query.Question[0])
-			break
-		}
+	if len(query.Question) == 1 {
+		resolve(response, s.dnsDelay.served(s.domains, s.options.Now()), query.Question[0])
 	}
 	s.mu.Unlock()
 
@@ -105,11 +102,27 @@ func (s *Server) answer(w dns.ResponseWriter, query *dns.Msg) {
 	_ = w.WriteMsg(response) // the client may have left
 }
 
-func resolve(response *dns.Msg, domain *Domain, question dns.Question) {
-	zone := zoneOf(domain)
-	response.Authoritative, response.Rcode = true, dns.RcodeSuccess
+// closestDomain is the longest domain that the name ends in, or nil.
+func closestDomain(domains []*Domain, name string) (closest *Domain) {
+	for _, domain := range domains {
+		if dns.IsSubDomain(origin(domain), name) && (closest == nil || len(origin(domain)) > len(origin(closest))) {
+			closest = domain
+		}
+	}
+	return closest
+}
+
+// resolve follows a CNAME into any of the domains. It leaves the response as it is for a name in none of them.
+func resolve(response *dns.Msg, domains []*Domain, question dns.Question) {
+	var zone []dns.RR
 	name := question.Name
 	for range maxCNAMEChain {
+		domain := closestDomain(domains, name)
+		if domain == nil {
+			break
+		}
+		zone = zoneOf(domain)
+		response.Authoritative, response.Rcode = true, dns.RcodeSuccess
 		atName, exists := lookUp(zone, name)
 		if !exists {
 			response.Rcode = dns.RcodeNameError
@@ -123,12 +136,12 @@ func resolve(response *dns.Msg, domain *Domain, question dns.Question) {
 				response.Answer, alias = append(response.Answer, rr), cname.Target
 			}
 		}
-		if name = alias; name == "" || !dns.IsSubDomain(origin(domain), name) {
+		if name = alias; name == "" {
 			break
 		}
 	}
 	response.Answer = dns.Dedup(response.Answer, nil)
-	if len(response.Answer) == 0 {
+	if response.Authoritative && len(response.Answer) == 0 {
 		response.Ns = zone[:1]
 	}
 }

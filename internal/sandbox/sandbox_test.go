@@ -69,6 +69,11 @@ func TestListensOnLoopbackOnly(t *testing.T) {
 func TestAnswersDNS(t *testing.T) {
 	h := sandboxtest.Start(t)
 	h.Add("www 300 CNAME example.com", "note TXT a \"b\"; c", "deep.empty A 192.0.2.1", "big TXT "+strings.Repeat("k", 600))
+	h.AddDomain("example.net")
+	h.AddDomain("sub.example.com")
+	h.Add("hop CNAME note.example.net", "out CNAME example.org", "note.sub TXT hidden")
+	h.AddTo("example.net", "note TXT net")
+	h.AddTo("sub.example.com", "note TXT sub")
 	ask := func(network, name string, kind uint16) *dns.Msg {
 		response, _, err := (&dns.Client{Net: network}).Exchange(new(dns.Msg).SetQuestion(name, kind), h.DNSAddr())
 		require.NoError(t, err)
@@ -86,6 +91,9 @@ func TestAnswersDNS(t *testing.T) {
 			{"note.example.com.", dns.TypeTXT, dns.RcodeSuccess, `note.example.com. 900 IN TXT "a \"b\"; c"`},
 			{"note.example.com.", dns.TypeA, dns.RcodeSuccess, ""},
 			{"other.empty.example.com.", dns.TypeA, dns.RcodeNameError, ""},
+			{"hop.example.com.", dns.TypeTXT, dns.RcodeSuccess, `hop.example.com. 900 IN CNAME note.example.net. note.example.net. 900 IN TXT "net"`},
+			{"out.example.com.", dns.TypeTXT, dns.RcodeSuccess, "out.example.com. 900 IN CNAME example.org."},
+			{"note.sub.example.com.", dns.TypeTXT, dns.RcodeSuccess, `note.sub.example.com. 900 IN TXT "sub"`},
 			{"example.org.", dns.TypeA, dns.RcodeRefused, ""},
 		} {
 			response := ask(network, test.name, test.kind)
@@ -97,5 +105,19 @@ func TestAnswersDNS(t *testing.T) {
 			require.Equal(t, test.want, strings.Join(answer, " "))
 		}
 		require.Equal(t, network == "udp", ask(network, "big.example.com.", dns.TypeTXT).Truncated)
+	}
+}
+
+func TestListingLagsOneReadBehindWritesOnly(t *testing.T) {
+	for _, list := range []string{"GET /api/dns", "GET /api/control_panel/dns/example.com"} {
+		h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{LaggingListing: true}))
+		session := h.NewSession()
+		send(t, h, session, "POST /api/control_panel/dns", `{"id":"domain-example.com","dns_record":{"name":"written","type":"TXT","content":"x","ttl":"900"}}`)
+		h.Add("typed TXT x")
+		_, first := send(t, h, session, list, "")
+		require.Contains(t, first, "typed")
+		require.NotContains(t, first, "written")
+		_, second := send(t, h, session, list, "")
+		require.Contains(t, second, "written")
 	}
 }
