@@ -4,22 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const (
 	// maxRenewalsPerCall is one for each source of a session, and one to spare.
 	maxRenewalsPerCall = 4
-	// maxFruitlessSignIns stops a loop of sign-ins whose sessions Hover turns away at once.
-	maxFruitlessSignIns = 2
+	// maxUnusableSignIns stops a loop of sign-ins whose sessions Hover turns away at once.
+	maxUnusableSignIns = 2
+	// passingFailureLifetime lets the callers that queue behind a failed sign-in share its failure.
+	passingFailureLifetime = 10 * time.Second
 )
 
-type sessionSource struct {
-	// path is the file that keeps the session; empty for a given cookie, which is never saved.
-	path string
-	// auth is the hoverauth value that the session began with.
-	auth string
-}
+var errUnusableSessions = errors.New("Hover accepts the sign-in and then turns its session away; " + cookieAdvice)
 
 // authenticator hands all requests one session. It tries the given cookie, then
 // the saved session, then the password.
@@ -28,106 +28,130 @@ type authenticator struct {
 	credentials credentials
 	given       cookies
 	store       sessionStore
+	// unusableSignIns counts the sign-ins since a call last succeeded.
+	unusableSignIns atomic.Int64
 
-	// turn guards the next three fields. It is a channel so that Ctrl-C ends a wait for it.
-	turn    chan struct{}
+	// lock guards the rest. It is held through a sign-in, so a wait for it must end at Ctrl-C.
+	lock    *semaphore.Weighted
 	current *session
-	refused map[string]bool
-	// failure is final for the process: repeating a sign-in could lock the account.
+	// ended holds the hoverauth values that are known to serve no longer.
+	ended map[string]bool
+	// failure is the last sign-in's, and stands in for another until retryAt.
 	failure error
-
-	mu               sync.Mutex
-	fruitlessSignIns int
-	savedAuth        string
+	retryAt time.Time
 }
 
-// session returns the current session, or a new one if the caller found that one expired.
+// session returns the session to use. Where the caller found one expired, it
+// passes that one, and all who found the same get one successor.
 func (a *authenticator) session(ctx context.Context, expired *session) (*session, error) {
-	select {
-	case a.turn <- struct{}{}:
-		defer func() { <-a.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := a.lock.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
-	if expired != nil && expired == a.current {
-		a.client.options.Logger.InfoContext(ctx, "Hover turned the session away")
-		a.refused[expired.source.auth] = true
-		a.refused[expired.snapshot()[authCookie]] = true
+	defer a.lock.Release(1)
+	if a.current != nil && (a.current == expired || a.current.auth(a.now()) == "") {
+		a.client.options.Logger.InfoContext(ctx, "The Hover session has ended")
+		a.ended[a.current.firstAuth] = true
+		a.ended[a.current.auth(a.now())] = true
 		a.current = nil
 	}
-	if a.current != nil || a.failure != nil {
-		return a.current, a.failure
-	}
-	next, err := a.next(ctx)
-	if err != nil {
-		if ctx.Err() != nil {
+	if a.current == nil {
+		next, err := a.nextSession(ctx)
+		if err != nil && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		a.failure = &SignInError{Err: err}
+		if err != nil {
+			return nil, &SignInError{Err: err}
+		}
+		a.current = next
 	}
-	a.current = next
-	return a.current, a.failure
+	return a.current, nil
 }
 
-func (a *authenticator) untried(jar cookies, path string) *session {
-	if auth := jar[authCookie]; auth != "" && !a.refused[auth] {
-		return newSession(sessionSource{path: path, auth: auth}, jar)
+func (a *authenticator) now() time.Time { return a.client.options.Clock.Now() }
+
+// sessionIfUsable returns nil for a jar whose hoverauth is missing, expired or known to have ended.
+func (a *authenticator) sessionIfUsable(jar cookieJar, path string) *session {
+	if auth := jar.live(a.now())[authCookie]; auth != "" && !a.ended[auth] {
+		return newSession(jar, path)
 	}
 	return nil
 }
 
-func (a *authenticator) next(ctx context.Context) (*session, error) {
-	if s := a.untried(a.given, ""); s != nil {
+func (a *authenticator) nextSession(ctx context.Context) (*session, error) {
+	if s := a.sessionIfUsable(cookieJar{Values: a.given}, ""); s != nil {
 		return s, nil
 	}
-	if s := a.untried(a.store.load()); s != nil {
+	if s := a.sessionIfUsable(a.store.load()); s != nil {
 		return s, nil
 	}
 	if a.credentials.username == "" || a.credentials.password == "" {
 		return nil, a.explainMissingCredentials()
 	}
+	if a.now().Before(a.retryAt) {
+		return nil, a.failure
+	}
+	s, err := a.signInUnlessAnotherDid(ctx)
+	if err != nil && ctx.Err() == nil {
+		a.failure, a.retryAt = err, a.now().Add(failureLifetime(err))
+	}
+	return s, err
+}
 
-	defer a.store.lock(ctx)()
-	// Another process may have signed in while this one waited for the lock.
-	saved, path := a.store.load()
-	if s := a.untried(saved, path); s != nil {
-		return s, nil
+// failureLifetime is how long this process leaves the password alone after a failed sign-in.
+func failureLifetime(err error) time.Duration {
+	if Is[*UnavailableError](err) || Is[*ThrottledError](err) || Is[*SignInPausedError](err) || errors.Is(err, errSignInLocked) {
+		return max(passingFailureLifetime, min(requestedWait(err), longestSignInPause))
 	}
-	a.mu.Lock()
-	a.fruitlessSignIns++
-	hopeless := a.fruitlessSignIns > maxFruitlessSignIns
-	a.mu.Unlock()
-	if hopeless {
-		return nil, fmt.Errorf("Hover accepts the sign-in and then turns its session away; %s", cookieAdvice)
-	}
-	jar, err := a.client.signIn(ctx, a.credentials, saved, nil)
+	return refusalWindow
+}
+
+func (a *authenticator) signInUnlessAnotherDid(ctx context.Context) (*session, error) {
+	unlock, err := a.store.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
+	defer unlock()
+	saved, path := a.store.load()
+	if s := a.sessionIfUsable(saved, path); s != nil {
+		return s, nil
+	}
+	if a.unusableSignIns.Load() >= maxUnusableSignIns {
+		a.unusableSignIns.Store(0)
+		return nil, errUnusableSessions
+	}
+	jar, err := a.client.signIn(ctx, saved, nil)
+	if err != nil {
+		return nil, err
+	}
+	a.unusableSignIns.Add(1)
 	a.store.trySave(ctx, a.store.ownPath(), jar)
-	return newSession(sessionSource{path: a.store.ownPath(), auth: jar[authCookie]}, jar), nil
+	return newSession(jar, a.store.ownPath()), nil
 }
 
-// worked notes that Hover took the session, and saves it again if Hover replaced its cookie.
-func (a *authenticator) worked(ctx context.Context, s *session) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.fruitlessSignIns = 0
-	jar := s.snapshot()
-	if auth := jar[authCookie]; s.source.path != "" && auth != "" && auth != s.source.auth && auth != a.savedAuth {
-		a.savedAuth = auth
-		a.store.trySave(ctx, s.source.path, jar)
+// use makes a session that the caller signed in for the current one.
+func (a *authenticator) use(ctx context.Context, jar cookieJar) error {
+	if err := a.lock.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer a.lock.Release(1)
+	a.current = newSession(jar, a.store.ownPath())
+	return nil
+}
+
+// noteSuccess records that Hover took the session, and saves what Hover has changed in it.
+func (a *authenticator) noteSuccess(ctx context.Context, s *session) {
+	a.unusableSignIns.Store(0)
+	s.saveIfChanged(func(jar cookieJar) { a.store.trySave(ctx, s.path, jar) })
 }
 
 func (a *authenticator) explainMissingCredentials() error {
 	const ways = "set HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, or run \"terraform-provider-hover login\""
-	switch {
+	switch saved, _ := a.store.load(); {
 	case len(a.store.candidates()) > 1:
 		return fmt.Errorf("sessions of several users are saved in %s; set username (HOVER_USERNAME) to choose one", a.store.dir)
 	case a.given != nil:
 		return errors.New("the session cookie has expired; copy a new one into session_cookie (HOVER_SESSION_COOKIE), or " + ways)
-	case len(a.refused) > 0:
+	case len(a.ended) > 0 || saved.Values[authCookie] != "":
 		return errors.New("the saved session has expired; " + ways)
 	default:
 		return errors.New("there is no saved session, and the username or password is missing; " + ways)

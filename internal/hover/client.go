@@ -11,9 +11,12 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"golang.org/x/sync/semaphore"
 )
 
 // Options are what the program, and not the user, decides about a client.
@@ -32,11 +35,13 @@ type Options struct {
 
 // Client is safe for concurrent use. It signs in at its first call.
 type Client struct {
-	options  Options
-	endpoint *url.URL
-	http     *http.Client
-	pacer    *pacer
-	auth     *authenticator
+	options   Options
+	endpoint  *url.URL
+	transport *transport
+	pacer     *pacer
+	auth      *authenticator
+	// writeOutageEnd is set when a write runs out of retries, and cleared when one succeeds.
+	writeOutageEnd atomic.Pointer[time.Time]
 }
 
 // New checks the settings and sends nothing.
@@ -51,14 +56,14 @@ func New(settings Settings, options Options) (*Client, error) {
 	}
 	options.RequestTimeout = cmp.Or(options.RequestTimeout, defaultRequestTimeout)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	c := &Client{options: options, endpoint: endpoint, http: newHTTPClient(), pacer: &pacer{limiter: limiter, clock: options.Clock}}
+	c := &Client{options: options, endpoint: endpoint, transport: newTransport(), pacer: &pacer{limiter: limiter, clock: options.Clock}}
 	c.auth = &authenticator{
 		client:      c,
 		credentials: credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
 		given:       cookies,
 		store:       sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
-		turn:        make(chan struct{}, 1),
-		refused:     map[string]bool{},
+		lock:        semaphore.NewWeighted(1),
+		ended:       map[string]bool{},
 	}
 	return c, nil
 }
@@ -93,6 +98,10 @@ func withBody[T any](method, pattern, domain string, body T) request {
 
 func (r request) isWrite() bool { return r.method != http.MethodGet }
 
+func (r request) isSignIn() bool { return strings.HasPrefix(r.pattern, signInPath) }
+
+func (r request) changesAccount() bool { return r.isWrite() && !r.isSignIn() }
+
 // callJSON makes a signed-in call whose reply must say that it succeeded.
 func callJSON[T any](ctx context.Context, c *Client, req request) (T, error) {
 	var decoded T
@@ -101,7 +110,13 @@ func callJSON[T any](ctx context.Context, c *Client, req request) (T, error) {
 		return decoded, err
 	}
 	var head envelope
-	if json.Unmarshal(body, &head) != nil || head.Succeeded == nil || json.Unmarshal(body, &decoded) != nil {
+	if err = json.Unmarshal(body, &head); err == nil && head.Succeeded != nil {
+		err = json.Unmarshal(body, &decoded)
+	}
+	if overLimit, ok := errors.AsType[*limitError](err); ok {
+		return decoded, req.malformed(overLimit.Error())
+	}
+	if err != nil || head.Succeeded == nil {
 		// The decoder's own error could quote personal data.
 		return decoded, req.malformed("lacks a field or has one of another type")
 	}
@@ -132,7 +147,10 @@ func (c *Client) call(ctx context.Context, req request) ([]byte, error) {
 		body, err := c.sendWithCSRFFallback(ctx, current, req)
 		switch {
 		case err == nil:
-			c.auth.worked(ctx, current)
+			c.auth.noteSuccess(ctx, current)
+			if req.isWrite() {
+				c.writeOutageEnd.Store(nil)
+			}
 			return body, nil
 		case errors.Is(err, errSessionExpired):
 			if renewals++; renewals > maxRenewalsPerCall {

@@ -214,6 +214,7 @@ func TestSettingsThatAreRefused(t *testing.T) {
 		"plain http":          {Endpoint: "http://hover.invalid"},
 		"no user or path":     {Endpoint: "https://me:hunter2@hover.invalid"},
 		"not a TOTP secret":   {TOTPSecret: "hunter2!"},
+		"all 26 letters":      {TOTPSecret: strings.TrimSuffix(sandbox.TOTPSecret, "e")},
 		"no usable hoverauth": {SessionCookie: "other=hunter2"},
 		"0 for no limit":      {RequestsPerSecond: "fast"},
 	} {

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 )
 
 const (
@@ -74,85 +72,4 @@ func (c cookies) header() string {
 		pairs = append(pairs, name+"="+c[name])
 	}
 	return strings.Join(pairs, "; ")
-}
-
-// session is one signed-in visit, or one on its way there.
-type session struct {
-	source sessionSource
-
-	csrfLook       sync.Mutex
-	lookedForToken bool
-
-	mu        sync.Mutex
-	cookies   cookies
-	csrfToken string
-	// serverAhead is how far Hover's clock runs ahead of ours.
-	serverAhead time.Duration
-}
-
-func newSession(source sessionSource, start cookies) *session {
-	s := &session{source: source, cookies: cookies{}}
-	maps.Copy(s.cookies, start)
-	return s
-}
-
-func (s *session) addHeaders(req *http.Request) (sentToken bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.cookies) > 0 {
-		req.Header.Set("Cookie", s.cookies.header())
-	}
-	if s.csrfToken == "" || req.Method == http.MethodGet {
-		return false
-	}
-	req.Header.Set("X-CSRF-Token", s.csrfToken)
-	return true
-}
-
-// absorb takes a reply's cookies and time. Hover sets hoverauth twice at
-// sign-in, once expired, so expiries go first whatever the order.
-func (s *session) absorb(response *http.Response, now time.Time) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if serverNow, err := http.ParseTime(response.Header.Get("Date")); err == nil {
-		s.serverAhead = serverNow.Sub(now)
-	}
-	live := cookies{}
-	for _, cookie := range response.Cookies() {
-		expired := cookie.MaxAge < 0 || (cookie.MaxAge == 0 && !cookie.Expires.IsZero() && cookie.Expires.Before(now.Add(s.serverAhead)))
-		if expired || !isCookie(cookie.Name, cookie.Value) {
-			delete(s.cookies, cookie.Name)
-		} else {
-			live[cookie.Name] = cookie.Value
-		}
-	}
-	maps.Copy(s.cookies, live)
-}
-
-func (s *session) serverTime(now time.Time) time.Time {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return now.Add(s.serverAhead)
-}
-
-func (s *session) snapshot() cookies {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return maps.Clone(s.cookies)
-}
-
-func (s *session) token() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.csrfToken
-}
-
-func (s *session) setToken(token string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.csrfToken = token
-}
-
-func (s *session) secrets() []string {
-	return append(slices.Collect(maps.Values(s.snapshot())), s.token())
 }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-// sendWithCSRFFallback sends no token until Hover refuses a write. Whether it
+// sendWithCSRFFallback sends no token until Hover turns a write away. Whether it
 // needs one is unknown: older captures have none, and a recent one has.
 func (c *Client) sendWithCSRFFallback(ctx context.Context, s *session, req request) ([]byte, error) {
 	hadToken := s.token() != ""
@@ -17,35 +17,42 @@ func (c *Client) sendWithCSRFFallback(ctx context.Context, s *session, req reque
 	if !req.isWrite() || hadToken || !mayWantCSRFToken(err) {
 		return body, err
 	}
-	if lookErr := c.lookForCSRFToken(ctx, s, req.domain); lookErr != nil {
-		return nil, lookErr
-	}
-	if s.token() == "" {
+	switch searchErr := c.searchForCSRFToken(ctx, s, req.domain); {
+	case s.token() != "":
+		return c.send(ctx, s, req)
+	case searchErr == nil || (Is[*BlockedError](searchErr) && errors.Is(err, errSessionExpired)):
+		// With no token to be had, Hover's answer means what it says.
 		return body, err
+	default:
+		return nil, searchErr
 	}
-	return c.send(ctx, s, req)
 }
 
+// mayWantCSRFToken includes a 401, since Rails can drop the session for just the request that lacks the token.
 func mayWantCSRFToken(err error) bool {
 	if blocked, ok := errors.AsType[*BlockedError](err); ok {
 		return blocked.Status == http.StatusForbidden
 	}
-	refused, ok := errors.AsType[*RefusedError](err)
-	return ok && (refused.Status == http.StatusForbidden || refused.Status == http.StatusUnprocessableEntity)
+	if refused, ok := errors.AsType[*RefusedError](err); ok {
+		return refused.Status == http.StatusForbidden || refused.Status == http.StatusUnprocessableEntity
+	}
+	return errors.Is(err, errSessionExpired)
 }
 
-// lookForCSRFToken reads the page once per session, for all writes that wait on it.
-func (c *Client) lookForCSRFToken(ctx context.Context, s *session, domain string) error {
-	s.csrfLook.Lock()
-	defer s.csrfLook.Unlock()
-	if s.lookedForToken {
+// searchForCSRFToken reads the page once per session, for all writes that wait on it.
+func (c *Client) searchForCSRFToken(ctx context.Context, s *session, domain string) error {
+	if err := s.tokenSearch.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.tokenSearch.Release(1)
+	if s.searchedForToken {
 		return nil
 	}
 	page, err := c.send(ctx, s, request{method: http.MethodGet, pattern: "/control_panel/domain/{domain}", domain: domain, page: true})
 	if err != nil && !Is[*RefusedError](err) {
 		return err
 	}
-	s.lookedForToken = true
+	s.searchedForToken = true
 	s.setToken(csrfToken(page))
 	return nil
 }

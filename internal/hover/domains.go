@@ -3,6 +3,7 @@ package hover
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,7 +17,13 @@ const (
 	ParkingAddress = "216.40.34.41"
 	// MinNameservers and MaxNameservers are what registries take.
 	MinNameservers, MaxNameservers = 2, 13
+	// MaxDomains bounds a listing. It is more than a reply of Hover's shape can hold.
+	MaxDomains = 50_000
+	// maxListedNameservers leaves room for repeats and blanks.
+	maxListedNameservers = 4 * MaxNameservers
 )
+
+var errTooManyDomains = &limitError{MaxDomains, "domains"}
 
 // DefaultNameservers are the pair that a new domain has.
 func DefaultNameservers() []string { return []string{"ns1.hover.com", "ns2.hover.com"} }
@@ -57,6 +64,7 @@ const (
 )
 
 // Domain has no field for contacts or billing, so those never leave the decoder.
+// All but Listed is safe to print.
 type Domain struct {
 	// Name is in normal spelling, and Listed in Hover's.
 	Name, Listed                        string
@@ -86,43 +94,79 @@ type wireDomain struct {
 	AutoRenew      Switch          `json:"auto_renew"`
 	Locked         Switch          `json:"locked"`
 	WhoisPrivacy   Switch          `json:"whois_privacy"`
-	Nameservers    []string        `json:"nameservers"`
+	Nameservers    hostList        `json:"nameservers"`
 	Mailboxes      json.RawMessage `json:"num_emails"`
 }
 
-func (w wireDomain) domain() Domain {
-	name, _ := record.ParseDomain(w.Name)
-	hosts := slices.Clone(w.Nameservers)
+// hostList is sorted and in normal spelling. It is nil for null.
+type hostList []string
+
+func (l *hostList) UnmarshalJSON(array []byte) error {
+	if isNull(array) {
+		return nil
+	}
+	hosts, err := decodeStrings(array, maxListedNameservers, "nameservers for one domain")
 	for i, host := range hosts {
-		hosts[i], _ = record.ParseHost(host)
+		host, _ = record.ParseHost(host)
+		hosts[i] = escapeControls(host)
 	}
 	slices.Sort(hosts)
+	*l = slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" })
+	return err
+}
+
+func normalDomain(listed string) string {
+	name, _ := record.ParseDomain(listed)
+	return escapeControls(name)
+}
+
+func (w wireDomain) domain() Domain {
+	text := func(raw json.RawMessage) string { return escapeControls(scalarText(raw)) }
 	return Domain{
-		Name: name, Listed: w.Name,
-		Status: scalarText(w.Status), RegisteredDate: scalarText(w.RegisteredDate), RenewalDate: scalarText(w.RenewalDate),
+		Name: normalDomain(w.Name), Listed: w.Name,
+		Status: text(w.Status), RegisteredDate: text(w.RegisteredDate), RenewalDate: text(w.RenewalDate),
 		Switches:    map[Setting]Switch{Locked: w.Locked, AutoRenew: w.AutoRenew, WhoisPrivacy: w.WhoisPrivacy},
-		Nameservers: slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" }),
+		Nameservers: w.Nameservers,
 		HasMail:     scalarText(w.Mailboxes) != "0",
 	}
+}
+
+// domainList stops at the first domain without a name. Its domains are nil for that, and for a list that is missing.
+type domainList struct{ domains []Domain }
+
+func (l *domainList) UnmarshalJSON(array []byte) error {
+	l.domains = []Domain{}
+	err := eachElement(array, l.add)
+	if errors.Is(err, errBadElement) {
+		l.domains, err = nil, nil
+	}
+	return err
+}
+
+func (l *domainList) add(w wireDomain) error {
+	switch {
+	case w.Name == "":
+		return errBadElement
+	case len(l.domains) == MaxDomains:
+		return errTooManyDomains
+	}
+	l.domains = append(l.domains, w.domain())
+	return nil
 }
 
 // Domains lists the account's domains.
 func (c *Client) Domains(ctx context.Context) ([]Domain, error) {
 	req := get(domainsPath, "")
 	reply, err := callJSON[struct {
-		Domains []wireDomain `json:"domains"`
+		List domainList `json:"domains"`
 	}](ctx, c, req)
 	if err != nil {
 		return nil, err
 	}
-	if reply.Domains == nil || slices.ContainsFunc(reply.Domains, func(w wireDomain) bool { return w.Name == "" }) {
+	if reply.List.domains == nil {
 		return nil, req.malformed("is not a whole list of domains")
 	}
-	domains := make([]Domain, len(reply.Domains))
-	for i, listed := range reply.Domains {
-		domains[i] = listed.domain()
-	}
-	return domains, nil
+	return reply.List.domains, nil
 }
 
 // Domain reads one domain.

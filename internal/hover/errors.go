@@ -55,15 +55,43 @@ type ThrottledError struct {
 	// RetryAfter is 0 where Hover did not say.
 	RetryAfter time.Duration
 	At         time.Time
+	// write marks a call that would have changed the account.
+	write bool
 }
 
 func (e *ThrottledError) Error() string {
 	when := "in 15 minutes (Hover gave no time)"
 	if e.RetryAfter > 0 {
-		when = fmt.Sprintf("in %s, after %s", e.RetryAfter.Round(time.Second), e.At.Add(e.RetryAfter).UTC().Format("2006-01-02 15:04:05 UTC"))
+		when = describeWait(e.At, e.RetryAfter)
 	}
 	return fmt.Sprintf("Hover is throttling %s (status %d); try again %s", e.Call, http.StatusTooManyRequests, when)
 }
+
+func describeWait(from time.Time, wait time.Duration) string {
+	return fmt.Sprintf("in %s, after %s", wait.Round(time.Second), from.Add(wait).UTC().Format("2006-01-02 15:04:05 UTC"))
+}
+
+// SignInPausedError means that no process sends the password until the time given,
+// because of earlier sign-ins. Cookies and saved sessions still serve.
+type SignInPausedError struct {
+	At, Until time.Time
+	// Refusals counts the recent refused sign-ins. It is 0 where a Retry-After alone is the reason.
+	Refusals int
+	// cause is the reply that asked for the pause, if this process drew it.
+	cause error
+}
+
+func (e *SignInPausedError) Error() string {
+	when := describeWait(e.At, e.Until.Sub(e.At))
+	const login = `run "terraform-provider-hover login", which tries at once`
+	if e.Refusals == 0 {
+		return fmt.Sprintf("Hover is throttling sign-ins; try again %s, or %s", when, login)
+	}
+	return fmt.Sprintf("%d sign-ins were refused in the last %.0f minutes, so the password was not sent again, to keep the account from being locked; "+
+		"check the password and the TOTP secret, and try again %s, or %s", e.Refusals, refusalWindow.Minutes(), when, login)
+}
+
+func (e *SignInPausedError) Unwrap() error { return e.cause }
 
 // MalformedError is a whole reply that is not what the call is known to give.
 type MalformedError struct {

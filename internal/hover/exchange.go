@@ -46,16 +46,6 @@ type envelope struct {
 	Errors    json.RawMessage `json:"errors"`
 }
 
-func newHTTPClient() *http.Client {
-	return &http.Client{
-		Transport: &http.Transport{
-			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16, IdleConnTimeout: 30 * time.Second,
-		},
-		// No redirect is followed, so cookies and credentials reach one host only.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-}
-
 func (r request) path() string {
 	return strings.Replace(r.pattern, "{domain}", url.PathEscape(r.domain), 1)
 }
@@ -64,7 +54,11 @@ func (r request) String() string { return r.method + " " + r.path() }
 
 // send makes one request and sorts the reply into a body or a typed error.
 func (c *Client) send(ctx context.Context, s *session, req request) ([]byte, error) {
-	if err := c.pacer.wait(ctx, req); err != nil {
+	patience := RetryBudget
+	if req.changesAccount() && c.writesFailFast(ctx) {
+		patience = 0
+	}
+	if err := c.pacer.wait(ctx, req, patience); err != nil {
 		return nil, err
 	}
 	started := time.Now()
@@ -104,17 +98,18 @@ func (c *Client) roundTrip(ctx context.Context, s *session, req request) (Exchan
 	if req.isWrite() {
 		httpReq.Header.Set("Content-Type", "application/json")
 	}
-	reply := Exchange{Call: req.method + " " + req.pattern, SentCSRFToken: s.addHeaders(httpReq)}
+	reply := Exchange{Call: req.method + " " + req.pattern, SentCSRFToken: s.addHeaders(httpReq, c.options.Clock.Now())}
 
-	response, err := c.http.Do(httpReq)
+	err = c.transport.exchange(httpReq, func(response *http.Response) (err error) {
+		s.absorb(response, c.options.Clock.Now())
+		reply.Status, reply.Header = response.StatusCode, response.Header
+		if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1)); err != nil {
+			return fmt.Errorf("the reply was cut short: %w", err)
+		}
+		return nil
+	})
 	if err != nil {
 		return reply, c.broken(req, err)
-	}
-	defer func() { _ = response.Body.Close() }()
-	s.absorb(response, c.options.Clock.Now())
-	reply.Status, reply.Header = response.StatusCode, response.Header
-	if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1)); err != nil {
-		return reply, c.broken(req, fmt.Errorf("the reply was cut short: %w", err))
 	}
 	if len(reply.Body) > MaxReplyBytes {
 		return reply, &MalformedError{Call: req.String(), Problem: fmt.Sprintf("is over the limit of %d MiB", MaxReplyBytes>>20)}
@@ -126,26 +121,23 @@ func (c *Client) broken(req request, err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return &UnavailableError{Call: req.String(), Cause: fmt.Sprintf("no reply within the limit of %s", c.options.RequestTimeout)}
 	}
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		err = urlErr.Err
-	}
 	// What net/http puts in quotes is raw text of the reply, perhaps a cookie.
 	cause, _, _ := strings.Cut(err.Error(), ` "`)
-	return &UnavailableError{Call: req.String(), Cause: cause}
+	return &UnavailableError{Call: req.String(), Cause: escapeControls(cause)}
 }
 
 func (c *Client) classify(s *session, req request, reply Exchange) error {
 	call, status := req.String(), reply.Status
 	body := bytes.TrimSpace(reply.Body)
 	var head envelope
-	isJSON := json.Valid(body)
-	if isJSON {
-		_ = json.Unmarshal(body, &head) // a reply of another shape leaves head empty, and callers check for that
-	}
+	// JSON of another shape leaves head empty, and callers check for that.
+	isJSON := !Is[*json.SyntaxError](json.Unmarshal(body, &head))
 	switch {
 	case status == http.StatusTooManyRequests:
-		throttled := &ThrottledError{Call: call, RetryAfter: retryAfter(reply.Header, c.options.Clock.Now()), At: c.options.Clock.Now()}
-		c.pacer.holdFor(throttled.RetryAfter)
+		throttled := &ThrottledError{Call: call, RetryAfter: retryAfter(reply.Header, c.options.Clock.Now()), At: c.options.Clock.Now(), write: req.changesAccount()}
+		if !req.isSignIn() { // which keeps its own pause, so that a session still serves
+			c.pacer.holdFor(throttled.RetryAfter)
+		}
 		return throttled
 	case status >= 500 || status == http.StatusRequestTimeout:
 		return &UnavailableError{Call: call, Cause: fmt.Sprintf("status %d", status), retryAfter: retryAfter(reply.Header, c.options.Clock.Now())}
@@ -189,10 +181,10 @@ func (c *Client) classifyRedirect(req request, reply Exchange) error {
 // message takes only plain text: the other shapes of "errors" are unknown and could hold anything.
 func (e envelope) message() string {
 	var text string
-	var list []string
+	var first [8]string // the decoder skips the rest
 	_ = json.Unmarshal(e.Error, &text)
-	_ = json.Unmarshal(e.Errors, &list)
-	return strings.Trim(text+"; "+strings.Join(list, "; "), "; ")
+	_ = json.Unmarshal(e.Errors, &first)
+	return strings.Trim(text+"; "+strings.Join(first[:], "; "), "; ")
 }
 
 // scrub makes Hover's words safe to show, should they echo what we sent.

@@ -12,34 +12,50 @@ func (c *Client) CheckSaving() error { return c.auth.store.checkWritable() }
 
 // Login signs in with the password, whatever is saved, and saves the session.
 // The client goes on to use the session even if saving fails.
+//
+// With ask, it is a person's own sign-in: it goes at once, and its success ends
+// a pause on sign-ins. With a nil ask it takes its turn like any other.
 func (c *Client) Login(ctx context.Context, ask AskCode) error {
-	earlier, _ := c.auth.store.load()
-	jar, err := c.signIn(ctx, c.auth.credentials, earlier, ask)
+	store := c.auth.store
+	if ask == nil {
+		unlock, err := store.lock(ctx)
+		if err != nil {
+			return &SignInError{Err: err}
+		}
+		defer unlock()
+	}
+	earlier, _ := store.load()
+	jar, err := c.signIn(ctx, earlier, ask)
 	if err != nil {
 		return &SignInError{Err: err}
 	}
-	c.auth.given = jar
-	return c.keep(jar)
+	if err = c.keep(jar); err == nil && ask != nil {
+		err = store.clearHistory()
+	}
+	return errors.Join(err, c.auth.use(ctx, jar))
 }
 
-// LoginWithCookie saves a browser's session, once Hover has shown that it works.
+// LoginWithCookie saves a browser's session, once Hover has shown that it works, and ends a pause on sign-ins.
 func (c *Client) LoginWithCookie(ctx context.Context, text string) error {
-	jar, err := parseCookie(text)
+	given, err := parseCookie(text)
 	if err != nil {
 		return err
 	}
-	s := newSession(sessionSource{}, jar)
+	s := newSession(cookieJar{Values: given}, "")
 	if _, err := c.send(ctx, s, get(domainsPath, "")); errors.Is(err, errSessionExpired) {
 		return errors.New("Hover does not accept that cookie, so it was not saved; sign in with the browser again and copy the new one")
 	} else if err != nil {
 		return err
 	}
-	return c.keep(s.snapshot())
+	if err := c.keep(s.snapshot()); err != nil {
+		return err
+	}
+	return c.auth.store.clearHistory()
 }
 
 // keep saves where the next run will look. A session without a name goes, since
 // runs with no username would prefer it to this newer one.
-func (c *Client) keep(jar cookies) error {
+func (c *Client) keep(jar cookieJar) error {
 	store := c.auth.store
 	if err := store.checkWritable(); err != nil {
 		return err
@@ -57,8 +73,8 @@ func (c *Client) Logout(ctx context.Context) (found bool, err error) {
 	if len(paths) == 0 {
 		return false, nil
 	}
-	if jar, _ := store.load(); jar[authCookie] != "" {
-		_, err = c.send(ctx, newSession(sessionSource{}, jar), request{method: http.MethodGet, pattern: "/logout", page: true})
+	if jar, _ := store.load(); jar.live(c.options.Clock.Now())[authCookie] != "" {
+		_, err = c.send(ctx, newSession(jar, ""), request{method: http.MethodGet, pattern: "/logout", page: true})
 		if errors.Is(err, errSessionExpired) {
 			err = nil
 		} else if err != nil {

@@ -65,47 +65,57 @@ func parseTTL(raw json.RawMessage) (int64, bool) {
 	return int64(seconds), true
 }
 
-func isNull(raw json.RawMessage) bool { return string(raw) == "null" }
+// recordList stops at the first broken record. Its entries are nil for that, and for a list that is missing.
+type recordList struct{ entries []record.Entry }
 
-// scalarText reads a JSON string or number as text, and null as nothing.
-func scalarText(raw json.RawMessage) string {
-	var text string
-	if json.Unmarshal(raw, &text) != nil {
-		return string(raw)
+func (l *recordList) UnmarshalJSON(array []byte) error {
+	l.entries = []record.Entry{}
+	if eachElement(array, l.add) != nil {
+		l.entries = nil
 	}
-	return text
+	return nil
 }
 
-// entries reports false for a list that is missing or has a broken record.
-func entries(listed []wireRecord) ([]record.Entry, bool) {
-	decoded := make([]record.Entry, len(listed))
-	for i, w := range listed {
-		var whole bool
-		if decoded[i], whole = w.entry(); !whole {
-			return nil, false
-		}
+func (l *recordList) add(w wireRecord) error {
+	entry, whole := w.entry()
+	if !whole {
+		return errBadElement
 	}
-	return decoded, listed != nil
+	l.entries = append(l.entries, entry)
+	return nil
+}
+
+// zoneList is the records of each domain whose list is well-formed.
+type zoneList map[string][]record.Entry
+
+func (l *zoneList) UnmarshalJSON(array []byte) error {
+	*l = zoneList{}
+	seen := 0
+	return eachElement(array, func(listed struct {
+		Name    string     `json:"domain_name"`
+		Records recordList `json:"entries"`
+	}) error {
+		if seen++; seen > MaxDomains {
+			return errTooManyDomains
+		}
+		if listed.Name != "" && listed.Records.entries != nil {
+			(*l)[normalDomain(listed.Name)] = listed.Records.entries
+		}
+		return nil
+	})
 }
 
 // panelID is how the control panel's calls name a domain.
 func panelID(domain string) string { return "domain-" + domain }
 
-func sameDomain(a, b string) bool {
-	normalA, _ := record.ParseDomain(a)
-	normalB, _ := record.ParseDomain(b)
-	return normalA == normalB
-}
+func sameDomain(a, b string) bool { return normalDomain(a) == normalDomain(b) }
 
 // AllRecords lists every domain's records, by the domain's name in normal spelling.
 // A domain whose list is not well-formed is left out.
 func (c *Client) AllRecords(ctx context.Context) (map[string][]record.Entry, error) {
 	req := get("/api/dns", "")
 	reply, err := callJSON[struct {
-		Domains []struct {
-			Name    string       `json:"domain_name"`
-			Entries []wireRecord `json:"entries"`
-		} `json:"domains"`
+		Domains zoneList `json:"domains"`
 	}](ctx, c, req)
 	if err != nil {
 		return nil, err
@@ -113,14 +123,7 @@ func (c *Client) AllRecords(ctx context.Context) (map[string][]record.Entry, err
 	if reply.Domains == nil {
 		return nil, req.malformed("lists no domains")
 	}
-	zones := make(map[string][]record.Entry, len(reply.Domains))
-	for _, listed := range reply.Domains {
-		if zone, ok := entries(listed.Entries); ok {
-			name, _ := record.ParseDomain(listed.Name)
-			zones[name] = zone
-		}
-	}
-	return zones, nil
+	return reply.Domains, nil
 }
 
 // Records lists one domain's records. Like every call, it takes the domain as Hover lists it.
@@ -128,18 +131,17 @@ func (c *Client) Records(ctx context.Context, domain string) ([]record.Entry, er
 	req := get(recordsPath+"/{domain}", domain)
 	reply, err := callJSON[struct {
 		Domain struct {
-			Name string       `json:"name"`
-			DNS  []wireRecord `json:"dns"`
+			Name string     `json:"name"`
+			DNS  recordList `json:"dns"`
 		} `json:"domain"`
 	}](ctx, c, req)
 	if err != nil {
 		return nil, err
 	}
-	zone, ok := entries(reply.Domain.DNS)
-	if !ok || !sameDomain(reply.Domain.Name, domain) {
+	if reply.Domain.DNS.entries == nil || !sameDomain(reply.Domain.Name, domain) {
 		return nil, req.malformed("is not a whole list of that domain's records")
 	}
-	return zone, nil
+	return reply.Domain.DNS.entries, nil
 }
 
 type recordFields struct {
@@ -186,13 +188,14 @@ func (c *Client) UpdateRecord(ctx context.Context, domain, id string, r record.R
 	}{selection{panelID(domain), []reference{{id}}}, recordFields{r.Content, r.TTL}})
 	reply, err := callJSON[struct {
 		Domain struct {
-			Records []wireRecord `json:"dns_records"`
+			// The second shows whether there is more than one, and the decoder skips the rest.
+			Records [2]*wireRecord `json:"dns_records"`
 		} `json:"domain"`
 	}](ctx, c, req)
 	if err != nil {
 		return record.Entry{}, err
 	}
-	if len(reply.Domain.Records) == 1 {
+	if reply.Domain.Records[0] != nil && reply.Domain.Records[1] == nil {
 		if updated, whole := reply.Domain.Records[0].entryAfterWrite(r); whole && updated.SetKey() == r.SetKey() {
 			return updated, nil
 		}
@@ -210,12 +213,16 @@ func (c *Client) DeleteRecords(ctx context.Context, domain string, ids []string)
 		Domains []deletion `json:"domains"`
 	}
 	req := withBody(http.MethodDelete, recordsPath, domain, deletions{[]deletion{{panelID(domain), ids}}})
-	reply, err := callJSON[deletions](ctx, c, req)
+	reply, err := callJSON[struct {
+		Domains [1]struct {
+			Records json.RawMessage `json:"dns_records"`
+		} `json:"domains"`
+	}](ctx, c, req)
 	if err != nil {
 		return err
 	}
-	sorted := func(ids []string) string { return strings.Join(slices.Sorted(slices.Values(ids)), " ") }
-	if len(reply.Domains) != 1 || sorted(reply.Domains[0].Records) != sorted(ids) {
+	confirmed, err := decodeStrings(reply.Domains[0].Records, len(ids), "ids")
+	if err != nil || !slices.Equal(slices.Sorted(slices.Values(confirmed)), slices.Sorted(slices.Values(ids))) {
 		return req.malformed("does not confirm every id")
 	}
 	return nil

@@ -3,7 +3,6 @@ package hover
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -22,36 +21,75 @@ const (
 
 	firstBackoff      = 500 * time.Millisecond
 	longestRetryAfter = 24 * time.Hour
+	// writeOutage is how long writes get one try each after one has run out of retries.
+	writeOutage = 30 * time.Second
 )
 
 // Backoff spaces the attempts of one call.
 type Backoff struct {
-	clock    clock.Clock
-	logger   *slog.Logger
+	client   *Client
 	deadline time.Time
 	failures int
 }
 
 // NewBackoff starts the budget.
 func (c *Client) NewBackoff() *Backoff {
-	return &Backoff{clock: c.options.Clock, logger: c.options.Logger, deadline: c.options.Clock.Now().Add(RetryBudget)}
+	return &Backoff{client: c, deadline: c.options.Clock.Now().Add(RetryBudget)}
 }
 
 // Wait sleeps until the next attempt is due. Where none is left, it returns the failure.
+//
+// Once one write has run out of attempts, the client's other writes have none
+// left either, until one succeeds or 30 seconds have passed. Otherwise each
+// resource would sit through the same outage in turn.
 func (b *Backoff) Wait(ctx context.Context, failure error) error {
-	pause := firstBackoff << b.failures
-	pause += rand.N(pause / 4) // parallel resources should not come back in step
-	if throttled, ok := errors.AsType[*ThrottledError](failure); ok {
-		pause = max(pause, throttled.RetryAfter)
-	}
-	if unavailable, ok := errors.AsType[*UnavailableError](failure); ok {
-		pause = max(pause, unavailable.retryAfter)
-	}
-	if b.failures++; b.failures >= MaxAttempts || b.clock.Now().Add(pause).After(b.deadline) {
+	options, isWrite := b.client.options, isWriteFailure(failure)
+	if isWrite && b.client.writesFailFast(ctx) {
 		return failure
 	}
-	b.logger.InfoContext(ctx, "Waiting to try Hover again", "wait", pause.Round(time.Millisecond), "cause", failure)
-	return b.clock.Sleep(ctx, pause)
+	pause := firstBackoff << min(b.failures, MaxAttempts)
+	pause += rand.N(pause / 4) // parallel resources should not come back in step
+	pause = max(pause, requestedWait(failure))
+	if b.failures++; b.failures >= MaxAttempts || options.Clock.Now().Add(pause).After(b.deadline) {
+		if isWrite {
+			b.client.writeOutageEnd.Store(new(options.Clock.Now().Add(writeOutage)))
+		}
+		return failure
+	}
+	options.Logger.InfoContext(ctx, "Waiting to try Hover again", "wait", pause.Round(time.Millisecond), "cause", failure)
+	return options.Clock.Sleep(ctx, pause)
+}
+
+type fullRetriesKey struct{}
+
+// WithFullRetries gives the writes under it all their attempts, even just after another
+// write has run out. It is for an undo, which a name needs in order to answer again.
+func WithFullRetries(ctx context.Context) context.Context {
+	return context.WithValue(ctx, fullRetriesKey{}, true)
+}
+
+func (c *Client) writesFailFast(ctx context.Context) bool {
+	end := c.writeOutageEnd.Load()
+	return end != nil && c.options.Clock.Now().Before(*end) && ctx.Value(fullRetriesKey{}) == nil
+}
+
+func isWriteFailure(err error) bool {
+	throttled, isThrottled := errors.AsType[*ThrottledError](err)
+	return (isThrottled && throttled.write) || Is[*UnknownOutcomeError](err)
+}
+
+// requestedWait is the Retry-After behind a failure, or 0.
+func requestedWait(failure error) time.Duration {
+	if paused, ok := errors.AsType[*SignInPausedError](failure); ok && paused.Refusals == 0 {
+		return paused.Until.Sub(paused.At)
+	}
+	if throttled, ok := errors.AsType[*ThrottledError](failure); ok {
+		return throttled.RetryAfter
+	}
+	if unavailable, ok := errors.AsType[*UnavailableError](failure); ok {
+		return unavailable.retryAfter
+	}
+	return 0
 }
 
 // retryAfter measures a date against the server's own clock, which may differ from ours.
@@ -87,13 +125,14 @@ func (p *pacer) holdFor(d time.Duration) {
 	}
 }
 
-func (p *pacer) wait(ctx context.Context, req request) error {
+// wait returns when the request may go. It fails at once where a Retry-After has more than patience left to run.
+func (p *pacer) wait(ctx context.Context, req request, patience time.Duration) error {
 	p.mu.Lock()
 	now := p.clock.Now()
 	held := p.heldUntil.Sub(now)
 	p.mu.Unlock()
-	if held > RetryBudget {
-		return &ThrottledError{Call: req.String(), RetryAfter: held, At: now}
+	if held > patience {
+		return &ThrottledError{Call: req.String(), RetryAfter: held, At: now, write: req.changesAccount()}
 	}
 	if err := p.clock.Sleep(ctx, held); err != nil {
 		return err

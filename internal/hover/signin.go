@@ -2,15 +2,13 @@ package hover
 
 import (
 	"context"
-	"encoding/base32"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
+	"slices"
 	"time"
 
-	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 )
 
@@ -19,14 +17,14 @@ const (
 	totpPeriod = 30 * time.Second
 	// maxSignInTries counts refused codes and lost replies together.
 	maxSignInTries = 3
-	// minSecretBytes tells a secret from a six-digit code typed in its place.
-	minSecretBytes = 10
 )
 
 var (
 	errWrongPassword = errors.New("Hover refused the username or password, and it was not tried again so as not to lock the account; " +
 		"check them, and if they are right (the bot filter can give the same answer), " + cookieAdvice)
 	errCodeRefused = errors.New("Hover refused the code")
+	errCodeInMail  = errors.New("this account gets its codes by mail, and none was guessed, since wrong ones lock the account; " +
+		"run \"terraform-provider-hover login\", or turn on an authenticator app at Hover and set totp_secret")
 )
 
 type credentials struct{ username, password, totpSecret string }
@@ -34,64 +32,114 @@ type credentials struct{ username, password, totpSecret string }
 // AskCode gets a code from the person at the terminal.
 type AskCode func(mailed bool) (string, error)
 
-// parseTOTPSecret takes the secret as Hover shows it, or as an otpauth:// URI.
-func parseTOTPSecret(text string) (string, error) {
-	if text == "" {
-		return "", nil
-	}
-	if key, err := otp.NewKeyFromURL(text); err == nil && strings.HasPrefix(strings.ToLower(text), "otpauth://") {
-		text = key.Secret()
-	}
-	secret := strings.ToUpper(strings.NewReplacer("-", "", "=", "", "\ufeff", "").Replace(strings.Join(strings.Fields(text), "")))
-	if raw, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(secret); err != nil || len(raw) < minSecretBytes {
-		return "", errors.New("totp_secret (HOVER_TOTP_SECRET) is not a TOTP secret; give the letters and digits that Hover shows " +
-			"when you set up an authenticator app, or the otpauth:// URI, and not a six-digit code")
-	}
-	return secret, nil
-}
-
 // signInAttempt is the way through the three steps, with what its retries must remember.
 type signInAttempt struct {
-	client      *Client
-	credentials credentials
-	ask         AskCode
-	session     *session
-	awaitsCode  bool
-	mailed      bool
-	// codeSentAt is Hover's time at the last code, so that the next one is a later one.
+	client *Client
+	credentials
+	store   sessionStore
+	ask     AskCode
+	session *session
+	retry   *Backoff
+
+	awaitsCode, mailed bool
+	// codeSentAt is Hover's time at the last code that it saw, so that the next one is a later one.
 	codeSentAt time.Time
+	// unseenCode is a typed code that drew a 429, and can go again.
+	unseenCode string
+	// refusedAt is this sign-in's entry in the history, if it has one.
+	refusedAt time.Time
 }
 
-// signIn gives the cookies of a new session. It brings along the earlier ones,
-// since a known device is said to spare the owner a mail. Ask may be nil.
-func (c *Client) signIn(ctx context.Context, with credentials, earlier cookies, ask AskCode) (cookies, error) {
-	c.options.Logger.InfoContext(ctx, "Signing in to Hover")
-	attempt := &signInAttempt{client: c, credentials: with, ask: ask, session: newSession(sessionSource{}, earlier)}
-	delete(attempt.session.cookies, authCookie)
-	delete(attempt.session.cookies, visitCookie)
-
-	retry := c.NewBackoff()
-	for try := 1; ; try++ {
-		err := attempt.advance(ctx)
-		refused := errors.Is(err, errCodeRefused)
-		switch {
-		case err == nil:
-			return attempt.session.snapshot(), nil
-		case refused && attempt.mailed:
-			return nil, fmt.Errorf("%w; more than five wrong mailed codes lock the account, so take the next one from the newest mail", err)
-		case refused && with.totpSecret == "":
-			return nil, fmt.Errorf("%w; wait for the app's next code and sign in again", err)
-		case refused && try == maxSignInTries:
-			return nil, fmt.Errorf("%w, in %d tries with three different codes; check totp_secret (HOVER_TOTP_SECRET) against your authenticator app", err, try)
-		case refused:
-		case Is[*UnavailableError](err) && try < maxSignInTries && ask == nil:
-			if err := retry.Wait(ctx, err); err != nil {
-				return nil, err
-			}
-		default:
-			return nil, err
+// signIn returns the cookies of a new session, and notes a refusal or a Retry-After
+// in the history. With a nil ask nobody is at a terminal, and the history may forbid it.
+// It brings along the earlier cookies, since a known device is said to spare the owner a mail.
+func (c *Client) signIn(ctx context.Context, earlier cookieJar, ask AskCode) (cookieJar, error) {
+	earlier = earlier.clone()
+	earlier.remove(authCookie)
+	earlier.remove(visitCookie)
+	attempt := &signInAttempt{
+		client: c, credentials: c.auth.credentials, store: c.auth.store, ask: ask, session: newSession(earlier, ""), retry: c.NewBackoff(),
+	}
+	if ask == nil {
+		if err := attempt.heedHistory(ctx); err != nil {
+			return cookieJar{}, err
 		}
 	}
+	c.options.Logger.InfoContext(ctx, "Signing in to Hover")
+	if err := attempt.run(ctx); err != nil {
+		return cookieJar{}, err
+	}
+	return attempt.session.snapshot(), nil
+}
+
+func (a *signInAttempt) now() time.Time { return a.client.options.Clock.Now() }
+
+// heedHistory waits out the rest of a short Retry-After, and returns any other pause as an error.
+func (a *signInAttempt) heedHistory(ctx context.Context) error {
+	pause := a.store.loadHistory(a.now()).pause(a.now())
+	switch {
+	case pause == nil:
+		return nil
+	case pause.Refusals > 0:
+		return pause
+	default:
+		return a.retry.Wait(ctx, pause)
+	}
+}
+
+// noteInHistory runs after every try, so that a process that is killed while it waits has left its mark.
+func (a *signInAttempt) noteInHistory(ctx context.Context, err error) {
+	now := a.now()
+	// A sign-in that ends at a mailed code counts too: each one mails the owner.
+	refused := errors.Is(err, errWrongPassword) || errors.Is(err, errCodeRefused) || errors.Is(err, errCodeInMail) || Is[*RefusedError](err)
+	switch wait := min(requestedWait(err), longestSignInPause); {
+	case wait > 0:
+		a.store.editHistory(ctx, now, func(h *signInHistory) { h.NotBefore = now.Add(wait) })
+	case refused && a.refusedAt.IsZero():
+		a.refusedAt = now
+		a.store.editHistory(ctx, now, func(h *signInHistory) { h.Refusals = append(h.Refusals, now) })
+	case err == nil && !a.refusedAt.IsZero():
+		a.store.editHistory(ctx, now, func(h *signInHistory) {
+			if i := slices.IndexFunc(h.Refusals, a.refusedAt.Equal); i >= 0 {
+				h.Refusals = slices.Delete(h.Refusals, i, i+1)
+			}
+		})
+	}
+}
+
+func (a *signInAttempt) run(ctx context.Context) error {
+	for try := 1; ; try++ {
+		err := a.advance(ctx)
+		a.noteInHistory(ctx, err)
+		switch refused := errors.Is(err, errCodeRefused); {
+		case refused && a.mailed:
+			return fmt.Errorf("%w; more than five wrong mailed codes lock the account, so take the next one from the newest mail", err)
+		case refused && a.totpSecret == "":
+			return fmt.Errorf("%w; wait for the app's next code and sign in again", err)
+		case refused && try == maxSignInTries:
+			return fmt.Errorf("%w, in %d tries with three different codes; check totp_secret (HOVER_TOTP_SECRET) against your authenticator app", err, try)
+		case refused:
+		case Is[*ThrottledError](err):
+			try-- // Hover did not look at it
+			if err := a.retry.Wait(ctx, err); err != nil {
+				return a.withNextTry(err)
+			}
+		case Is[*UnavailableError](err) && try < maxSignInTries && a.ask == nil:
+			if err := a.retry.Wait(ctx, err); err != nil {
+				return a.withNextTry(err)
+			}
+		default:
+			return a.withNextTry(err)
+		}
+	}
+}
+
+// withNextTry turns a failure that carries a Retry-After into the pause that it starts.
+func (a *signInAttempt) withNextTry(err error) error {
+	if wait := min(requestedWait(err), longestSignInPause); wait > 0 {
+		return &SignInPausedError{At: a.now(), Until: a.now().Add(wait), cause: err}
+	}
+	return err
 }
 
 func (a *signInAttempt) advance(ctx context.Context) error {
@@ -105,7 +153,7 @@ func (a *signInAttempt) advance(ctx context.Context) error {
 			return err
 		}
 	}
-	if a.session.snapshot()[authCookie] == "" {
+	if a.session.auth(a.now()) == "" {
 		return &MalformedError{Call: "the sign-in", Problem: "sets no hoverauth cookie"}
 	}
 	return nil
@@ -117,10 +165,10 @@ func (a *signInAttempt) sendPassword(ctx context.Context) error {
 		return err
 	}
 	// A "token" key, even an empty one, would select another way of signing in.
-	body, err := a.client.send(ctx, a.session, withBody(http.MethodPost, "/signin/auth.json", "", struct {
+	body, err := a.client.send(ctx, a.session, withBody(http.MethodPost, signInPath+"/auth.json", "", struct {
 		Username string `json:"username"`
 		Password string `json:"password"`
-	}{a.credentials.username, a.credentials.password}))
+	}{a.username, a.password}))
 	if errors.Is(err, errSessionExpired) {
 		return errWrongPassword
 	}
@@ -142,9 +190,15 @@ func (a *signInAttempt) sendCode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = a.client.send(ctx, a.session, withBody(http.MethodPost, "/signin/auth2.json", "", struct {
+	sentAt := a.session.serverTime(a.now())
+	_, err = a.client.send(ctx, a.session, withBody(http.MethodPost, signInPath+"/auth2.json", "", struct {
 		Code string `json:"code"`
 	}{code}))
+	if Is[*ThrottledError](err) {
+		a.unseenCode = code
+		return err
+	}
+	a.unseenCode, a.codeSentAt = "", sentAt
 	// After anything but a plain refusal Hover may have forgotten the password step.
 	a.awaitsCode = Is[*RefusedError](err)
 	if a.awaitsCode || errors.Is(err, errSessionExpired) {
@@ -154,28 +208,33 @@ func (a *signInAttempt) sendCode(ctx context.Context) error {
 }
 
 func (a *signInAttempt) nextCode(ctx context.Context) (string, error) {
-	switch automatic := !a.mailed && a.credentials.totpSecret != ""; {
-	case !automatic && a.ask != nil:
+	switch {
+	case !a.mailed && a.totpSecret != "":
+		return a.nextTOTPCode(ctx)
+	case a.unseenCode != "" && a.mailed: // an app's code would be stale by now
+		return a.unseenCode, nil
+	case a.ask != nil:
 		return a.ask(a.mailed)
 	case a.mailed:
-		return "", errors.New("this account gets its codes by mail, and none was guessed, since wrong ones lock the account; " +
-			"run \"terraform-provider-hover login\", or turn on an authenticator app at Hover and set totp_secret")
-	case !automatic:
+		return "", errCodeInMail
+	default:
 		return "", errors.New("Hover asks for a code; set totp_secret (HOVER_TOTP_SECRET), or run \"terraform-provider-hover login\"")
 	}
+}
 
-	clk := a.client.options.Clock
-	if !a.codeSentAt.IsZero() {
-		// The Date header counts whole seconds, hence one more.
-		wait := a.codeSentAt.Truncate(totpPeriod).Add(totpPeriod + time.Second).Sub(a.session.serverTime(clk.Now()))
-		a.client.options.Logger.InfoContext(ctx, "Waiting for the next TOTP code", "wait", wait.Round(time.Second))
-		if notify := a.client.options.Notify; notify != nil && wait > 0 {
-			notify(fmt.Sprintf("The code did not go through. Waiting %s for the next one.", wait.Round(time.Second)))
+// nextTOTPCode waits until the code differs from the last one that Hover saw.
+func (a *signInAttempt) nextTOTPCode(ctx context.Context) (string, error) {
+	options := a.client.options
+	// The Date header counts whole seconds, hence one more.
+	wait := a.codeSentAt.Truncate(totpPeriod).Add(totpPeriod + time.Second).Sub(a.session.serverTime(a.now()))
+	if wait > 0 {
+		options.Logger.InfoContext(ctx, "Waiting for the next TOTP code", "wait", wait.Round(time.Second))
+		if options.Notify != nil {
+			options.Notify(fmt.Sprintf("The code did not go through. Waiting %s for the next one.", wait.Round(time.Second)))
 		}
-		if err := clk.Sleep(ctx, min(wait, totpPeriod+time.Second)); err != nil {
+		if err := options.Clock.Sleep(ctx, min(wait, totpPeriod+time.Second)); err != nil {
 			return "", err
 		}
 	}
-	a.codeSentAt = a.session.serverTime(clk.Now())
-	return totp.GenerateCode(a.credentials.totpSecret, a.codeSentAt)
+	return totp.GenerateCode(a.totpSecret, a.session.serverTime(a.now()))
 }

@@ -20,17 +20,20 @@ import (
 
 const (
 	sessionFormat = 1
-	// lockPatience outlasts another process's sign-in with all three of its codes.
-	lockPatience = 2 * time.Minute
+	// lockPatience outlasts as many sign-ins as may be refused, each with all three of its codes.
+	lockPatience = 5 * time.Minute
 	lockPoll     = 20 * time.Millisecond
 )
 
 var errNoSessionDir = errors.New("sessions are not kept, since HOVER_SESSION_DIR is \"off\" or there is no cache folder; set it to a folder")
 
+var errSignInLocked = fmt.Errorf("other processes on this machine have been signing in for %s; "+
+	"end the one that is stuck, or run \"terraform-provider-hover login\"", lockPatience)
+
 // savedSession is the file's format. Later releases must go on reading it.
 type savedSession struct {
-	Version int     `json:"version"`
-	Cookies cookies `json:"cookies"`
+	Version int `json:"version"`
+	cookieJar
 }
 
 // sessionStore keeps the session on disk, because plan and apply are different
@@ -73,25 +76,25 @@ func (s sessionStore) candidates() []string {
 }
 
 // load gives nothing where the file is missing or damaged, or where several could serve.
-func (s sessionStore) load() (saved cookies, path string) {
+func (s sessionStore) load() (saved cookieJar, path string) {
 	paths := s.candidates()
 	if len(paths) != 1 {
-		return nil, ""
+		return cookieJar{}, ""
 	}
 	var file savedSession
 	data, err := os.ReadFile(paths[0])
 	if err != nil || json.Unmarshal(data, &file) != nil || file.Version != sessionFormat {
-		return nil, ""
+		return cookieJar{}, ""
 	}
-	maps.DeleteFunc(file.Cookies, func(name, value string) bool { return !isCookie(name, value) })
-	return file.Cookies, paths[0]
+	maps.DeleteFunc(file.Values, func(name, value string) bool { return !isCookie(name, value) })
+	return file.cookieJar, paths[0]
 }
 
-func (s sessionStore) save(path string, saved cookies) error {
+func (s sessionStore) save(path string, saved cookieJar) error {
 	if s.dir == "" {
 		return errNoSessionDir
 	}
-	data, err := json.Marshal(savedSession{Version: sessionFormat, Cookies: saved})
+	data, err := json.Marshal(savedSession{Version: sessionFormat, cookieJar: saved})
 	if err != nil {
 		return err
 	}
@@ -104,14 +107,14 @@ func (s sessionStore) checkWritable() error {
 		return errNoSessionDir
 	}
 	probe := s.ownPath() + ".probe"
-	if err := s.save(probe, nil); err != nil {
+	if err := s.save(probe, cookieJar{}); err != nil {
 		return fmt.Errorf("a session cannot be saved: %w; set HOVER_SESSION_DIR to a folder that you can write", err)
 	}
 	return s.remove(probe)
 }
 
 // trySave is for runs, which a cache must never fail.
-func (s sessionStore) trySave(ctx context.Context, path string, saved cookies) {
+func (s sessionStore) trySave(ctx context.Context, path string, saved cookieJar) {
 	if err := s.save(path, saved); err != nil && s.dir != "" {
 		s.logger.WarnContext(ctx, "The Hover session was not saved, so the next run signs in again", "cause", err)
 	}
@@ -124,16 +127,23 @@ func (s sessionStore) remove(path string) error {
 	return nil
 }
 
-// lock makes processes take turns at signing in. Where it cannot, it lets them go on.
-func (s sessionStore) lock(ctx context.Context) (unlock func()) {
-	if s.dir == "" || os.MkdirAll(s.dir, 0o700) != nil {
-		return func() {}
+// lock makes processes take turns at signing in, and lets them go on where the folder cannot be locked.
+// A wait that runs out is an error, or all who waited would send the password at once.
+func (s sessionStore) lock(ctx context.Context) (unlock func(), err error) {
+	if s.dir == "" {
+		return func() {}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience, errSignInLocked)
 	defer cancel()
 	lock := flock.New(s.ownPath()+".lock", flock.SetPermissions(0o600))
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+	if err = os.MkdirAll(s.dir, 0o700); err == nil {
+		_, err = lock.TryLockContext(ctx, lockPoll)
+	}
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if err != nil {
 		s.logger.WarnContext(ctx, "Going on without the session lock", "cause", err)
 	}
-	return func() { _ = lock.Close() }
+	return func() { _ = lock.Close() }, nil
 }

@@ -1,0 +1,95 @@
+package hover_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+func TestWriteThatDraws401(t *testing.T) {
+	for name, test := range map[string]struct {
+		quirks  sandbox.Quirks
+		expired bool
+		signIns int
+	}{
+		"for want of the token":  {quirks: sandbox.Quirks{CSRFAs401: true}},
+		"for an expired session": {expired: true, signIns: 1},
+		"for both":               {quirks: sandbox.Quirks{CSRFAs401: true}, expired: true, signIns: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := sandboxtest.Start(t, sandboxtest.With(test.quirks))
+			h.Set()
+			client := connect(t, h)
+			require.NoError(t, read(t, client))
+			h.TakeHistory()
+			if test.expired {
+				h.ExpireSessions()
+			}
+			_, err := client.CreateRecord(t.Context(), domain, www)
+			require.NoError(t, err)
+			require.Equal(t, test.signIns, h.Traffic().SignIns)
+			h.Holds("www A 192.0.2.1")
+
+			_, err = client.CreateRecord(t.Context(), domain, www)
+			require.NoError(t, err)
+			require.Len(t, h.TakeHistory(), 1)
+		})
+	}
+}
+
+func TestBlockedTokenPageDoesNotStopARenewal(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
+	client := connect(t, h)
+	require.NoError(t, read(t, client))
+	h.ExpireSessions()
+	h.Always("GET /control_panel/", sandbox.BlockPage)
+	_, err := client.CreateRecord(t.Context(), domain, www)
+	require.NoError(t, err)
+}
+
+// createWithRetries repeats a write of unknown outcome as the account does.
+func createWithRetries(ctx context.Context, client *hover.Client) error {
+	for retry := client.NewBackoff(); ; {
+		_, err := client.CreateRecord(ctx, domain, www)
+		if !hover.Is[*hover.UnknownOutcomeError](err) || retry.Wait(ctx, err) != nil {
+			return err
+		}
+	}
+}
+
+func TestWritesFailFastOnceOneHasRunOut(t *testing.T) {
+	for name, test := range map[string]struct {
+		fault sandbox.Fault
+		// tries is 0 where a Retry-After still runs.
+		tries int
+	}{"503": {sandbox.Respond(503, ""), 1}, "429": {sandbox.Throttle(""), 1}, "429 with a time": {sandbox.Throttle("10"), 0}} {
+		t.Run(name, func(t *testing.T) {
+			h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
+			client := connect(t, h)
+			tries := func(ctx context.Context) int {
+				h.TakeHistory()
+				h.Always(create, test.fault)
+				require.Error(t, createWithRetries(ctx, client))
+				return h.Traffic().Writes
+			}
+			require.Equal(t, hover.MaxAttempts, tries(t.Context()))
+			before := h.Clock.Now()
+			require.Equal(t, test.tries, tries(t.Context()))
+			require.Equal(t, before, h.Clock.Now())
+
+			require.Equal(t, hover.MaxAttempts, tries(hover.WithFullRetries(t.Context())))
+			h.Clock.Advance(30 * time.Second)
+			require.Equal(t, hover.MaxAttempts, tries(t.Context()))
+
+			h.Times(2, list, sandbox.Respond(503, ""))
+			require.NoError(t, read(t, client), "reads keep their retries")
+			require.NoError(t, createWithRetries(t.Context(), client))
+			require.Equal(t, hover.MaxAttempts, tries(t.Context()))
+		})
+	}
+}
