@@ -59,10 +59,10 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 	case len(domains) == 0:
 		d.line("skipped", "the other calls: the account has no domain")
 	default:
-		listed := domains[max(i, 0)].Listed
+		domain := domains[max(i, 0)]
 		// Without a working listing, the test record could not be cleaned up.
-		if canList := d.tryReads(ctx, listed); canList && writeDomain != "" {
-			err = d.tryWrites(ctx, listed)
+		if canList := d.tryReads(ctx, domain); canList && writeDomain != "" {
+			err = d.tryWrites(ctx, domain)
 		} else {
 			d.line("skipped", "record writes: they need --write DOMAIN and a working listing")
 		}
@@ -96,6 +96,10 @@ func (d *doctor) judgeSignIn(err error) {
 		_, answered := d.last(call)
 		return !answered
 	})
+	if len(steps) == 0 && hover.Is[*hover.SignInPausedError](err) {
+		d.line("skipped", "the sign-in: it is paused after earlier ones were refused or throttled")
+		return
+	}
 	if len(steps) == 0 && !hover.Is[*hover.UnavailableError](err) {
 		d.line("skipped", "the sign-in: it needs HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, and no HOVER_SESSION_COOKIE")
 		return
@@ -131,15 +135,18 @@ func (d *doctor) lifetime(header http.Header) string {
 	return "until Hover ends it (no expiry is stated)"
 }
 
-func (d *doctor) tryReads(ctx context.Context, domain string) (canList bool) {
-	_, err := d.client.Domain(ctx, domain)
+func (d *doctor) tryReads(ctx context.Context, domain hover.Domain) (canList bool) {
+	_, err := d.client.Domain(ctx, domain.Listed)
 	d.judge("GET /api/domains/{domain}", err)
-	_, err = d.client.AllRecords(ctx)
-	d.judge("GET /api/dns", err)
-	_, err = d.client.Forward(ctx, domain)
+	zones, err := d.client.AllRecords(ctx)
+	listedAll := d.judge("GET /api/dns", err)
+	_, err = d.client.Forward(ctx, domain.Listed)
 	d.judge("GET /api/control_panel/forwards/{domain}", err)
-	_, err = d.client.Records(ctx, domain)
+	entries, err := d.client.Records(ctx, domain.Listed)
 	canList = d.judge(listRecords, err)
+	if listedAll && canList {
+		d.answer("the two listings hold as many records", yesOrNo(len(zones[domain.Name]) == len(entries)))
+	}
 
 	d.seen = nil
 	_, err = d.client.Records(ctx, "not-in-the-account.invalid")

@@ -131,3 +131,40 @@ func TestFailedCleanUpNamesTheRecord(t *testing.T) {
 	_, err := examine(t.Context(), t, h)
 	require.ErrorContains(t, err, "delete the records named "+h.Domain(sandboxtest.Domain).Records[3].Name)
 }
+
+func TestUntidyListingsAreReportedAndLeaveNothing(t *testing.T) {
+	for says, quirks := range map[string]sandbox.Quirks{
+		"a listing lags behind a write: yes":        {LaggingListing: true},
+		"the two listings hold as many records: no": {EmptyEntries: true},
+		"a CSRF token is needed: yes":               {CSRFAs401: true},
+		"reply.domain.dns[].name is null, expected": {NewIDOnUpdate: true, NullFields: sandbox.NullFields{Name: true, Content: true, TTL: true, Everywhere: true}},
+	} {
+		h := sandboxtest.Start(t, sandboxtest.With(quirks))
+		report, err := examine(t.Context(), t, h)
+		require.Equal(t, quirks.NullFields.Name, err != nil, err)
+		require.Contains(t, report, says)
+		require.Contains(t, report, "the test record is gone")
+		h.Holds(sandboxtest.Defaults...)
+	}
+}
+
+func TestPausedSignInIsNotTried(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Vars["HOVER_PASSWORD"] = "wrong"
+	var report string
+	var err error
+	for range 5 {
+		report, err = examine(t.Context(), t, h)
+	}
+	require.ErrorContains(t, err, "3 sign-ins were refused")
+	require.Contains(t, report, "skipped the sign-in: it is paused")
+	require.Equal(t, 3, h.Traffic().SignIns)
+}
+
+func TestControlCharactersAreNotPrinted(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always("GET /api/domains", sandbox.Respond(422, `{"succeeded":false,"error":"\u001b[2J","\u001b[2J":1}`))
+	report, err := examine(t.Context(), t, h)
+	require.ErrorContains(t, err, `\x1b[2J`)
+	require.NotContains(t, report+err.Error(), "\x1b")
+}

@@ -86,30 +86,40 @@ func kindOf(raw json.RawMessage) string {
 	return "number"
 }
 
-// comparison gathers how a reply departs from its shape, by names and types alone.
+// mostDepartures ends the walk through a reply that is wrong all over.
+const mostDepartures = 10_000
+
+// comparison is how a reply departs from its shape, by names and types alone.
 type comparison struct{ differences, additions []string }
 
-func compare(want shape, raw json.RawMessage) comparison {
-	var c comparison
-	c.walk("", want, raw)
-	tidy := func(lines []string) []string { return slices.Compact(slices.Sorted(slices.Values(lines))) }
-	return comparison{tidy(c.differences), tidy(c.additions)}
+// shapeWalk gathers a comparison, each line once.
+type shapeWalk struct {
+	differences, additions map[string]bool
+	departures             int
 }
 
-func (c *comparison) walk(path string, want shape, raw json.RawMessage) {
+func compare(want shape, raw json.RawMessage) comparison {
+	w := shapeWalk{differences: map[string]bool{}, additions: map[string]bool{}}
+	w.walk("", want, raw)
+	return comparison{slices.Sorted(maps.Keys(w.differences)), slices.Sorted(maps.Keys(w.additions))}
+}
+
+func (w *shapeWalk) differs(format string, args ...any) {
+	w.differences[fmt.Sprintf(format, args...)] = true
+	w.departures++
+}
+
+func (w *shapeWalk) walk(path string, want shape, raw json.RawMessage) {
 	if kind := kindOf(raw); want.kinds != nil && !slices.Contains(want.kinds, kind) {
-		c.differences = append(c.differences, fmt.Sprintf("reply%s is %s, expected %s", path, kind, strings.Join(want.kinds, " or ")))
+		w.differs("reply%s is %s, expected %s", path, kind, strings.Join(want.kinds, " or "))
 		return
 	}
 	var state hover.Switch
 	if want.isSwitch && json.Unmarshal(raw, &state) == nil && state == hover.Unrecognised {
-		c.differences = append(c.differences, fmt.Sprintf("reply%s is a string other than on, off and unsupported", path))
+		w.differs("reply%s is a string other than on, off and unsupported", path)
 	}
-	var elements []json.RawMessage
-	if want.elements != nil && json.Unmarshal(raw, &elements) == nil {
-		for _, element := range elements {
-			c.walk(path+"[]", *want.elements, element)
-		}
+	if want.elements != nil {
+		w.walkElements(path+"[]", *want.elements, raw)
 	}
 	var got map[string]json.RawMessage
 	if want.fields == nil || json.Unmarshal(raw, &got) != nil {
@@ -117,14 +127,26 @@ func (c *comparison) walk(path string, want shape, raw json.RawMessage) {
 	}
 	for name, field := range want.fields {
 		if value, present := got[name]; present {
-			c.walk(path+"."+name, field, value)
+			w.walk(path+"."+name, field, value)
 		} else if !field.optional {
-			c.differences = append(c.differences, fmt.Sprintf("reply%s.%s is missing", path, name))
+			w.differs("reply%s.%s is missing", path, name)
 		}
 	}
 	for name, value := range got {
 		if _, known := want.fields[name]; !known {
-			c.additions = append(c.additions, fmt.Sprintf("reply%s.%s is new (%s)", path, shownName(name), kindOf(value)))
+			w.additions[fmt.Sprintf("reply%s.%s is new (%s)", path, shownName(name), kindOf(value))] = true
+		}
+	}
+}
+
+// walkElements holds one element at a time, since an array may have millions.
+func (w *shapeWalk) walkElements(path string, want shape, array json.RawMessage) {
+	decoder := json.NewDecoder(bytes.NewReader(array))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() && w.departures < mostDepartures {
+		var element json.RawMessage
+		if err = decoder.Decode(&element); err == nil {
+			w.walk(path, want, element)
 		}
 	}
 }
@@ -145,9 +167,9 @@ func outline(raw json.RawMessage) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(got)) {
 		kind := kindOf(got[name])
-		var elements []json.RawMessage
-		if json.Unmarshal(got[name], &elements) == nil && len(elements) > 0 {
-			kind = "array of " + kindOf(elements[0])
+		var first [1]json.RawMessage
+		if json.Unmarshal(got[name], &first) == nil && first[0] != nil {
+			kind = "array of " + kindOf(first[0])
 		}
 		parts = append(parts, shownName(name)+": "+kind)
 	}

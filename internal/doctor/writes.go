@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,45 +26,74 @@ const (
 type probe struct {
 	*doctor
 	domain, name string
+	// ids are those that our writes were given, which find a record that is listed without its name.
+	ids         map[string]bool
+	listingLags bool
 }
 
-func (d *doctor) tryWrites(ctx context.Context, domain string) error {
-	p := probe{doctor: d, domain: domain, name: "_hover-doctor-" + strings.ToLower(rand.Text()[:12])}
+func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain) error {
+	p := &probe{doctor: d, domain: domain.Listed, name: "_hover-doctor-" + strings.ToLower(rand.Text()[:12]), ids: map[string]bool{}}
 	p.run(ctx)
 	// Ctrl-C ends the tests, and not the cleaning up.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
 	defer cancel()
 	if err := p.cleanUp(ctx); err != nil {
 		d.line("differs", "cleaning up: the test record may be left")
-		return fmt.Errorf("delete the records named %s from %s in the control panel, since that failed here: %w", p.name, domain, err)
+		return fmt.Errorf("delete the records named %s from %s in the control panel, since that failed here: %w", p.name, domain.Name, err)
 	}
 	d.line("held", "cleaning up: the test record is gone")
 	return nil
 }
 
-func (p probe) txt(content string, ttl int64) record.Record {
+func (p *probe) txt(content string, ttl int64) record.Record {
 	return record.Record{Name: p.name, Type: record.TXT, Content: content, TTL: ttl}
 }
 
-func (p probe) live(ctx context.Context) ([]record.Entry, error) {
-	entries, err := p.client.Records(ctx, p.domain)
-	return record.Filter(entries, func(e record.Entry) bool { return e.Name == p.name }), err
+// live lists twice, in case a listing lags one read behind a write.
+func (p *probe) live(ctx context.Context) ([]record.Entry, error) {
+	var listings [2][]record.Entry
+	for i := range listings {
+		entries, err := p.client.Records(ctx, p.domain)
+		if err != nil {
+			return nil, err
+		}
+		listings[i] = record.Filter(entries, func(e record.Entry) bool { return e.Name == p.name || p.ids[e.ID] })
+	}
+	p.listingLags = p.listingLags || !slices.Equal(listings[0], listings[1])
+	return listings[1], nil
 }
 
-func (p probe) run(ctx context.Context) {
+func (p *probe) create(ctx context.Context, r record.Record) (record.Entry, error) {
 	p.seen = nil
-	first, err := p.client.CreateRecord(ctx, p.domain, p.txt("created", record.DefaultTTL))
+	created, err := p.client.CreateRecord(ctx, p.domain, r)
+	if err == nil && created.Name == p.name {
+		p.ids[created.ID] = true
+	}
+	return created, err
+}
+
+func (p *probe) update(ctx context.Context, id string, r record.Record) error {
+	p.seen = nil
+	updated, err := p.client.UpdateRecord(ctx, p.domain, id, r)
+	if err == nil {
+		p.ids[updated.ID] = true
+	}
+	return err
+}
+
+func (p *probe) run(ctx context.Context) {
+	first, err := p.create(ctx, p.txt("created", record.DefaultTTL))
 	if !p.judge(createRecord, err) {
 		return
 	}
 	p.answer("a CSRF token is needed", yesOrNo(p.sentToken))
 
-	_, err = p.client.UpdateRecord(ctx, p.domain, first.ID, p.txt("updated", record.DefaultTTL))
-	p.judge(updateRecord, err)
+	p.judge(updateRecord, p.update(ctx, first.ID, p.txt("updated", record.DefaultTTL)))
 	held, found := p.current(ctx)
 	if !found {
 		return
 	}
+	p.answer("a listing lags behind a write", yesOrNo(p.listingLags))
 	p.answer("an update takes effect", yesOrNo(held.Content == "updated"))
 	p.answer("an update keeps the id", yesOrNo(held.ID == first.ID))
 
@@ -75,11 +105,9 @@ func (p probe) run(ctx context.Context) {
 		held = p.tryValue(ctx, held, fmt.Sprintf("a TTL of %d", ttl), p.txt("updated", ttl))
 	}
 
-	p.seen = nil
-	_, err = p.client.CreateRecord(ctx, p.domain, held.Record)
+	_, err = p.create(ctx, p.txt(cmp.Or(held.Content, "updated"), held.TTL))
 	p.answer("a duplicate", p.outcome(createRecord, err))
-	p.seen = nil
-	_, err = p.client.CreateRecord(ctx, p.domain, record.Record{Name: p.name, Type: record.CNAME, Content: "example.com", TTL: record.DefaultTTL})
+	_, err = p.create(ctx, record.Record{Name: p.name, Type: record.CNAME, Content: "example.com", TTL: record.DefaultTTL})
 	p.answer("a CNAME beside another record", p.outcome(createRecord, err))
 
 	p.seen = nil
@@ -90,7 +118,7 @@ func (p probe) run(ctx context.Context) {
 }
 
 // current goes by a listing, since the reply to an update is among the things in doubt.
-func (p probe) current(ctx context.Context) (record.Entry, bool) {
+func (p *probe) current(ctx context.Context) (record.Entry, bool) {
 	entries, err := p.live(ctx)
 	if err != nil || len(entries) != 1 {
 		p.troubled = true
@@ -100,9 +128,8 @@ func (p probe) current(ctx context.Context) (record.Entry, bool) {
 	return entries[0], true
 }
 
-func (p probe) tryValue(ctx context.Context, held record.Entry, question string, sent record.Record) record.Entry {
-	p.seen = nil
-	_, err := p.client.UpdateRecord(ctx, p.domain, held.ID, sent)
+func (p *probe) tryValue(ctx context.Context, held record.Entry, question string, sent record.Record) record.Entry {
+	err := p.update(ctx, held.ID, sent)
 	if err != nil && !hover.Is[*hover.MalformedError](err) {
 		p.answer(question, p.describe(updateRecord, err))
 		return held
@@ -117,7 +144,7 @@ func (p probe) tryValue(ctx context.Context, held record.Entry, question string,
 }
 
 // cleanUp ends only when a listing shows that nothing of the name is left.
-func (p probe) cleanUp(ctx context.Context) error {
+func (p *probe) cleanUp(ctx context.Context) error {
 	retry := p.client.NewBackoff()
 	for deleted := false; ; deleted = true {
 		entries, err := p.live(ctx)
