@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// The whole sweep runs below the CLI, in the account package. This is its sample.
+// The whole sweep runs below the CLI, in the tfrun package. This is its sample.
 
 var (
 	beforeChange = []string{"keep A 192.0.2.1", "change A 192.0.2.2", "swap A 192.0.2.3", "drop TXT old"}

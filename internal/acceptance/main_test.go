@@ -32,6 +32,10 @@ type suite struct{ *testing.M }
 func TestMain(m *testing.M) { resource.TestMain(suite{m}) }
 
 func (s suite) Run() int {
+	if testing.Short() {
+		fmt.Println("skipped with -short: these tests need Terraform or OpenTofu")
+		return 0
+	}
 	dir, err := os.MkdirTemp("", "hover-acceptance-")
 	if err != nil {
 		log.Fatal(err)

@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -23,6 +22,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
@@ -83,16 +83,17 @@ func (on target) find(named func(string) bool) (*account.Account, []record.Entry
 	if err != nil {
 		return nil, nil, err
 	}
-	view := account.New(client, on.clock)
+	view := account.New(client, account.Options{Clock: on.clock})
 	entries, err := view.Records(context.Background(), on.domain)
 	return view, record.Filter(entries, func(e record.Entry) bool { return named(e.Name) }), err
 }
 
 func (on target) remove(named func(string) bool) error {
-	view, entries, err := on.find(named)
-	for _, entry := range entries {
-		_, deleteErr := view.DeleteRecord(context.Background(), on.domain, entry)
-		err = errors.Join(err, deleteErr)
+	view, _, err := on.find(named)
+	if err == nil {
+		_, err = view.Change(context.Background(), account.Request{Domain: on.domain}, func(live account.Live) (reconcile.Plan, error) {
+			return reconcile.ForScope(live.Entries, nil, func(e record.Entry) bool { return named(e.Name) }), nil
+		})
 	}
 	return err
 }

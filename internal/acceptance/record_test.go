@@ -165,7 +165,7 @@ func TestAlteredWriteIsUndone(t *testing.T) {
 	}{
 		"cut":     {sandbox.Quirks{LongTXT: sandbox.CutLongTXT}, "key TXT " + longKey, "(ttl 900, 255 bytes) The write was undone"},
 		"refused": {sandbox.Quirks{LongTXT: sandbox.RefuseLongTXT}, "key TXT " + longKey, "The value has 400 bytes"},
-		"raised":  {sandbox.Quirks{MinTTL: 300}, "key 60 TXT new", "stored: key TXT new (ttl 300"},
+		"raised":  {sandbox.Quirks{MinTTL: 300}, "key 60 TXT new", "stored: key TXT (ttl 300, 3 bytes)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := start(t, sandboxtest.With(test.quirks))

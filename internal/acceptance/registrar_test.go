@@ -161,7 +161,8 @@ func TestEveryFormOfASwitch(t *testing.T) {
 				p.refused().says("example.com has no whois_privacy")
 				return
 			}
-			require.Zero(t, p.writes(func() { p.apply() }))
+			// A null is unknown, so even false has to be written.
+			require.Equal(t, form == sandbox.Null, p.writes(func() { p.apply() }) == 1)
 			require.Equal(t, 1, p.writes(func() { p.declare(settings(fmt.Sprint("whois_privacy = ", reads != "true"))).apply() }))
 			p.settled()
 		})

@@ -42,10 +42,9 @@ func TestIdenticalResourcesShareOneRecord(t *testing.T) {
 	p.Holds(renewed)
 
 	p.declare(singles(renewed)).refused().says("This plan removes a record of example.com that another resource keeps", "removed {", "terraform state rm")
-	p.declare(singles(renewed, token)).refused().says("that another resource keeps")
-	p.run("state", "rm", "hover_dns_record.r1")
-	p.apply()
+	p.declare(singles(renewed, token)).apply()
 	p.Holds(renewed, token)
+	p.settled()
 
 	p.run("destroy", "-auto-approve")
 	p.Holds()
@@ -112,7 +111,7 @@ func TestMovingFromAZoneToRecords(t *testing.T) {
 func TestRecordResourceInsideAZone(t *testing.T) {
 	p := start(t)
 	whole := zone(records("www A 192.0.2.1"))
-	p.declare(whole, single("token", token)).apply().says("would remove a record resource's record", token)
+	p.declare(whole, single("token", token)).apply().says("would remove a record resource's record", "_acme-challenge TXT (5 bytes)")
 	p.Holds("www A 192.0.2.1", token)
 	p.refused().says("that another resource keeps", "cover the record with the zone's ignore")
 

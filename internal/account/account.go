@@ -1,34 +1,60 @@
-// Package account is one process's view of a Hover account: a read cache, a
-// write queue per domain, writes that are safe to repeat, and who holds which record.
+// Package account reads a Hover account through a cache, and writes to it safely.
+// It serves any caller for any length of time, beside other processes of the machine.
 // Domains are named in normal spelling throughout.
 package account
 
 import (
+	"cmp"
 	"context"
+	"log/slog"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"golang.org/x/sync/semaphore"
 )
 
-// Account is safe for concurrent use, and lives for one plan or one apply.
-type Account struct {
-	// Ledger collects what the resources of one plan mean to do.
-	Ledger Ledger
+// readAge is how old a listing may be for a caller that only reads. A long plan stays within it.
+const readAge = 10 * time.Minute
 
-	client  *hover.Client
-	clock   clock.Clock
-	domains *once[map[string]*domain]
-	listing *once[listing]
+// Options are what an account takes from its surroundings. All but Clock may be nil.
+type Options struct {
+	Clock  clock.Clock
+	Logger *slog.Logger
+	// Notify tells a person at a terminal of a long wait.
+	Notify func(string)
+	// Warn takes a *NoRestorePointError, where a write goes on without a restore point.
+	Warn    func(error)
+	Backups *backup.Store
 }
 
-// listing is every domain's records at one time.
-type listing struct {
-	zones  map[string][]record.Entry
+// Account is safe for concurrent use.
+type Account struct {
+	options       Options
+	client        *hover.Client
+	locks         *domainlock.Locks
+	registrations *cache[registrations]
+	allRecords    *cache[allRecords]
+
+	mu      sync.Mutex
+	domains map[string]*domain
+}
+
+// registrations is Hover's list of domains at one time.
+type registrations struct {
+	byName map[string]registration
+	readAt time.Time
+}
+
+// registration is one domain's registration, with the write count that it is good for.
+type registration struct {
+	hover.Domain
+	count  domainlock.Count
 	readAt time.Time
 }
 
@@ -38,102 +64,94 @@ type domain struct {
 	name    string
 	// listed is the name as Hover spells it, which its calls take.
 	listed string
-	// queue is held for every write, and for the reads that fill the cache.
-	queue turn
-	// nameserversClaimed and stranded belong to whoever holds the queue.
-	nameserversClaimed bool
-	// stranded are creates that gave up waiting for a conflicting record to go.
-	stranded []record.Record
+	// turn is held for every write, and for the reads that fill the cache.
+	turn    *semaphore.Weighted
+	records *cache[listing]
 
-	mu    sync.Mutex
-	info  hover.Domain
-	cache cache
-	// claimed are the records that some resource wrote or adopted in this apply.
-	claimed   map[record.Key]bool
-	gathering *deleteBatch
+	// The rest belongs to whoever holds the turn.
+	acknowledged      acknowledgedWrites
+	savedRestorePoint bool
 }
 
 // New sends nothing.
-func New(client *hover.Client, clk clock.Clock) *Account {
-	a := &Account{client: client, clock: clk}
-	a.domains = newOnce(a.readDomains)
-	a.listing = newOnce(func(ctx context.Context) (listing, error) {
-		zones, err := client.AllRecords(ctx)
-		return listing{zones: zones, readAt: clk.Now()}, err
-	})
-	return a
+func New(client *hover.Client, options Options) *Account {
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	return &Account{
+		options: options, client: client, domains: map[string]*domain{},
+		locks:         domainlock.New(client.SessionDir(), client.EndpointKey(), options.Logger, options.Notify),
+		registrations: newCache[registrations](options.Clock), allRecords: newCache[allRecords](options.Clock),
+	}
 }
 
 // IsSandbox reports whether the account is served from this machine.
 func (a *Account) IsSandbox() bool { return a.client.IsLoopback() }
 
-func (a *Account) readDomains(ctx context.Context) (map[string]*domain, error) {
-	listed, err := a.client.Domains(ctx)
-	domains := make(map[string]*domain, len(listed))
-	for _, info := range listed {
-		domains[info.Name] = &domain{
-			account: a, name: info.Name, listed: info.Listed, queue: newTurn(), info: info, claimed: map[record.Key]bool{},
+func (a *Account) isYoungerThan(maxAge time.Duration, readAt time.Time) bool {
+	return a.options.Clock.Now().Sub(readAt) < maxAge
+}
+
+func (a *Account) listRegistrations(ctx context.Context) (map[string]registration, error) {
+	usable := func(r registrations) bool { return a.isYoungerThan(readAge, r.readAt) }
+	all, err := a.registrations.get(ctx, usable, func(ctx context.Context) (registrations, error) {
+		listed, err := a.client.Domains(ctx)
+		names := make([]string, len(listed))
+		for i, info := range listed {
+			names[i] = info.Name
 		}
-	}
-	return domains, err
+		// The names are known only now. A registrar write takes longer than this reply did, so none slips between.
+		counts, all := a.locks.SettledCounts(names), registrations{byName: map[string]registration{}, readAt: a.options.Clock.Now()}
+		for _, info := range listed {
+			all.byName[info.Name] = registration{Domain: info, count: counts[info.Name], readAt: all.readAt}
+		}
+		return all, err
+	})
+	return all.byName, err
 }
 
 func (a *Account) domain(ctx context.Context, name string) (*domain, error) {
-	domains, err := a.domains.get(ctx)
+	info, err := a.Domain(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	d, listed := domains[name]
-	if !listed {
-		return nil, &GoneError{Domain: name}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.domains[name] == nil {
+		a.domains[name] = &domain{
+			account: a, name: name, listed: info.Listed,
+			turn: semaphore.NewWeighted(1), records: newCache[listing](a.options.Clock), acknowledged: acknowledgedWrites{},
+		}
 	}
-	return d, nil
+	return a.domains[name], nil
 }
 
-// Domain gives a *GoneError only where a good listing lacks the domain.
+// Domain gives a domain's registration. It gives a *GoneError only where a good listing lacks the domain.
 func (a *Account) Domain(ctx context.Context, name string) (hover.Domain, error) {
-	d, err := a.domain(ctx, name)
-	if err != nil {
-		return hover.Domain{}, err
+	all, err := a.listRegistrations(ctx)
+	found, listed := all[name]
+	if err == nil && !listed {
+		err = &GoneError{Domain: name}
 	}
-	return d.registration(), nil
+	return found.Domain, err
 }
 
 // Domains lists the account's domains by name.
 func (a *Account) Domains(ctx context.Context) ([]hover.Domain, error) {
-	domains, err := a.domains.get(ctx)
+	all, err := a.listRegistrations(ctx)
 	var sorted []hover.Domain
-	for _, name := range slices.Sorted(maps.Keys(domains)) {
-		sorted = append(sorted, domains[name].registration())
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		sorted = append(sorted, all[name].Domain)
 	}
 	return sorted, err
 }
 
-func (d *domain) registration() hover.Domain {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.info
-}
+func (d *domain) registration() registration { return d.account.registrations.peek().byName[d.name] }
 
-// inQueue runs work when it is the domain's turn.
-func (a *Account) inQueue(ctx context.Context, name string, work func(*domain) error) error {
-	d, err := a.domain(ctx, name)
-	if err != nil {
-		return err
-	}
-	return d.queue.do(ctx, func() error { return work(d) })
-}
-
-func (d *domain) claim(records ...record.Record) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, r := range records {
-		d.claimed[r.Key()] = true
-	}
-}
-
-func (d *domain) isClaimed(entry record.Entry) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.claimed[entry.Key()]
+func (d *domain) editRegistration(edit func(*registration)) {
+	d.account.registrations.edit(func(all *registrations) {
+		if edited, listed := all.byName[d.name]; listed {
+			edit(&edited)
+			all.byName = maps.Clone(all.byName) // readers share the map
+			all.byName[d.name] = edited
+		}
+	})
 }

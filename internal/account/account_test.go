@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
@@ -17,7 +18,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
-	"pgregory.net/rapid"
 )
 
 const (
@@ -25,19 +25,36 @@ const (
 	create = "POST /api/control_panel/dns"
 )
 
-func TestMain(m *testing.M) { recordtest.RunSeeded(m) }
-
 // open stands for a new process.
 func open(t *testing.T, h *sandboxtest.Hover) *account.Account {
 	t.Helper()
 	client, err := hover.New(hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock})
 	require.NoError(t, err)
-	return account.New(client, h.Clock)
+	return account.New(client, account.Options{Clock: h.Clock})
 }
 
-func put(t *testing.T, a *account.Account, held record.Entry, line string) (record.Entry, error) {
-	written, err := a.PutRecord(t.Context(), domain, held, recordtest.Record(line))
-	return written.Entry, err
+func change(t *testing.T, a *account.Account, name string, decide func(reconcile.Situation) (reconcile.Plan, error)) (account.Result, error) {
+	return a.Change(t.Context(), account.Request{Domain: name, MaxAge: 2 * time.Minute}, func(live account.Live) (reconcile.Plan, error) {
+		return decide(reconcile.Situation{Live: live.Entries, IsSpareDefault: live.IsSpareDefault, Neighbours: reconcile.Alone{}})
+	})
+}
+
+func priorOf(held record.Entry) *reconcile.Prior {
+	if held.ID == "" {
+		return nil
+	}
+	return &reconcile.Prior{Declared: reconcile.Declared{Domain: domain, Records: []record.Record{held.Record}}, Seen: reconcile.See([]record.Entry{held})}
+}
+
+// put writes one record in place of held, which is zero for a create.
+func put(t *testing.T, a *account.Account, held record.Entry, line string) (account.Result, error) {
+	return change(t, a, domain, func(s reconcile.Situation) (reconcile.Plan, error) {
+		return reconcile.ForRecord(s, priorOf(held), recordtest.Record(line))
+	})
+}
+
+func remove(t *testing.T, a *account.Account, held record.Entry) (account.Result, error) {
+	return change(t, a, domain, func(s reconcile.Situation) (reconcile.Plan, error) { return reconcile.ForRemoval(s, *priorOf(held)) })
 }
 
 func entries(t *testing.T, a *account.Account) []record.Entry {
@@ -45,22 +62,6 @@ func entries(t *testing.T, a *account.Account) []record.Entry {
 	live, err := a.Records(t.Context(), domain)
 	require.NoError(t, err)
 	return live
-}
-
-func TestAnyZoneConvergesOnTheSandbox(t *testing.T) {
-	h := sandboxtest.Start(t, sandboxtest.With(sandboxtest.Contrary))
-	rapid.Check(t, func(r *rapid.T) {
-		var lines []string
-		for _, held := range recordtest.Untidy().Draw(r, "live") {
-			lines = append(lines, recordtest.Line(held))
-		}
-		h.Set(lines...)
-		wanted := account.Zone{Domain: domain, Records: recordtest.Valid().Draw(r, "wanted")}
-		a := open(t, h)
-		_, _, err := a.ApplyZone(t.Context(), &account.Zone{Records: record.Distinct(entries(t, a))}, wanted)
-		require.NoError(r, err)
-		require.ElementsMatch(r, wanted.Records, record.Distinct(entries(t, open(t, h))))
-	})
 }
 
 func TestCreateThatLandsLateLeavesNoCopy(t *testing.T) {
@@ -92,34 +93,6 @@ func TestCutReplacementKeepsTheOldLongKey(t *testing.T) {
 	h.Holds(old)
 }
 
-func TestLateDeleteCompletesAStrandedCreate(t *testing.T) {
-	h := sandboxtest.Start(t)
-	h.Set("www A 192.0.2.1")
-	a := open(t, h)
-	_, err := put(t, a, record.Entry{}, "www CNAME host.example.net")
-	require.True(t, hover.Is[*account.ConflictError](err), err)
-	created, err := a.DeleteRecord(t.Context(), domain, entries(t, a)[0])
-	require.NoError(t, err)
-	require.Len(t, created, 1)
-	h.Holds("www CNAME host.example.net")
-}
-
-func TestAdoptedRecordIsNeitherChangedNorDeleted(t *testing.T) {
-	h := sandboxtest.Start(t)
-	h.Set("list TXT a")
-	a := open(t, h)
-	held := entries(t, a)[0]
-	adopted, err := put(t, a, record.Entry{}, "list TXT a")
-	require.NoError(t, err)
-	require.Equal(t, held, adopted)
-
-	_, err = put(t, a, held, "list TXT b")
-	require.NoError(t, err)
-	_, err = a.DeleteRecord(t.Context(), domain, held)
-	require.NoError(t, err)
-	h.Holds("list TXT a", "list TXT b")
-}
-
 func TestWritesToRecordsThatWereDeletedByHand(t *testing.T) {
 	for _, quirks := range []sandbox.Quirks{{}, sandboxtest.Contrary} {
 		h := sandboxtest.Start(t, sandboxtest.With(quirks))
@@ -127,7 +100,7 @@ func TestWritesToRecordsThatWereDeletedByHand(t *testing.T) {
 		a := open(t, h)
 		held := entries(t, a)
 		h.Set()
-		_, err := a.DeleteRecord(t.Context(), domain, held[0])
+		_, err := remove(t, a, held[0])
 		require.NoError(t, err)
 		_, err = put(t, a, held[1], "b TXT new")
 		require.NoError(t, err)
@@ -174,7 +147,10 @@ func TestDomainsGoSideBySideAndEachInTurn(t *testing.T) {
 	var writes errgroup.Group
 	for _, name := range []string{domain, "example.org"} {
 		for _, r := range recordtest.Records("a TXT x", "b TXT x", "c TXT x") {
-			writes.Go(func() error { _, err := a.PutRecord(t.Context(), name, record.Entry{}, r); return err })
+			writes.Go(func() error {
+				_, err := change(t, a, name, func(s reconcile.Situation) (reconcile.Plan, error) { return reconcile.ForRecord(s, nil, r) })
+				return err
+			})
 		}
 	}
 	require.NoError(t, writes.Wait())
@@ -205,7 +181,8 @@ func TestFailedReadIsSharedByAllWhoWait(t *testing.T) {
 func TestReadBackFallsBackOnTheListing(t *testing.T) {
 	h := sandboxtest.Start(t)
 	h.Always("GET /api/domains/", sandbox.Respond(404, ""))
-	require.NoError(t, open(t, h).SetSwitch(t.Context(), domain, hover.Locked, false))
+	_, err := open(t, h).SetSwitch(t.Context(), domain, hover.Locked, false)
+	require.NoError(t, err)
 	require.Equal(t, sandbox.False, h.Domain(domain).Locked)
 }
 

@@ -2,115 +2,85 @@ package account
 
 import (
 	"context"
-	"slices"
+	"sync"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"golang.org/x/sync/semaphore"
 )
 
-const (
-	// maxCacheAge keeps a long apply from deciding on an old listing.
-	maxCacheAge = 2 * time.Minute
-	// failureMemory lets resources that queue behind a failed read fail with it.
-	failureMemory = 10 * time.Second
-)
+// failureAge is how long a failed read answers for later ones. Without it, each of
+// a hundred callers would spend the whole retry budget again.
+const failureAge = 30 * time.Second
 
-// cache holds a domain's records. Its slice is never changed in place, so readers share it.
-type cache struct {
-	entries []record.Entry
-	readAt  time.Time
-	// doubted is set while a write of unknown outcome may have outdated the entries.
-	doubted  bool
+// cache holds one value for all who ask, and lets one of them read it at a time.
+// Callers share the value, so they never change what it points to.
+type cache[T any] struct {
+	clock   clock.Clock
+	reading *semaphore.Weighted
+
+	mu       sync.Mutex
+	value    T
 	failure  error
 	failedAt time.Time
 }
 
-// Records gives what Hover holds for a domain. The caller must not change the slice.
-func (a *Account) Records(ctx context.Context, name string) ([]record.Entry, error) {
-	d, err := a.readable(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	return d.entries(), nil
+func newCache[T any](clk clock.Clock) *cache[T] {
+	return &cache[T]{clock: clk, reading: semaphore.NewWeighted(1)}
 }
 
-func (d *domain) entries() []record.Entry { return d.cached().entries }
-
-func (d *domain) cached() cache {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.cache
+// get gives the value if usable accepts it, and otherwise a recent failure or what read gives.
+// Usable must refuse the zero value.
+func (c *cache[T]) get(ctx context.Context, usable func(T) bool, read func(context.Context) (T, error)) (value T, err error) {
+	if cached := c.peek(); usable(cached) {
+		return cached, nil
+	}
+	if err := c.reading.Acquire(ctx, 1); err != nil {
+		return value, err
+	}
+	defer c.reading.Release(1)
+	if cached := c.peek(); usable(cached) {
+		return cached, nil
+	}
+	if err := c.recentFailure(); err != nil {
+		return value, err
+	}
+	return c.reload(ctx, read)
 }
 
-func (d *domain) editCache(edit func(*cache)) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	edit(&d.cache)
+// reload reads whatever the cache holds. A failure leaves the old value.
+func (c *cache[T]) reload(ctx context.Context, read func(context.Context) (T, error)) (value T, err error) {
+	fresh, err := read(ctx)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil {
+		c.value, c.failure = fresh, nil
+		return fresh, nil
+	}
+	if ctx.Err() == nil {
+		c.failure, c.failedAt = err, c.clock.Now()
+	}
+	return value, err
 }
 
-// readable gives a domain whose cache is good for reading. It needs the queue only where it has to read.
-func (a *Account) readable(ctx context.Context, name string) (*domain, error) {
-	d, err := a.domain(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	if c := d.cached(); !c.readAt.IsZero() && !c.doubted {
-		return d, nil
-	}
-	return d, d.queue.do(ctx, func() error { return d.load(ctx) })
-}
-
-// load makes the cache good for a write, by the cheapest read. The caller holds the queue.
-func (d *domain) load(ctx context.Context) error {
-	if d.cached().readAt.IsZero() {
-		all, err := d.account.listing.get(ctx)
-		if entries, listed := all.zones[d.name]; listed {
-			d.editCache(func(c *cache) { c.entries, c.readAt = entries, all.readAt })
-		} else {
-			tflog.Info(ctx, "Reading a domain alone, since the listing of all records failed or lacks it", map[string]any{"domain": d.name, "failed": err != nil})
-		}
-	}
-	c, now := d.cached(), d.account.clock.Now()
-	switch {
-	case !c.readAt.IsZero() && !c.doubted && now.Sub(c.readAt) < maxCacheAge:
+func (c *cache[T]) recentFailure() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.clock.Now().Sub(c.failedAt) >= failureAge {
 		return nil
-	case c.failure != nil && now.Sub(c.failedAt) < failureMemory:
-		return c.failure
-	default:
-		return d.refresh(ctx)
 	}
+	return c.failure
 }
 
-// refresh reads the domain alone. The caller holds the queue.
-func (d *domain) refresh(ctx context.Context) error {
-	entries, err := d.account.client.Records(ctx, d.listed)
-	now := d.account.clock.Now()
-	d.editCache(func(c *cache) {
-		if err == nil {
-			*c = cache{entries: entries, readAt: now}
-		} else if ctx.Err() == nil {
-			c.failure, c.failedAt = err, now
-		}
-	})
-	return err
+// peek gives the value however old it is.
+func (c *cache[T]) peek() T {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.value
 }
 
-// replace applies a write's reply to the cache.
-func (d *domain) replace(goneIDs []string, added ...record.Entry) {
-	gone := map[string]bool{}
-	for _, id := range slices.Concat(goneIDs, ids(added)) {
-		gone[id] = true
-	}
-	d.editCache(func(c *cache) {
-		c.entries = append(record.Filter(c.entries, func(e record.Entry) bool { return !gone[e.ID] }), added...)
-	})
-}
-
-func ids(entries []record.Entry) []string {
-	list := make([]string, len(entries))
-	for i, entry := range entries {
-		list[i] = entry.ID
-	}
-	return list
+func (c *cache[T]) edit(edit func(*T)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	edit(&c.value)
 }

@@ -2,103 +2,123 @@ package account
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// The first line of each error here stands alone, as the summary of a diagnostic.
+// The errors here state facts, and never quote a TXT value that was to be written.
 
 // GoneError is a domain that a good listing of the account lacks.
 type GoneError struct{ Domain string }
 
-func (e *GoneError) Error() string {
-	return fmt.Sprintf("%s is not in this Hover account\n"+
-		"Check its spelling and the account that is signed in.", e.Domain)
+func (e *GoneError) Error() string { return e.Domain + " is not in this Hover account" }
+
+// WriteError is a create or an update that failed.
+type WriteError struct {
+	Domain string
+	Record record.Record
+	Err    error
 }
 
-// UndeclaredError stops a new zone from deleting records that nobody has seen in a plan.
-type UndeclaredError struct {
+func (e *WriteError) Error() string {
+	return fmt.Sprintf("could not write %s in %s: %v", e.Record.Redacted(), e.Domain, e.Err)
+}
+
+func (e *WriteError) Unwrap() error { return e.Err }
+
+// DeleteError is a delete that failed.
+type DeleteError struct {
 	Domain  string
 	Records []record.Record
+	Err     error
 }
 
-func (e *UndeclaredError) Error() string {
-	return fmt.Sprintf(`%s has %s that this zone does not declare
-%s
-
-Creating the zone would delete what is listed here. Add it to records, cover it with ignore, or import the zone so that the plan shows its removal:
-
-  import {
-    to = hover_dns_zone.<name>
-    id = %q
-  }`, e.Domain, record.Count(len(e.Records)), record.Table(e.Domain, e.Records), e.Domain)
+func (e *DeleteError) Error() string {
+	return fmt.Sprintf("could not delete %s of %s: %v", record.Count(len(e.Records)), e.Domain, e.Err)
 }
 
-// TooManyDeletionsError is the max_deletions guard.
-type TooManyDeletionsError struct {
-	Domain  string
-	Records []record.Record
-	Limit   int64
+func (e *DeleteError) Unwrap() error { return e.Err }
+
+// SwapError is a failed swap to or from a CNAME.
+type SwapError struct {
+	Domain string
+	// Cleared were to make room.
+	Cleared []record.Record
+	Err     error
+	// PutBackErr is why they may be missing now, if they may.
+	PutBackErr error
 }
 
-func (e *TooManyDeletionsError) Error() string {
-	return fmt.Sprintf("This would delete %s of %s, and max_deletions is %d\n%s\n\n"+
-		"If that is meant, set max_deletions = %d or remove the argument. A destroy goes by the value in the state, so apply that change first.",
-		record.Count(len(e.Records)), e.Domain, e.Limit, record.Table(e.Domain, e.Records), len(e.Records))
-}
-
-// UncoveredError is a new value for a record that no plan has shown yet.
-type UncoveredError struct {
-	Domain  string
-	Records []record.Record
-}
-
-func (e *UncoveredError) Error() string {
-	return fmt.Sprintf("%s declares another value for %s that ignore covered until now\n%s\n\n"+
-		"This plan cannot show a change to what was ignored. Take two steps: drop the rule and declare the values above, apply, and then change them.",
-		e.Domain, record.Count(len(e.Records)), record.Table(e.Domain, e.Records))
-}
-
-// ConflictError is a wanted record that the CNAME rule bars.
-type ConflictError struct {
-	Domain    string
-	Conflicts []reconcile.Conflict
-	Advice    string
-}
-
-func (e *ConflictError) Error() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "A CNAME in %s would share its name with another record\n", e.Domain)
-	for _, conflict := range e.Conflicts {
-		fmt.Fprintf(&text, "  wanted:      %s\n  in the way:  %s\n\n", conflict.Wanted, conflict.Blocker)
+func (e *SwapError) Error() string {
+	if e.PutBackErr != nil {
+		return fmt.Sprintf("%v; the name may not be answering now, since putting back what made room failed too: %v", e.Err, e.PutBackErr)
 	}
-	return text.String() + e.Advice
+	return e.Err.Error() + "; the name still answers"
 }
+
+func (e *SwapError) Unwrap() error { return e.Err }
+
+// UncheckedError is a write of unknown outcome, after which Hover could not be read either.
+type UncheckedError struct{ Failure, ReadErr error }
+
+func (e *UncheckedError) Error() string {
+	if e.Failure == nil {
+		return fmt.Sprintf("whether it took effect could not be checked (%v)", e.ReadErr)
+	}
+	return fmt.Sprintf("%v; whether it took effect could not be checked (%v)", e.Failure, e.ReadErr)
+}
+
+func (e *UncheckedError) Unwrap() []error { return []error{e.ReadErr, e.Failure} }
 
 // AlteredError is a write that Hover stored as something else.
 type AlteredError struct {
 	Sent, Stored record.Record
-	// UndoErr is why the stored record is still there, if it is.
+	// UndoErr is why the write was not undone, if it was not.
 	UndoErr error
 }
 
 func (e *AlteredError) Error() string {
-	outcome := "The write was undone."
+	outcome := "the write was undone"
 	if e.UndoErr != nil {
-		outcome = fmt.Sprintf("Undoing the write failed, so correct it in the control panel: %v.", e.UndoErr)
+		outcome = fmt.Sprintf("the write could not be undone: %v", e.UndoErr)
 	}
-	return fmt.Sprintf("Hover stored something other than what was sent\n"+
-		"  sent:    %s (ttl %d, %d bytes)\n  stored:  %s (ttl %d, %d bytes)\n\n%s Declare a value that Hover keeps, such as a shorter TXT or the stored TTL.",
-		e.Sent, e.Sent.TTL, len(e.Sent.Content), e.Stored, e.Stored.TTL, len(e.Stored.Content), outcome)
+	return fmt.Sprintf("Hover stored it as %s with a TTL of %d, and %s", e.Stored.Redacted(), e.Stored.TTL, outcome)
 }
 
-// NoEffectError is a write that Hover acknowledged and did not carry out.
-type NoEffectError struct{ What, Wanted, Actual string }
+// NoRestorePointError is why a write went on without a restore point.
+type NoRestorePointError struct {
+	Domain string
+	Err    error
+}
 
-func (e *NoEffectError) Error() string {
-	return fmt.Sprintf("Hover did not change %s\n  wanted:  %s\n  actual:  %s\n\n"+
-		"Hover raised no objection, yet reading back shows no effect. Make the change in the control panel, which may say why; the next plan picks it up.",
-		e.What, e.Wanted, e.Actual)
+func (e *NoRestorePointError) Error() string {
+	return fmt.Sprintf("no restore point of %s was saved: %v", e.Domain, e.Err)
+}
+
+func (e *NoRestorePointError) Unwrap() error { return e.Err }
+
+// RegistrarError is a failed change of nameservers, a setting or the forward.
+type RegistrarError struct {
+	// What names it with its domain, as in "the forward of example.com".
+	What string
+	// Actual is empty where it was not read back.
+	Wanted, Actual string
+	// Err is nil where Hover acknowledged the write and did not carry it out.
+	Err error
+}
+
+func (e *RegistrarError) Error() string {
+	if e.Err == nil {
+		return fmt.Sprintf("Hover did not change %s to %s; it is %s", e.What, e.Wanted, e.Actual)
+	}
+	return fmt.Sprintf("could not change %s: %v", e.What, e.Err)
+}
+
+func (e *RegistrarError) Unwrap() error { return e.Err }
+
+// RegistrarEditedError is a change of nameservers or of the forward that someone else has changed since they were read.
+type RegistrarEditedError struct{ What, Was, Now string }
+
+func (e *RegistrarEditedError) Error() string {
+	return fmt.Sprintf("someone else has changed %s from %s to %s", e.What, e.Was, e.Now)
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -34,22 +35,33 @@ func (a *Account) Forward(ctx context.Context, name string) (hover.Forward, erro
 	return a.client.Forward(ctx, d.listed)
 }
 
-// SetForward writes a domain's web forward where it differs.
-func (a *Account) SetForward(ctx context.Context, name string, want hover.Forward) error {
-	describe := func(f hover.Forward) string {
-		return fmt.Sprintf("%q, stealth %t", cmp.Or(f.URL, "no forward"), f.Stealth)
-	}
-	return a.inQueue(ctx, name, func(d *domain) error {
-		read := func(ctx context.Context) (string, bool, error) {
-			actual, err := a.client.Forward(ctx, d.listed)
-			return describe(actual), SameURL(actual.URL, want.URL) && actual.Stealth == want.Stealth, err
-		}
-		if _, same, err := read(ctx); err != nil || same {
+// SetForward writes a domain's web forward where it differs. From, which may be nil, is what
+// the caller last saw. Any other forward but the wanted one is a *RegistrarEditedError.
+func (a *Account) SetForward(ctx context.Context, name string, from *hover.Forward, want hover.Forward) error {
+	return a.locked(ctx, name, func(d *domain, lock *domainlock.Turn) error {
+		live, err := a.client.Forward(ctx, d.listed)
+		if err != nil || (isForward(live, want) && !live.StealthUnknown) {
 			return err
 		}
-		return d.writeChecked(ctx, checkedWrite{
-			what: "the forward", wanted: describe(want), read: read,
+		if from != nil && live.URL != "" && !isForward(live, *from) && !isForward(live, want) {
+			return &RegistrarEditedError{What: "the forward of " + d.name, Was: describeForward(*from), Now: describeForward(live)}
+		}
+		return d.writeChecked(ctx, lock, checkedWrite{
+			what: "the forward", wanted: describeForward(want),
 			send: func(ctx context.Context) error { return a.client.SetForward(ctx, d.listed, want) },
+			read: func(ctx context.Context) (string, bool, error) {
+				actual, err := a.client.Forward(ctx, d.listed)
+				return describeForward(actual), isForward(actual, want), err
+			},
 		})
 	})
+}
+
+// isForward reports whether live is want, as far as Hover says.
+func isForward(live, want hover.Forward) bool {
+	return SameURL(live.URL, want.URL) && (live.StealthUnknown || live.Stealth == want.Stealth)
+}
+
+func describeForward(f hover.Forward) string {
+	return fmt.Sprintf("%q, stealth %t", cmp.Or(f.URL, "no forward"), f.Stealth)
 }

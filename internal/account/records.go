@@ -2,138 +2,152 @@ package account
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-const (
-	// conflictPatience is how long a create waits for another resource's delete to make room.
-	conflictPatience = 15 * time.Second
-	conflictPoll     = 50 * time.Millisecond
-
-	recordConflictAdvice = "The record in the way was not deleted in time. If this apply replaces it, create_before_destroy may be holding the delete back: " +
-		"turn that off here and on what depends on this record. Otherwise import or delete that record, or choose another name, and apply again."
-)
-
-// Written is a record that a resource now holds.
-type Written struct {
-	record.Entry
-	// Adopted means that the record was there already.
-	Adopted bool
-	// Removed are the records that it took the place of.
-	Removed []record.Record
+// Live is a domain with all its records. The caller must not change the slice.
+type Live struct {
+	hover.Domain
+	Entries []record.Entry
+	// Refusal is set by Snapshot where Hover lists the domain and will not give its
+	// records, as it may for one that was transferred away.
+	Refusal error
 }
 
-// RecordPreview is what creating one record means for those around it.
-type RecordPreview struct {
-	TakesOver []record.Record
-	// InTheWay bar the record by the CNAME rule, unless something deletes them first.
-	InTheWay []record.Record
-	// DefaultMXStays is set where Hover's own MX will answer beside the record.
-	DefaultMXStays bool
+// listing is one domain's records, with the write count that they are good for.
+type listing struct {
+	entries []record.Entry
+	count   domainlock.Count
+	readAt  time.Time
+	// confirmed is set where the domain's own call gave them, and not the listing of all domains.
+	confirmed bool
+	// doubted is set while a write of unknown outcome may have outdated them.
+	doubted bool
 }
 
-// PreviewRecord writes nothing.
-func (a *Account) PreviewRecord(ctx context.Context, name string, want record.Record) (RecordPreview, error) {
-	d, err := a.readable(ctx, name)
+// allRecords is every domain's records at one time.
+type allRecords struct {
+	zones  map[string][]record.Entry
+	counts map[string]domainlock.Count
+	readAt time.Time
+}
+
+// freshness is what a caller asks of a listing.
+type freshness struct {
+	maxAge     time.Duration
+	trustEmpty bool
+	// count is the domain's write count, for a caller that holds its lock.
+	count *domainlock.Count
+}
+
+// Records gives what Hover holds for a domain. The caller must not change the slice.
+// Where the listing of all domains shows none, the domain's own is asked too.
+func (a *Account) Records(ctx context.Context, name string) ([]record.Entry, error) {
+	live, err := a.Read(ctx, name, false)
+	return live.Entries, err
+}
+
+// Read gives a domain with its records. TrustEmpty saves the request that confirms an
+// empty listing, for a caller that expects no record.
+func (a *Account) Read(ctx context.Context, name string, trustEmpty bool) (Live, error) {
+	d, err := a.domain(ctx, name)
 	if err != nil {
-		return RecordPreview{}, err
+		return Live{}, err
 	}
-	plan, _ := d.planRecord(record.Entry{}, want)
-	preview := RecordPreview{TakesOver: plan.Removed, DefaultMXStays: d.defaultMXStays([]record.Record{want}, plan)}
-	for _, conflict := range plan.Conflicts {
-		preview.InTheWay = append(preview.InTheWay, conflict.Blocker)
+	need := freshness{maxAge: readAge, trustEmpty: trustEmpty}
+	if !d.satisfies(d.records.peek(), need) {
+		err = d.inTurn(ctx, func() error { return d.load(ctx, need) })
 	}
-	return preview, nil
+	if err != nil {
+		return Live{}, err
+	}
+	return d.live(), nil
 }
 
-func (d *domain) defaultMXStays(wanted []record.Record, plan reconcile.Plan) bool {
-	accounted := record.Keys(slices.Concat(wanted, plan.Removed))
-	return slices.ContainsFunc(d.entries(), func(e record.Entry) bool {
-		return e.Default && e.Type == record.MX && !accounted[e.Key()] &&
-			slices.ContainsFunc(wanted, func(want record.Record) bool { return want.SetKey() == e.SetKey() })
-	})
+// Snapshot reads the named domains, or with no names the whole account, sorted by name.
+// One refused domain does not bar the whole account; any other failure gives nothing.
+func (a *Account) Snapshot(ctx context.Context, names []string) ([]Live, error) {
+	all, err := a.listRegistrations(ctx)
+	if err != nil {
+		return nil, err
+	}
+	whole := len(names) == 0
+	if whole {
+		names = slices.Collect(maps.Keys(all))
+	}
+	var domains []Live
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		entries, err := a.Records(ctx, name)
+		if err != nil && (!whole || !isRefusal(err)) {
+			return nil, err
+		}
+		domains = append(domains, Live{Domain: all[name].Domain, Entries: entries, Refusal: err})
+	}
+	return domains, nil
 }
 
-// PutRecord makes a resource's record what is wanted. Held is the entry in its
-// state, or zero for a create. A record that is there already is adopted, and one
-// that another resource claimed in this apply is never changed.
-func (a *Account) PutRecord(ctx context.Context, name string, held record.Entry, want record.Record) (written Written, err error) {
-	for deadline := a.clock.Now().Add(conflictPatience); ; {
-		lastTry := !a.clock.Now().Before(deadline)
-		err = a.inQueue(ctx, name, func(d *domain) error {
-			if written, err = d.putRecord(ctx, held, want); lastTry && hover.Is[*ConflictError](err) {
-				d.strand(want)
+func (d *domain) live() Live { return Live{Domain: d.registration().Domain, Entries: d.entries()} }
+
+func (d *domain) entries() []record.Entry { return d.records.peek().entries }
+
+func (d *domain) satisfies(l listing, need freshness) bool {
+	return !l.doubted && d.account.isYoungerThan(need.maxAge, l.readAt) && (need.count == nil || *need.count == l.count) &&
+		(l.confirmed || need.trustEmpty || len(l.entries) > 0)
+}
+
+// load makes the cache as fresh as needed, by the cheapest read. The caller holds the turn.
+func (d *domain) load(ctx context.Context, need freshness) error {
+	usable := func(l listing) bool { return d.satisfies(l, need) }
+	_, err := d.records.get(ctx, usable, func(ctx context.Context) (listing, error) {
+		if need.maxAge > 0 && d.records.peek().readAt.IsZero() {
+			if shared, found := d.fromAllRecords(ctx, need.maxAge); found && usable(shared) {
+				return shared, nil
 			}
-			return err
-		})
-		if lastTry || !hover.Is[*ConflictError](err) {
-			return written, err
 		}
-		if err := a.clock.Sleep(ctx, conflictPoll); err != nil {
-			return Written{}, err
+		if need.count != nil {
+			return d.readAlone(ctx, *need.count)
 		}
-	}
-}
-
-// Defend keeps the rest of this apply from removing a record, and reports whether that came in time.
-func (a *Account) Defend(ctx context.Context, name string, r record.Record) (stillThere bool, err error) {
-	err = a.inQueue(ctx, name, func(d *domain) error {
-		err := d.load(ctx)
-		if stillThere = len(record.Copies(d.entries(), r.Key())) > 0; stillThere {
-			d.claim(r)
-		}
-		return err
+		return d.readAlone(ctx, d.account.locks.SettledCounts([]string{d.name})[d.name])
 	})
-	return stillThere, err
+	return err
 }
 
-// IsClaimed reports whether a resource wrote or adopted the record in this apply.
-func (a *Account) IsClaimed(ctx context.Context, name string, entry record.Entry) bool {
-	d, err := a.domain(context.WithoutCancel(ctx), name)
-	return err == nil && d.isClaimed(entry)
+// reload reads the domain alone, whatever is cached. The caller holds the lock.
+func (d *domain) reload(ctx context.Context) error {
+	_, err := d.records.reload(ctx, func(ctx context.Context) (listing, error) { return d.readAlone(ctx, d.records.peek().count) })
+	return err
 }
 
-func (d *domain) putRecord(ctx context.Context, held record.Entry, want record.Record) (Written, error) {
-	if err := d.load(ctx); err != nil {
-		return Written{}, err
+// fromAllRecords reports false where the listing of all domains failed, or lacks the domain or part of a record.
+func (d *domain) fromAllRecords(ctx context.Context, maxAge time.Duration) (listing, bool) {
+	a := d.account
+	all, err := a.allRecords.get(ctx, func(all allRecords) bool { return a.isYoungerThan(maxAge, all.readAt) }, a.readAllRecords)
+	entries, listed := all.zones[d.name]
+	if !listed || slices.ContainsFunc(entries, func(e record.Entry) bool { return !e.IsIdentified() }) {
+		a.options.Logger.InfoContext(ctx, "Reading a domain alone, since the listing of all records failed or lacks it", "domain", d.name, "failed", err != nil)
+		return listing{}, false
 	}
-	plan, adopted := d.planRecord(held, want)
-	if len(plan.Conflicts) > 0 {
-		return Written{}, &ConflictError{Domain: d.name, Conflicts: plan.Conflicts, Advice: recordConflictAdvice}
-	}
-	err := d.carryOut(ctx, plan)
-	copies := record.Copies(d.entries(), want.Key())
-	// Even after a failure, whatever copy is there must outlive other resources' deletes.
-	if len(copies) > 0 {
-		d.claim(want)
-	}
+	return listing{entries: entries, count: all.counts[d.name], readAt: all.readAt}, true
+}
+
+// readAllRecords takes the counts first, so that a write during the listing shows as a moved count.
+func (a *Account) readAllRecords(ctx context.Context) (allRecords, error) {
+	counts := a.locks.SettledCounts(slices.Collect(maps.Keys(a.registrations.peek().byName)))
+	zones, err := a.client.AllRecords(ctx)
+	return allRecords{zones: zones, counts: counts, readAt: a.options.Clock.Now()}, err
+}
+
+func (d *domain) readAlone(ctx context.Context, count domainlock.Count) (listing, error) {
+	entries, err := d.account.client.Records(ctx, d.listed)
 	if err != nil {
-		return Written{}, err
+		return listing{}, err
 	}
-	exact := record.Filter(copies, func(e record.Entry) bool { return e.TTL == want.TTL })
-	entry, _ := record.Locate(exact, record.Entry{Record: want, ID: held.ID})
-	return Written{Entry: entry, Adopted: adopted, Removed: plan.Removed}, nil
-}
-
-// planRecord reconciles one record. It sees one copy of the wanted record, the
-// resource's own if it has one: the others may belong to someone else.
-func (d *domain) planRecord(held record.Entry, want record.Record) (plan reconcile.Plan, adopted bool) {
-	atName := record.Filter(d.entries(), func(e record.Entry) bool { return e.Name == want.Name })
-	own, _ := record.ByID(atName, held.ID)
-	twin, exists := record.Locate(record.Copies(atName, want.Key()), record.Entry{Record: want, ID: held.ID})
-	live := record.Filter(atName, func(e record.Entry) bool { return e.Key() != want.Key() || e.ID == twin.ID })
-
-	plan = reconcile.Compute(live, []record.Record{want}, func(e record.Entry) bool {
-		inTheWay := e.Type == want.Type || e.ConflictsWith(want)
-		takenOver := held.ID == "" && inTheWay && d.registration().IsSpareDefault(e)
-		// A copy of the resource's own CNAME could not stay beside the new one.
-		ownCopy := own.ID != "" && e.Key() == own.Key() && e.ConflictsWith(want)
-		return (e == own || ownCopy || takenOver) && !d.isClaimed(e)
-	})
-	return plan, exists && twin.Key() != held.Key()
+	now := d.account.options.Clock.Now()
+	return listing{entries: d.acknowledged.outrank(entries, now), count: count, readAt: now, confirmed: true}, nil
 }

@@ -4,16 +4,22 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 const (
 	// A registry may take a moment, so an acknowledged write is read back a few times.
 	readBacks     = 3
 	readBackPause = 2 * time.Second
+	// registrationAge is how old a registration may be for a write that is decided on it.
+	registrationAge = 2 * time.Minute
 )
 
 // checkedWrite is a write that only reading back can confirm, since Hover's replies to it are unrecorded.
@@ -24,42 +30,51 @@ type checkedWrite struct {
 	read func(context.Context) (actual string, took bool, err error)
 }
 
-func (d *domain) writeChecked(ctx context.Context, write checkedWrite) error {
-	what := write.what + " of " + d.name
+func (d *domain) writeChecked(ctx context.Context, lock *domainlock.Turn, write checkedWrite) error {
+	d.advance(lock)
 	retry := d.account.client.NewBackoff()
 	for {
 		failure := write.send(ctx)
+		failed := &RegistrarError{What: write.what + " of " + d.name, Wanted: write.wanted, Err: failure}
 		if failure != nil && !hover.Is[*hover.UnknownOutcomeError](failure) {
-			return fmt.Errorf("Could not change %s\n%w", what, failure)
+			return failed
 		}
 		actual, took, err := d.readBack(ctx, write, failure == nil)
-		switch {
-		case err != nil:
-			return fmt.Errorf("Could not check the change to %s\nThe next plan will show whether it took effect: %w", what, err)
-		case took:
+		if err != nil {
+			failed.Err = &UncheckedError{Failure: failure, ReadErr: err}
+			return failed
+		}
+		if took {
 			return nil
-		case failure == nil:
-			return &NoEffectError{What: what, Wanted: write.wanted, Actual: actual}
-		case !hover.Is[*hover.UnavailableError](failure) || retry.Wait(ctx, failure) != nil:
-			return fmt.Errorf("Could not change %s\n  wanted:  %s\n  actual:  %s\n\n%w", what, write.wanted, actual, failure)
+		}
+		if failed.Actual = actual; !hover.Is[*hover.UnavailableError](failure) || retry.Wait(ctx, failure) != nil {
+			return failed
 		}
 	}
 }
 
 func (d *domain) readBack(ctx context.Context, write checkedWrite, acknowledged bool) (actual string, took bool, err error) {
-	readCtx, cancel := outlast(ctx, lookGrace)
+	readCtx, cancel := clock.WithGracePeriod(ctx, rereadGrace)
 	defer cancel()
 	for read := 1; ; read++ {
 		actual, took, err = write.read(readCtx)
-		if err != nil || took || !acknowledged || read == readBacks || d.account.clock.Sleep(ctx, readBackPause) != nil {
+		if err != nil || took || !acknowledged || read == readBacks || d.account.options.Clock.Sleep(ctx, readBackPause) != nil {
 			return actual, took, err
 		}
 	}
 }
 
-// reread updates the cached registration. The single-domain call is the less
+// currentRegistration reads again only where another process wrote, or the cached one is old.
+func (d *domain) currentRegistration(ctx context.Context, lock *domainlock.Turn) (hover.Domain, error) {
+	if cached := d.registration(); cached.count == lock.Count() && d.account.isYoungerThan(registrationAge, cached.readAt) {
+		return cached.Domain, nil
+	}
+	return d.rereadRegistration(ctx, lock)
+}
+
+// rereadRegistration updates the cached registration. The single-domain call is the less
 // certain of the two, so the listing stands in for it.
-func (d *domain) reread(ctx context.Context) (hover.Domain, error) {
+func (d *domain) rereadRegistration(ctx context.Context, lock *domainlock.Turn) (hover.Domain, error) {
 	info, err := d.account.client.Domain(ctx, d.listed)
 	if isRefusal(err) || hover.Is[*hover.MalformedError](err) {
 		all, listErr := d.account.client.Domains(ctx)
@@ -68,74 +83,90 @@ func (d *domain) reread(ctx context.Context) (hover.Domain, error) {
 		}
 	}
 	if err != nil {
+		d.editRegistration(func(r *registration) { r.readAt = time.Time{} })
 		return hover.Domain{}, err
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.info = info
+	d.editRegistration(func(r *registration) {
+		*r = registration{Domain: info, count: lock.Count(), readAt: d.account.options.Clock.Now()}
+	})
 	return info, nil
 }
 
-// SetNameservers delegates a domain to hosts that are sorted and in normal
-// spelling, and gives those that it had before.
-func (a *Account) SetNameservers(ctx context.Context, name string, hosts []string) (previous []string, err error) {
-	err = a.inQueue(ctx, name, func(d *domain) error {
-		previous = d.registration().Nameservers
-		d.nameserversClaimed = true
-		return d.setNameservers(ctx, hosts)
+// NameserverChange is a delegation to write. Hosts are sorted and in normal spelling.
+type NameserverChange struct {
+	Domain, Origin string
+	// From, where it is set, is what the caller last saw. Any other delegation but To is a *RegistrarEditedError.
+	From, To []string
+	// Skip, which may be nil, is asked once the domain is locked, and can call the write off.
+	Skip func() bool
+}
+
+// SetNameservers delegates a domain, and gives the hosts that it had before.
+func (a *Account) SetNameservers(ctx context.Context, change NameserverChange) (previous []string, err error) {
+	err = a.locked(ctx, change.Domain, func(d *domain, lock *domainlock.Turn) error {
+		info, err := d.currentRegistration(ctx, lock)
+		if previous = info.Nameservers; err != nil || slices.Equal(previous, change.To) || (change.Skip != nil && change.Skip()) {
+			return err
+		}
+		if len(change.From) > 0 && len(previous) > 0 && !slices.Equal(previous, change.From) {
+			return &RegistrarEditedError{What: "the nameservers of " + d.name, Was: HostList(change.From), Now: HostList(previous)}
+		}
+		if err := d.saveBeforeDelegating(ctx, lock, change.Origin); err != nil {
+			return err
+		}
+		return d.writeChecked(ctx, lock, checkedWrite{
+			what: "the nameservers", wanted: HostList(change.To),
+			send: func(ctx context.Context) error { return a.client.SetNameservers(ctx, d.listed, change.To) },
+			read: func(ctx context.Context) (string, bool, error) {
+				info, err := d.rereadRegistration(ctx, lock)
+				return HostList(info.Nameservers), slices.Equal(info.Nameservers, change.To), err
+			},
+		})
 	})
 	return previous, err
 }
 
-// RestoreNameservers puts hosts back, unless a resource set the delegation in this apply.
-func (a *Account) RestoreNameservers(ctx context.Context, name string, hosts []string) error {
-	err := a.inQueue(ctx, name, func(d *domain) error {
-		if d.nameserversClaimed {
-			return nil
-		}
-		return d.setNameservers(ctx, hosts)
-	})
-	if hover.Is[*GoneError](err) {
+// HostList joins hosts for a message, with any control character escaped.
+func HostList(hosts []string) string { return record.Printable(strings.Join(hosts, ", ")) }
+
+// saveBeforeDelegating goes on with a warning where Hover will not list the records, which this write does not touch.
+func (d *domain) saveBeforeDelegating(ctx context.Context, lock *domainlock.Turn, origin string) error {
+	if d.savedRestorePoint || !d.account.keepsRestorePoints() {
 		return nil
 	}
+	if err := d.load(ctx, freshness{maxAge: registrationAge, count: new(lock.Count())}); err != nil {
+		d.account.warn(ctx, &NoRestorePointError{Domain: d.name, Err: err})
+		return ctx.Err()
+	}
+	_, err := d.saveRestorePoint(ctx, origin)
 	return err
 }
 
-func (d *domain) setNameservers(ctx context.Context, hosts []string) error {
-	if slices.Equal(d.registration().Nameservers, hosts) {
-		return nil
-	}
-	return d.writeChecked(ctx, checkedWrite{
-		what: "the nameservers", wanted: strings.Join(hosts, ", "),
-		send: func(ctx context.Context) error { return d.account.client.SetNameservers(ctx, d.listed, hosts) },
-		read: func(ctx context.Context) (string, bool, error) {
-			info, err := d.reread(ctx)
-			return strings.Join(info.Nameservers, ", "), slices.Equal(info.Nameservers, hosts), err
-		},
-	})
-}
-
-// SetSwitch writes a setting unless it is known to be as wanted.
-func (a *Account) SetSwitch(ctx context.Context, name string, setting hover.Setting, on bool) error {
-	judge := func(info hover.Domain) (actual string, asWanted bool) {
-		isOn, known := info.Switches[setting].Bool()
-		if !known {
-			return "neither on nor off", false
+// SetSwitch writes a setting unless it is known to be as wanted. Confirmed is false
+// where Hover acknowledged the write and gives no value for the setting.
+func (a *Account) SetSwitch(ctx context.Context, name string, setting hover.Setting, on bool) (confirmed bool, err error) {
+	err = a.locked(ctx, name, func(d *domain, lock *domainlock.Turn) error {
+		info, err := d.currentRegistration(ctx, lock)
+		if isOn, known := info.Switches[setting].Bool(); err != nil || (known && isOn == on) {
+			confirmed = err == nil
+			return err
 		}
-		return fmt.Sprint(isOn), isOn == on
-	}
-	return a.inQueue(ctx, name, func(d *domain) error {
-		if _, asWanted := judge(d.registration()); asWanted {
-			return nil
-		}
-		return d.writeChecked(ctx, checkedWrite{
-			what: fmt.Sprintf("the %s setting", setting), wanted: fmt.Sprint(on),
-			send: func(ctx context.Context) error { return a.client.SetSwitch(ctx, d.listed, setting, on) },
+		var sendErr error
+		return d.writeChecked(ctx, lock, checkedWrite{
+			what: fmt.Sprintf("the %s setting", setting), wanted: strconv.FormatBool(on),
+			send: func(ctx context.Context) error {
+				sendErr = a.client.SetSwitch(ctx, d.listed, setting, on)
+				return sendErr
+			},
 			read: func(ctx context.Context) (string, bool, error) {
-				info, err := d.reread(ctx)
-				actual, asWanted := judge(info)
-				return actual, asWanted, err
+				info, err := d.rereadRegistration(ctx, lock)
+				isOn, known := info.Switches[setting].Bool()
+				if confirmed = known; !known {
+					return "neither on nor off", sendErr == nil && info.Switches[setting] == hover.Unset, err
+				}
+				return strconv.FormatBool(isOn), isOn == on, err
 			},
 		})
 	})
+	return confirmed, err
 }

@@ -1,54 +1,26 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
+	"slices"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// Everything here runs with the domain's queue held and its cache loaded.
+// Everything here runs with the domain locked and its cache loaded.
 
 const (
-	// lookGrace is how long after Ctrl-C we still try to learn what a write did.
-	lookGrace = 5 * time.Second
-	// repairGrace is how long after Ctrl-C we still try to undo damage.
-	repairGrace = 20 * time.Second
+	// rereadGrace is how long after Ctrl-C we still try to learn what a write did.
+	rereadGrace = 5 * time.Second
+	// undoGrace is how long after Ctrl-C we still try to undo damage.
+	undoGrace = 20 * time.Second
 )
 
 var errVanished = errors.New("the record is no longer there")
-
-// look reads the domain after a failed write, and reports whether the write may
-// go again should it prove to have had no effect. The pause comes first, to
-// give a slow write the time to land.
-func (d *domain) look(ctx context.Context, retry *hover.Backoff, failure error) (mayRepeat bool, err error) {
-	d.editCache(func(c *cache) { c.doubted = true })
-	mayRepeat = hover.Is[*hover.UnavailableError](failure) && retry.Wait(ctx, failure) == nil
-	ctx, cancel := outlast(ctx, lookGrace)
-	defer cancel()
-	if err := d.refresh(ctx); err != nil {
-		return false, fmt.Errorf("%w. Whether it took effect could not be checked (%w); the next plan will show", failure, err)
-	}
-	return mayRepeat, nil
-}
-
-// newSince finds what a write of want left behind: an entry with an id that was not there before.
-func (d *domain) newSince(before []record.Entry, want record.Record) []record.Entry {
-	return record.Filter(d.entries(), func(e record.Entry) bool {
-		cut := want.IsLongTXT() && e.SetKey() == want.SetKey() && len(e.Content) > record.TXTChunkBytes/2 && strings.HasPrefix(want.Content, e.Content)
-		if e.Key() != want.Key() && !cut {
-			return false
-		}
-		_, existed := record.ByID(before, e.ID)
-		return !existed
-	})
-}
 
 // create makes exactly one record, and leaves none if Hover stores something else.
 func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, error) {
@@ -59,11 +31,26 @@ func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, 
 	}
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if _, existed := record.ByID(before, stored.ID); !existed {
-		ctx, cancel := outlast(ctx, repairGrace)
-		defer cancel()
-		altered.UndoErr = d.remove(ctx, []record.Entry{stored})
+		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error { return d.sendDelete(ctx, []record.Entry{stored}) })
 	}
 	return record.Entry{}, altered
+}
+
+// undo runs send, unless someone else has changed or deleted the entry since we stored it.
+func (d *domain) undo(ctx context.Context, stored record.Entry, send func(context.Context) error) error {
+	ctx, cancel := clock.WithGracePeriod(ctx, undoGrace)
+	defer cancel()
+	if err := d.reload(ctx); err != nil {
+		return err
+	}
+	switch now, found := d.current(stored); {
+	case !found:
+		return nil
+	case now.Record != stored.Record:
+		return d.edited(stored, now)
+	default:
+		return send(ctx)
+	}
 }
 
 func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want record.Record) (record.Entry, error) {
@@ -71,7 +58,7 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 	for repeated := false; ; repeated = true {
 		stored, failure := d.account.client.CreateRecord(ctx, d.listed, want)
 		if failure == nil {
-			d.replace(nil, stored)
+			d.acknowledge(stored)
 			if repeated {
 				d.dropLateCopies(ctx, before, stored)
 			}
@@ -80,11 +67,12 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 		if !hover.Is[*hover.UnknownOutcomeError](failure) {
 			return record.Entry{}, failure
 		}
-		mayRepeat, err := d.look(ctx, retry, failure)
+		mayRepeat, err := d.rereadAfterFailure(ctx, retry, failure, func() bool { return len(d.newSince(before, want)) > 0 })
 		if err != nil {
 			return record.Entry{}, err
 		}
 		if landed := d.newSince(before, want); len(landed) > 0 {
+			d.acknowledge(landed[0])
 			if len(landed) > 1 {
 				d.dropLateCopies(ctx, before, landed[0])
 			}
@@ -99,12 +87,12 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 // dropLateCopies catches a first attempt that landed only after we had looked.
 // A failure is no error: the record is there, and copies read as one.
 func (d *domain) dropLateCopies(ctx context.Context, before []record.Entry, kept record.Entry) {
-	err := d.refresh(ctx)
-	if _, found := record.ByID(d.entries(), kept.ID); err == nil && found {
-		err = d.remove(ctx, record.Filter(d.newSince(before, kept.Record), func(e record.Entry) bool { return e.ID != kept.ID && e.Key() == kept.Key() }))
+	err := d.reload(ctx)
+	if _, found := d.current(kept); err == nil && found {
+		err = d.sendDelete(ctx, record.Filter(d.newSince(before, kept.Record), func(e record.Entry) bool { return e.ID != kept.ID && e.Key() == kept.Key() }))
 	}
 	if err != nil {
-		tflog.Warn(ctx, "Could not check for a duplicate after repeating a create", map[string]any{"cause": err.Error()})
+		d.account.options.Logger.WarnContext(ctx, "Could not check for a duplicate after repeating a create", "cause", err.Error())
 	}
 }
 
@@ -116,92 +104,128 @@ func (d *domain) update(ctx context.Context, old record.Entry, want record.Recor
 		if err != nil || stored.ID == old.ID {
 			return err
 		}
-		return d.remove(ctx, []record.Entry{old})
+		return d.sendDelete(ctx, []record.Entry{old})
 	}
+	before := d.entries()
 	stored, err := d.sendUpdate(ctx, old, want)
 	if errors.Is(err, errVanished) {
-		if len(record.Copies(d.entries(), want.Key())) > 0 {
-			return nil
-		}
-		_, err = d.create(ctx, want)
-		return err
+		return d.replaceVanished(ctx, before, old, want)
 	}
 	if err != nil || stored.Record == want {
 		return err
 	}
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if stored.Record != old.Record {
-		ctx, cancel := outlast(ctx, repairGrace)
-		defer cancel()
-		_, altered.UndoErr = d.sendUpdate(ctx, stored, old.Record)
+		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error {
+			_, err := d.sendUpdate(ctx, stored, old.Record)
+			return err
+		})
 	}
 	return altered
 }
 
+// replaceVanished goes on with an update whose id is gone: on the record if it was typed in again, or else by a create.
+func (d *domain) replaceVanished(ctx context.Context, before []record.Entry, old record.Entry, want record.Record) error {
+	if retyped := d.newSince(before, old.Record); len(retyped) > 0 && retyped[0].Record == old.Record {
+		return d.update(ctx, retyped[0], want)
+	}
+	if len(record.Copies(d.entries(), want.Key())) > 0 {
+		return nil
+	}
+	_, err := d.create(ctx, want)
+	return err
+}
+
+// sendUpdate gives what Hover stored for want. A value that cannot be ours is a *reconcile.EditedError.
 func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
 	before := d.entries()
 	retry := d.account.client.NewBackoff()
 	for {
 		stored, failure := d.account.client.UpdateRecord(ctx, d.listed, old.ID, want)
 		if failure == nil {
-			d.replace([]string{old.ID}, stored)
-			// This reply is only reported, never recorded, so a listing has the last word.
-			if stored.Record != want && d.refresh(ctx) == nil {
-				listed, _ := record.ByID(d.entries(), stored.ID)
-				stored = cmp.Or(listed, stored)
-			}
-			return stored, nil
+			return d.confirmUpdate(ctx, old, stored, want)
 		}
 		// A refusal may be about an id that is gone.
 		if !hover.Is[*hover.UnknownOutcomeError](failure) && !isRefusal(failure) {
 			return record.Entry{}, failure
 		}
-		mayRepeat, err := d.look(ctx, retry, failure)
+		d.doubtCreate(failure, old)
+		mayRepeat, err := d.rereadAfterFailure(ctx, retry, failure, func() bool { now, found := d.current(old); return !found || now.Record != old.Record })
 		if err != nil {
 			return record.Entry{}, err
 		}
-		now, found := record.ByID(d.entries(), old.ID)
+		now, found := d.current(old)
 		renumbered := d.newSince(before, want)
 		switch {
-		case !found && len(renumbered) > 0:
+		case !found && len(renumbered) > 0 && !isRefusal(failure):
+			d.acknowledge(renumbered[0], old)
 			return renumbered[0], nil
 		case !found:
 			return record.Entry{}, errVanished
-		case now.Record != old.Record && !isRefusal(failure):
+		case now.Record == want || (now.Key() != old.Key() && mayResultFrom(now, want) && !isRefusal(failure)):
+			d.acknowledge(now, old)
 			return now, nil
+		case now.Record != old.Record:
+			return record.Entry{}, d.edited(old, now)
 		case !mayRepeat:
 			return record.Entry{}, failure
 		}
 	}
 }
 
-// isRefusal is Hover's no to the write itself, and not to the sign-in before it.
-func isRefusal(err error) bool {
-	return hover.Is[*hover.RefusedError](err) && !hover.Is[*hover.SignInError](err)
+// confirmUpdate gives a listing the last word on a reply that differs from want, since that reply was never recorded.
+func (d *domain) confirmUpdate(ctx context.Context, old, replied record.Entry, want record.Record) (record.Entry, error) {
+	d.acknowledge(replied, old)
+	if replied.Record == want || d.reload(ctx) != nil {
+		return replied, nil //nolint:nilerr // without a listing, the reply stands
+	}
+	switch listed, found := d.current(replied); {
+	case !found:
+		return replied, nil
+	case listed.Record == replied.Record || listed.Record == want:
+		return listed, nil
+	default:
+		return record.Entry{}, d.edited(old, listed)
+	}
 }
 
-// remove deletes entries in one request. One that is gone already is no failure.
-func (d *domain) remove(ctx context.Context, entries []record.Entry) error {
+// sendDelete deletes entries in one request. One that is gone already is no failure,
+// and one that someone edits between two tries is a *reconcile.EditedError.
+func (d *domain) sendDelete(ctx context.Context, entries []record.Entry) error {
 	retry := d.account.client.NewBackoff()
 	for len(entries) > 0 {
 		failure := d.account.client.DeleteRecords(ctx, d.listed, ids(entries))
 		if failure == nil {
-			d.replace(ids(entries))
+			d.acknowledge(record.Entry{}, entries...)
 			return nil
 		}
 		if !hover.Is[*hover.UnknownOutcomeError](failure) && !isRefusal(failure) {
 			return failure
 		}
-		mayRepeat, err := d.look(ctx, retry, failure)
+		d.doubtCreate(failure, entries...)
+		stillThere := func(e record.Entry) bool { _, found := d.current(e); return found }
+		mayRepeat, err := d.rereadAfterFailure(ctx, retry, failure, func() bool { return !slices.ContainsFunc(entries, stillThere) })
 		if err != nil {
 			return err
 		}
-		live := d.entries()
-		left := record.Filter(entries, func(e record.Entry) bool { _, found := record.ByID(live, e.ID); return found })
+		left := record.Filter(entries, stillThere)
+		for _, entry := range left {
+			if now, _ := d.current(entry); now.Record != entry.Record {
+				return d.edited(entry, now)
+			}
+		}
 		if len(left) == len(entries) && !mayRepeat {
 			return failure
 		}
 		entries = left
 	}
 	return nil
+}
+
+func ids(entries []record.Entry) []string {
+	list := make([]string, len(entries))
+	for i, entry := range entries {
+		list[i] = entry.ID
+	}
+	return list
 }

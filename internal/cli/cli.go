@@ -86,11 +86,11 @@ func Run(ctx context.Context, args []string, env Environment) int {
 	case hover.Is[usageError](err):
 		env.say("Error: %v\n%s", err, commands()[i].usage())
 		return misused
-	case errors.Is(err, context.Canceled) && !strings.Contains(err.Error(), "\n"):
+	case isPlainInterrupt(err):
 		env.say("Interrupted.")
 		return failed
 	default:
-		env.say("Error: %v", err)
+		env.say("Error: %v%s", err, advice(err))
 		return failed
 	}
 }

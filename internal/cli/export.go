@@ -11,14 +11,13 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
 type exportFormat struct {
 	extension string
-	render    func(account.Holding) string
+	render    func(account.Live) string
 }
 
 const terraformExtension = ".tf"
@@ -26,7 +25,7 @@ const terraformExtension = ".tf"
 var exportFormats = map[string]exportFormat{
 	"hcl":  {terraformExtension, export.HCL},
 	"sets": {terraformExtension, export.Sets},
-	"zone": {".zone", func(h account.Holding) string { return record.FormatZoneFile(h.Name, record.Distinct(h.Entries)) }},
+	"zone": {".zone", func(h account.Live) string { return record.FormatZoneFile(h.Name, record.Distinct(h.Entries)) }},
 }
 
 // An exportJob is what the command line asks for. Without a dir it prints.
@@ -85,11 +84,10 @@ It changes nothing at Hover.
 
 // run reads everything first, so that a failure leaves no half of an export behind.
 func (job exportJob) run(ctx context.Context, env Environment) error {
-	client, err := hover.New(env.settings(), env.options())
+	hoverAccount, err := env.account()
 	if err != nil {
 		return err
 	}
-	hoverAccount := account.New(client, env.Clock)
 	env.say("Reading from Hover...")
 	holdings, err := hoverAccount.Snapshot(ctx, job.domains)
 	if err != nil {

@@ -17,12 +17,12 @@ import (
 var notInLabel = regexp.MustCompile(`[^a-z0-9-]`)
 
 // HCL gives a domain's resources with their import blocks, and nothing else, so that it fits any root module.
-func HCL(holding account.Holding) string { return resources(holding, false) }
+func HCL(holding account.Live) string { return resources(holding, false) }
 
 // Sets is HCL with the zone as record_sets, wherever that form can hold it.
-func Sets(holding account.Holding) string { return resources(holding, true) }
+func Sets(holding account.Live) string { return resources(holding, true) }
 
-func resources(holding account.Holding, asSets bool) string {
+func resources(holding account.Live, asSets bool) string {
 	var out strings.Builder
 	writeZone(&out, holding.Name, record.Distinct(holding.Entries), asSets)
 	if holding.DelegatedElsewhere() {

@@ -20,7 +20,7 @@ import (
 func TestMain(m *testing.M) { recordtest.RunSeeded(m) }
 
 func TestHCL(t *testing.T) {
-	holding := account.Holding{
+	holding := account.Live{
 		Domain: hover.Domain{Name: "1st.example", Nameservers: []string{"a.example.net", "b.example.net"}},
 		Entries: recordtest.Entries(recordtest.Records(
 			"www 300 A 192.0.2.1", "www A 192.0.2.1", `@ TXT "a" ${b}`, "bad MX nonsense", `@ CAA 0 issue "ca.example.net"`,
@@ -90,7 +90,7 @@ func TestEveryRecordIsDeclaredExactlyOrIgnored(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		entries := recordtest.Entries(rapid.SliceOfN(stored, 0, 4).Draw(t, "records"))
-		file, diags := hclsyntax.ParseConfig([]byte(export.HCL(account.Holding{Domain: hover.Domain{Name: "example.com"}, Entries: entries})), "", hcl.InitialPos)
+		file, diags := hclsyntax.ParseConfig([]byte(export.HCL(account.Live{Domain: hover.Domain{Name: "example.com"}, Entries: entries})), "", hcl.InitialPos)
 		require.False(t, diags.HasErrors(), diags)
 		zone := file.Body.(*hclsyntax.Body).Blocks[1].Body
 
@@ -121,7 +121,7 @@ func TestEveryRecordIsDeclaredExactlyOrIgnored(t *testing.T) {
 
 func TestTemplateMarksStayText(t *testing.T) {
 	for _, content := range []string{"${a}", "$${a}", "$$${a}", "$$$${a}", "%%{a}", "$%{a}", "%${a}", "a$", `\${a}`, "$ ${", "$$ %%%{"} {
-		holding := account.Holding{Domain: hover.Domain{Name: "example.com"}, Entries: recordtest.Entries(recordtest.Records("@ TXT " + content))}
+		holding := account.Live{Domain: hover.Domain{Name: "example.com"}, Entries: recordtest.Entries(recordtest.Records("@ TXT " + content))}
 		file, diags := hclsyntax.ParseConfig([]byte(export.HCL(holding)), "", hcl.InitialPos)
 		require.False(t, diags.HasErrors(), "%s: %v", content, diags)
 		list, diags := file.Body.(*hclsyntax.Body).Blocks[1].Body.Attributes["records"].Expr.Value(nil)

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func holding(lines ...string) account.Holding {
-	return account.Holding{Domain: hover.Domain{Name: "example.com"}, Entries: recordtest.Entries(recordtest.Records(lines...))}
+func holding(lines ...string) account.Live {
+	return account.Live{Domain: hover.Domain{Name: "example.com"}, Entries: recordtest.Entries(recordtest.Records(lines...))}
 }
 
 func TestSets(t *testing.T) {

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,20 +18,13 @@ func failed(diags *diag.Diagnostics, more diag.Diagnostics) bool {
 	return diags.HasError()
 }
 
-// reported adds err, if there is one. An error of several lines brings its own summary.
+// reported adds err, if there is one. Summary serves where the error's type brings none of its own.
 func reported(diags *diag.Diagnostics, summary string, err error) bool {
-	if err == nil {
-		return false
+	if err != nil {
+		worded := word(summary, err)
+		diags.AddError(worded.summary, worded.detail)
 	}
-	switch first, rest, several := strings.Cut(err.Error(), "\n"); {
-	case several:
-		diags.AddError(first, rest)
-	case errors.Is(err, context.Canceled):
-		diags.AddError("Interrupted", "The run was stopped. The next plan shows what is left to do.")
-	default:
-		diags.AddError(summary, sentence(err))
-	}
-	return true
+	return err != nil
 }
 
 // sentence turns a Go error into the detail of a diagnostic.

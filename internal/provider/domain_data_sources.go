@@ -40,7 +40,7 @@ func describeDomain(info hover.Domain) domainData {
 		return choose(value == "", types.StringNull(), types.StringValue(value))
 	}
 	flag := func(setting hover.Setting) types.Bool {
-		return choose(info.Switches[setting] == hover.Unset, types.BoolNull(), switchValue(info.Switches[setting]))
+		return switchValue(info.Switches[setting])
 	}
 	return domainData{
 		Domain: text(info.Name), Status: text(info.Status), RegisteredDate: text(info.RegisteredDate), RenewalDate: text(info.RenewalDate),

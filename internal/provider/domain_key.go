@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -71,8 +70,12 @@ func (keyedByDomain) IdentitySchema(_ context.Context, _ resource.IdentitySchema
 	}
 }
 
-// ImportState leaves all but the key to Read.
 func (keyedByDomain) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	importDomain(ctx, req, resp)
+}
+
+// importDomain leaves all but the key to Read.
+func importDomain(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	given := domainIdentity{req.ID}
 	if req.ID == "" && req.Identity != nil && failed(&resp.Diagnostics, req.Identity.Get(ctx, &given)) {
 		return
@@ -121,9 +124,6 @@ func (p *hoverProvider) registration(ctx context.Context, domain string, diags *
 		return nil, hover.Domain{}
 	}
 	info, err := c.Domain(ctx, domain)
-	if hover.Is[*account.GoneError](err) {
-		err = fmt.Errorf("%w If the domain has expired or moved away, remove what is declared in it from the configuration, or run destroy with -refresh=false.", err)
-	}
 	if reported(diags, readFailure, err) {
 		return nil, hover.Domain{}
 	}

@@ -99,7 +99,7 @@ func (r *forwardResource) review(ctx context.Context, domain string, diags *diag
 	summary := "The apex of " + domain + " does not point at Hover"
 	if info.DelegatedElsewhere() {
 		diags.AddWarning(summary, fmt.Sprintf("The domain is delegated to %s. The forward works only while that host gives the apex the address %s.",
-			strings.Join(info.Nameservers, ", "), hover.ParkingAddress))
+			account.HostList(info.Nameservers), hover.ParkingAddress))
 		return
 	}
 	entries, err := c.Records(ctx, domain)
@@ -128,26 +128,35 @@ func (r *forwardResource) Read(ctx context.Context, req resource.ReadRequest, re
 		return
 	}
 	state.URL = choose(account.SameURL(state.URL.ValueString(), live.URL), state.URL, types.StringValue(live.URL))
-	state.Stealth = types.BoolValue(live.Stealth)
+	state.Stealth = types.BoolValue(live.Stealth || (live.StealthUnknown && state.Stealth.ValueBool()))
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
 func (r *forwardResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	r.write(ctx, req.Plan, &resp.Diagnostics, &resp.State, resp.Identity)
+	r.write(ctx, nil, req.Plan, &resp.Diagnostics, &resp.State, resp.Identity)
 }
 
 func (r *forwardResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	r.write(ctx, req.Plan, &resp.Diagnostics, &resp.State, resp.Identity)
+	var state forwardModel
+	if !failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
+		r.write(ctx, new(state.forward()), req.Plan, &resp.Diagnostics, &resp.State, resp.Identity)
+	}
 }
 
-func (r *forwardResource) write(ctx context.Context, plan tfsdk.Plan, diags *diag.Diagnostics, state *tfsdk.State, identity *tfsdk.ResourceIdentity) {
+func (m forwardModel) forward() hover.Forward {
+	return hover.Forward{URL: strings.TrimSpace(m.URL.ValueString()), Stealth: m.Stealth.ValueBool()}
+}
+
+func (r *forwardResource) write(ctx context.Context, from *hover.Forward, plan tfsdk.Plan, diags *diag.Diagnostics, state *tfsdk.State, identity *tfsdk.ResourceIdentity) {
 	var model forwardModel
 	c := r.provider.connect(diags)
 	if failed(diags, plan.Get(ctx, &model)) {
 		return
 	}
-	want := hover.Forward{URL: strings.TrimSpace(model.URL.ValueString()), Stealth: model.Stealth.ValueBool()}
-	if !reported(diags, "Could not change the forward of "+model.domain(), c.SetForward(ctx, model.domain(), want)) {
+	// An unknown URL may turn out to be the old one, and then the plan showed no change.
+	want := model.forward()
+	unchanged := from != nil && account.SameURL(from.URL, want.URL) && from.Stealth == want.Stealth
+	if unchanged || !reported(diags, "Could not change the forward of "+model.domain(), c.SetForward(ctx, model.domain(), from, want)) {
 		save(ctx, diags, state, identity, model, model.identity())
 	}
 }

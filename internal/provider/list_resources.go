@@ -14,6 +14,7 @@ import (
 
 var (
 	_ list.ListResource = (*recordResource)(nil)
+	_ list.ListResource = (*recordSetResource)(nil)
 	_ list.ListResource = (*zoneResource)(nil)
 )
 
@@ -24,9 +25,9 @@ func domainFilter() schema.Attribute {
 	}
 }
 
-func (r *recordResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "Finds records to import. Types that cannot be written are left out, and copies are listed once.",
+func recordFilterSchema(description string) schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: description,
 		Attributes: map[string]schema.Attribute{
 			"domain": domainFilter(),
 			"name":   schema.StringAttribute{Optional: true, MarkdownDescription: nameFilterDescription},
@@ -35,24 +36,53 @@ func (r *recordResource) ListResourceConfigSchema(_ context.Context, _ list.List
 	}
 }
 
-func (r *recordResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+func importable(entries []record.Entry) []record.Entry {
+	return record.Filter(entries, func(e record.Entry) bool { return record.Writable(e.Type) && e.IsIdentified() })
+}
+
+// listRecords hands results the entries of each domain that pass the list's filter: once each, and in display order.
+func (p *hoverProvider) listRecords(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream, results func(domain string, entries []record.Entry) []list.ListResult) {
 	var filter recordFilter
 	diags := req.Config.Get(ctx, &filter)
-	stream.Results = slices.Values(r.provider.listDomains(ctx, req, filter.Domain, diags, func(domain string, entries []record.Entry) ([]list.ListResult, error) {
+	stream.Results = slices.Values(p.listDomains(ctx, req, filter.Domain, diags, func(domain string, entries []record.Entry) ([]list.ListResult, error) {
 		entries, err := filter.apply(domain, entries)
 		if err != nil && !filter.Domain.IsNull() {
 			return nil, err
 		}
-		distinct, _ := record.Collapse(record.Filter(entries, func(e record.Entry) bool { return record.Writable(e.Type) }))
-		var results []list.ListResult
-		for _, entry := range distinct {
+		distinct, _ := record.Collapse(importable(entries))
+		return results(domain, distinct), nil
+	}))
+}
+
+func (r *recordResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = recordFilterSchema("Finds records to import. Types that cannot be written are left out, and copies are listed once.")
+}
+
+func (r *recordResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	r.provider.listRecords(ctx, req, stream, func(domain string, entries []record.Entry) (results []list.ListResult) {
+		for _, entry := range entries {
 			model := newRecordModel(domain, entry)
 			shown := entry.Record
 			shown.Name = entry.FQDN(domain)
 			results = append(results, listResult(ctx, req, shown.String(), model, model.identity()))
 		}
-		return results, nil
-	}))
+		return results
+	})
+}
+
+func (r *recordSetResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = recordFilterSchema("Finds record sets to import: one for each name and type. Types that cannot be written are left out.")
+}
+
+func (r *recordSetResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	r.provider.listRecords(ctx, req, stream, func(domain string, entries []record.Entry) (results []list.ListResult) {
+		for _, set := range bySet(record.Records(entries)) {
+			model := newRecordSetModel(domain, set[0].SetKey())
+			model.setFromLive(set)
+			results = append(results, listResult(ctx, req, record.Printable(set[0].FQDN(domain))+" "+set[0].Type, model, model.identity()))
+		}
+		return results
+	})
 }
 
 func (r *zoneResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
@@ -66,8 +96,10 @@ func (r *zoneResource) List(ctx context.Context, req list.ListRequest, stream *l
 	var only types.String
 	diags := req.Config.GetAttribute(ctx, path.Root("domain"), &only)
 	stream.Results = slices.Values(r.provider.listDomains(ctx, req, only, diags, func(domain string, entries []record.Entry) ([]list.ListResult, error) {
-		model := zoneModel{domainKey: keyOf(domain), Ignore: types.ListNull(ruleAttributes.Type())}
-		model.hold(entries)
+		model := zoneModel{
+			domainKey: keyOf(domain), RecordSets: types.MapNull(recordSetObject), Ignore: types.ListNull(ruleAttributes.Type()), DeleteOnDestroy: types.BoolValue(false),
+		}
+		model.setFromLive(record.Distinct(importable(entries)))
 		return []list.ListResult{listResult(ctx, req, domain, model, model.identity())}, nil
 	}))
 }
@@ -105,6 +137,8 @@ func (p *hoverProvider) listDomains(ctx context.Context, req list.ListRequest, o
 	}
 	if len(results) > 0 {
 		results[0].Diagnostics.Append(diags...)
+	} else if len(diags) > 0 {
+		results = []list.ListResult{{Diagnostics: diags}}
 	}
 	return results
 }

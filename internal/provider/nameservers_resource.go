@@ -16,6 +16,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 var (
@@ -50,20 +51,18 @@ func normalHosts(set types.Set) []string {
 	return hosts
 }
 
-func hostSet(hosts []string) types.Set {
-	elements := make([]attr.Value, len(hosts))
-	for i, host := range hosts {
-		elements[i] = types.StringValue(host)
+// delegation gives the record that stands for the hosts in the ledger, once all of them are known.
+func (m nameserversModel) delegation() []record.Record {
+	hosts := normalHosts(m.Nameservers)
+	if len(hosts) == 0 || len(hosts) != len(m.Nameservers.Elements()) {
+		return nil
 	}
-	return types.SetValueMust(types.StringType, elements)
+	return []record.Record{{Name: record.Apex, Type: tfrun.Delegation, Content: strings.Join(hosts, ", "), TTL: record.DefaultTTL}}
 }
 
-// intent gives the resource a role in the domain's delegation, once all of its hosts are known.
-func (m nameserversModel) intent(role account.Role) account.Intent {
-	intent := account.Intent{Domain: m.domain()}
-	if hosts := normalHosts(m.Nameservers); len(hosts) > 0 && len(hosts) == len(m.Nameservers.Elements()) {
-		intent.Add(role, record.Record{Name: record.Apex, Type: account.Delegation, Content: strings.Join(hosts, ", "), TTL: record.DefaultTTL})
-	}
+func (m nameserversModel) intent(role tfrun.Role) *tfrun.Intent {
+	intent := &tfrun.Intent{Domain: m.domain(), Kind: tfrun.Nameservers}
+	intent.Add(role, m.delegation()...)
 	return intent
 }
 
@@ -133,15 +132,19 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 	case prior == nil:
 		planned.follow(nil, resp)
 		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
-			c.enterCreate(ctx, planned.intent(account.Writes), resp)
+			c.enterCreate(ctx, planned.intent(tfrun.Writes), resp)
 		}
-	case planned == nil || planned.follow(&prior.domainKey, resp):
-		r.reviewDestroy(*prior, resp)
+	case planned == nil:
+		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
+	case planned.follow(&prior.domainKey, resp):
+		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
 	default:
 		unchanged := slices.Equal(normalHosts(planned.Nameservers), normalHosts(prior.Nameservers)) && !slices.ContainsFunc(planned.Nameservers.Elements(), attr.Value.IsUnknown)
 		planned.Nameservers, planned.Previous = choose(unchanged, prior.Nameservers, planned.Nameservers), prior.Previous
 		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
-			c.enterReplaceable(ctx, planned.intent(account.Keeps), resp, nil)
+			intent := planned.intent(tfrun.Keeps)
+			intent.Sharing, planned.ID = sharingKey.get(ctx, resp.Private), guardedID(ctx, planned.ID, resp)
+			c.enterReplaceable(ctx, intent, resp, nil)
 		}
 	}
 	if planned != nil {
@@ -149,14 +152,16 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 	}
 }
 
-func (r *nameserversResource) reviewDestroy(state nameserversModel, resp *resource.ModifyPlanResponse) {
+func (r *nameserversResource) reviewDestroy(ctx context.Context, state nameserversModel, fate tfrun.Fate, resp *resource.ModifyPlanResponse) {
 	current, previous := normalHosts(state.Nameservers), normalHosts(state.Previous)
 	switch {
 	case !state.RestoreOnDestroy.ValueBool():
 		resp.Diagnostics.AddWarning(state.domain()+" keeps its nameservers", fmt.Sprintf(
-			"It stays delegated to %s. To have %s put back, apply restore_on_destroy = true first.", strings.Join(current, ", "), strings.Join(previous, ", ")))
+			"It stays delegated to %s. To have %s put back, apply restore_on_destroy = true first.", account.HostList(current), account.HostList(previous)))
 	case !slices.Equal(current, previous):
-		r.provider.enterDestroy(state.intent(account.Drops), &resp.Diagnostics)
+		intent := state.intent(tfrun.Drops)
+		intent.Fate = fate
+		r.provider.enterDestroy(ctx, intent, resp)
 	}
 }
 
@@ -175,11 +180,12 @@ func (r *nameserversResource) Read(ctx context.Context, req resource.ReadRequest
 		return
 	}
 	if state.Nameservers.IsNull() || !slices.Equal(normalHosts(state.Nameservers), info.Nameservers) {
-		state.Nameservers = hostSet(info.Nameservers)
+		state.Nameservers = stringSet(info.Nameservers)
 	}
 	if state.Previous.IsNull() { // after an import
-		state.Previous, state.RestoreOnDestroy = hostSet(hover.DefaultNameservers()), types.BoolValue(false)
+		state.Previous, state.RestoreOnDestroy = stringSet(hover.DefaultNameservers()), types.BoolValue(false)
 	}
+	c.noteRefresh(ctx, resp.Private, state.domain(), tfrun.Nameservers, state.delegation())
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
@@ -189,40 +195,59 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	previous, err := c.SetNameservers(ctx, plan.domain(), normalHosts(plan.Nameservers))
+	previous, err := c.SetNameservers(ctx, plan.domain(), nil, normalHosts(plan.Nameservers))
 	if err != nil && len(previous) > 0 {
 		// Should the write have landed after all, the rerun can no longer learn these.
-		err = fmt.Errorf("%w\n\nBefore this apply the nameservers were %s.", err, strings.Join(previous, ", "))
+		worded := word("Could not change the nameservers of "+plan.domain(), err)
+		worded.detail += "\n\nBefore this apply the nameservers were " + account.HostList(previous) + "."
+		err = wordedError{worded}
 	}
-	if reported(&resp.Diagnostics, "Could not change the nameservers of "+plan.domain(), err) {
+	if c.reportedWrite(&resp.Diagnostics, "Could not change the nameservers of "+plan.domain(), err) {
 		return
 	}
 	if plan.RestoreOnDestroy.ValueBool() && slices.Equal(previous, normalHosts(plan.Nameservers)) {
 		resp.Diagnostics.AddWarning("restore_on_destroy has nothing to restore for "+plan.domain(),
 			"The domain had these nameservers already, so a destroy will leave them. To have Hover's pair put back instead, remove the resource from the state and import it.")
 	}
+	noteCreate(ctx, resp.Private, slices.Equal(previous, normalHosts(plan.Nameservers)))
 	if len(previous) == 0 {
 		previous = hover.DefaultNameservers()
 	}
-	plan.Previous = hostSet(previous)
+	plan.Previous = stringSet(previous)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
+// Update writes only a change that the plan showed.
 func (r *nameserversResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var plan nameserversModel
+	var state, plan nameserversModel
 	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	if _, err := c.SetNameservers(ctx, plan.domain(), normalHosts(plan.Nameservers)); !reported(&resp.Diagnostics, "Could not change the nameservers of "+plan.domain(), err) {
-		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
+	domain, from, to := plan.domain(), normalHosts(state.Nameservers), normalHosts(plan.Nameservers)
+	if !slices.Equal(from, to) || sharingKey.get(ctx, req.Private).Guards {
+		if _, err := c.SetNameservers(ctx, domain, from, to); c.reportedWrite(&resp.Diagnostics, "Could not change the nameservers of "+domain, err) {
+			return
+		}
+	} else if info, err := c.Domain(ctx, domain); err == nil && len(info.Nameservers) > 0 && !slices.Equal(info.Nameservers, to) {
+		warnOfOtherChanges(domain, []string{"nameservers: " + account.HostList(info.Nameservers)}, &resp.Diagnostics)
 	}
+	plan.ID = state.ID
+	noteUpdate(ctx, resp.Private)
+	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
 func (r *nameserversResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var state nameserversModel
 	c := r.provider.connect(&resp.Diagnostics)
-	if !failed(&resp.Diagnostics, req.State.Get(ctx, &state)) && state.RestoreOnDestroy.ValueBool() {
-		reported(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), c.RestoreNameservers(ctx, state.domain(), normalHosts(state.Previous)))
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || !state.RestoreOnDestroy.ValueBool() || leftKey.get(ctx, req.Private) != nil {
+		return
+	}
+	err := c.RestoreNameservers(ctx, state.domain(), normalHosts(state.Nameservers), normalHosts(state.Previous))
+	c.reportedWrite(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), err)
+	// As with withEdits, the state takes the edit that stopped the delete.
+	if info, readErr := c.Domain(ctx, state.domain()); readErr == nil && hover.Is[*account.RegistrarEditedError](err) {
+		state.Nameservers = stringSet(info.Nameservers)
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
 }

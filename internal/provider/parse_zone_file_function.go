@@ -45,5 +45,5 @@ func (parseZoneFileFunction) Run(ctx context.Context, req function.RunRequest, r
 		resp.Error = function.NewArgumentFuncError(0, err.Error())
 		return
 	}
-	resp.Error = resp.Result.Set(ctx, recordList(domain, records, nil))
+	resp.Error = resp.Result.Set(ctx, recordList(domain, records))
 }

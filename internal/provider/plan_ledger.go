@@ -1,19 +1,25 @@
 package provider
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
-// troubleMessages word what the ledger finds. Each summary takes the domain.
-var troubleMessages = map[account.Trouble]struct {
+// overlapMessages word what the ledger finds. Each summary takes the domain.
+var overlapMessages = map[tfrun.OverlapKind]struct {
 	isError         bool
 	summary, advice string
 }{
-	account.Lost: {true, "This plan removes a record of %s that another resource keeps", `The resource that keeps it would not write it again, so the record would be lost. Have Terraform forget the resource that gives it up:
+	tfrun.SameSet: {true, "Two record sets own one name and type in %s",
+		"Each would remove the other's values. Put all the values in one hover_dns_record_set, and remove the other."},
+
+	tfrun.Lost: {true, "This plan removes a record of %s that another resource keeps", `The resource that keeps it would not write it again, so the record would be lost. Have Terraform forget the resource that gives it up:
 
   removed {
     from = <its address>
@@ -22,57 +28,98 @@ var troubleMessages = map[account.Trouble]struct {
     }
   }
 
-For one instance of count or for_each, for a resource that is to get a new value or has a deposed object, or where the CLI refuses that block, run this and apply again:
+If it is a hover_dns_zone that would remove another resource's record, cover the record with the zone's ignore. If it is a hover_dns_record_set, add the value to it.
 
-  terraform state rm '<its address>'
-
-If it is a hover_dns_zone that would remove the record of a hover_dns_record, cover the record with the zone's ignore.`},
-
-	account.DefaultLost: {true, "This plan takes over a default record of %s that another resource keeps", `A new resource would replace one of Hover's default records, which another resource manages. To have both records, add the new one in the control panel and apply again, which adopts it. To let the default go, remove its resource from the configuration and run:
+For one instance of count or for_each, or where the CLI refuses that block, run this and apply again:
 
   terraform state rm '<its address>'`},
 
-	account.Clashing: {true, "A CNAME in %s would share its name with another record",
+	tfrun.DefaultLost: {true, "This plan takes over a default record of %s that another resource keeps", `A new resource would replace one of Hover's default records, which another resource manages. To have both records, add the new one in the control panel and apply again, which adopts it. To let the default go, remove its resource from the configuration and run:
+
+  terraform state rm '<its address>'`},
+
+	tfrun.Contested: {true, "One resource would remove a record of %s that another declares",
+		"A hover_dns_zone owns all that it does not ignore, and a hover_dns_record_set all of its name and type, so the two would undo each other at every apply. " +
+			"Cover the record with the ignore of the zone that is not to own it, or declare it in one resource only."},
+
+	tfrun.Clashing: {true, "A CNAME in %s would share its name with another record",
 		"Different resources declare these. A CNAME must be the only record of its name; remove or rename one."},
 
-	account.Disputed: {true, "Two resources declare one record of %s with different TTLs",
+	tfrun.Disputed: {true, "Two resources declare one record of %s with different TTLs",
 		"They would share the record and undo each other at every apply. Give both the same ttl, or remove one."},
 
-	account.Redelegated: {true, "Two resources give %s different nameservers",
+	tfrun.Redelegated: {true, "Two resources give %s different nameservers",
 		"They would undo each other at every apply. A domain takes one hover_nameservers; remove the other."},
 
-	account.Renamed: {false, "A record of %s passes from one resource to another", `One resource gives it up and another declares it, so it may be gone for a moment during the apply. If a resource was renamed, say so, and nothing is written:
+	tfrun.HandedOver: {false, "A record of %s passes from one resource to another", `One resource gives it up and another declares it, so it may be gone for a moment during the apply. If a resource was renamed, say so, and nothing is written:
 
   moved {
     from = <old address>
     to   = <new address>
-  }`},
+  }
 
-	account.Exposed: {false, "A hover_dns_zone would remove a record resource's record in %s",
-		"The zone owns all that it does not ignore, so its next plan would delete this. Cover it with the zone's ignore, or move it into the zone's records."},
+Between resources of different types, use a removed block with destroy = false.`},
+
+	tfrun.Rewritten: {false, "Two resources hold a record of %s, and one gives it up",
+		"The other is planned as an update, which keeps the record. If the first gets there before it, the record is gone for a moment and is then written again."},
+
+	tfrun.Exposed: {false, "A zone or a record set would remove a record resource's record in %s",
+		"A hover_dns_zone owns all that it does not ignore, and a hover_dns_record_set all of its name and type, so its next plan would delete this. " +
+			"Cover it with the zone's ignore, or move it into the zone or the set."},
 }
 
-// enterDestroy enters what a destroy removes, unless the provider's settings are unknown.
-func (p *hoverProvider) enterDestroy(intent account.Intent, diags *diag.Diagnostics) {
+// forgetHolders is a command that needs no address, which a provider never learns.
+const forgetHolders = `
+
+If an apply was stopped halfway, this has Terraform forget every resource that holds the record, and the next apply adopts it for those that are still declared:
+
+  terraform state list -id=%s | while IFS= read -r address; do terraform state rm "$address"; done`
+
+// enterDestroy enters the records that a destroy removes, and gives those that it will not leave to a successor.
+func (p *hoverProvider) enterDestroy(ctx context.Context, intent *tfrun.Intent, resp *resource.ModifyPlanResponse) (removed []record.Record) {
+	var superseded []record.Record
 	if c := p.connection.Load(); c != nil {
-		c.enter(intent, diags)
+		intent.Sharing = sharingKey.get(ctx, resp.Private)
+		superseded = c.enter(intent, &resp.Diagnostics)
 	}
+	leave(ctx, resp.Private, superseded)
+	for _, own := range intent.Records {
+		removed = append(removed, own.Record)
+	}
+	return removed
 }
 
-// enter checks a resource's plan against those of the resources before it.
-func (c *connection) enter(intent account.Intent, diags *diag.Diagnostics) {
-	troubles := c.Ledger.Enter(intent)
-	for trouble, records := range troubles {
-		message, worded := troubleMessages[account.Trouble(trouble)]
-		if len(records) == 0 || !worded {
+// enter checks a resource's plan against those of the resources before it, and gives what Ledger.Add took out of it.
+func (c *connection) enter(intent *tfrun.Intent, diags *diag.Diagnostics) (superseded []record.Record) {
+	overlaps, superseded := c.Ledger.Add(intent)
+	for _, overlap := range overlaps {
+		if overlap.Kind == tfrun.MixedTTLs {
+			warnOfMixedTTLs(intent.Domain, overlap.Records, diags)
 			continue
 		}
-		summary, detail := fmt.Sprintf(message.summary, intent.Domain), record.Table(intent.Domain, records)+"\n\n"+message.advice
-		if message.isError {
+		worded := overlapMessages[overlap.Kind]
+		summary, detail := fmt.Sprintf(worded.summary, intent.Domain), record.Table(intent.Domain, overlap.Records)+"\n\n"+worded.advice
+		if id := c.heldID(intent.Domain, overlap.Records[0]); overlap.Kind == tfrun.Lost && id != "" {
+			detail += fmt.Sprintf(forgetHolders, id)
+		}
+		if worded.isError {
 			diags.AddError(summary, detail)
-			return
+			break
 		}
 		diags.AddWarning(summary, detail)
 	}
-	warnOfMixedTTLs(intent.Domain, troubles[account.MixedTTLs], diags)
+	return superseded
+}
+
+// heldID gives the id under which a record resource keeps the record, or "". It is safe to paste into a shell.
+func (c *connection) heldID(domain string, r record.Record) string {
+	intents := c.Ledger.AtName(domain, r.Name)
+	i := slices.IndexFunc(intents, func(own tfrun.RecordIntent) bool { return own.Key() == r.Key() && own.ID != "" })
+	if i < 0 {
+		return ""
+	}
+	if _, err := record.ParseReference(recordID(domain, intents[i].Entry)); err != nil {
+		return ""
+	}
+	return recordID(domain, intents[i].Entry)
 }

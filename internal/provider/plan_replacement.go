@@ -3,27 +3,25 @@ package provider
 import (
 	"context"
 	"crypto/rand"
-	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
+// replacementCheck judges the destroy of the old resource, given what the new one will write.
+type replacementCheck func(successor *tfrun.Intent, diags *diag.Diagnostics)
+
+// enterReplaceable enters the intent of a resource that seems to stay. Check may be nil.
+//
 // With -replace, Terraform first plans a resource as if it stayed, and then plans
 // its create in a second call. All that links the two is the private data, which
 // it passes from one to the other. So the first leaves a ticket there.
-const ticketKey = "plan_ticket"
-
-// replacementCheck judges the destroy of the old resource, given what the new one will write.
-type replacementCheck func(successor account.Intent, diags *diag.Diagnostics)
-
-// enterReplaceable enters the intent of a resource that seems to stay. Check may be nil.
-func (c *connection) enterReplaceable(ctx context.Context, intent account.Intent, resp *resource.ModifyPlanResponse, check replacementCheck) {
+func (c *connection) enterReplaceable(ctx context.Context, intent *tfrun.Intent, resp *resource.ModifyPlanResponse, check replacementCheck) {
 	c.enter(intent, &resp.Diagnostics)
-	ticket := strconv.Quote(rand.Text())
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, ticketKey, []byte(ticket))...)
-	c.tickets.Store(ticket, replacementCheck(func(successor account.Intent, diags *diag.Diagnostics) {
+	ticket := rand.Text()
+	ticketKey.set(ctx, resp.Private, ticket)
+	c.tickets.Store(ticket, replacementCheck(func(successor *tfrun.Intent, diags *diag.Diagnostics) {
 		c.Ledger.Withdraw(intent)
 		if check != nil {
 			check(successor, diags)
@@ -32,12 +30,11 @@ func (c *connection) enterReplaceable(ctx context.Context, intent account.Intent
 }
 
 // enterCreate enters the intent of a new resource, in place of the one that it replaces.
-func (c *connection) enterCreate(ctx context.Context, intent account.Intent, resp *resource.ModifyPlanResponse) {
-	ticket, diags := resp.Private.GetKey(ctx, ticketKey)
-	if check, replaces := c.tickets.LoadAndDelete(string(ticket)); replaces {
-		check.(replacementCheck)(intent, &diags)
+func (c *connection) enterCreate(ctx context.Context, intent *tfrun.Intent, resp *resource.ModifyPlanResponse) {
+	if check, replaces := c.tickets.LoadAndDelete(ticketKey.get(ctx, resp.Private)); replaces {
+		check.(replacementCheck)(intent, &resp.Diagnostics)
 	}
-	if !failed(&resp.Diagnostics, diags) {
+	if !resp.Diagnostics.HasError() {
 		c.enter(intent, &resp.Diagnostics)
 	}
 }

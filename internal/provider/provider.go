@@ -2,13 +2,13 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -19,9 +19,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 // Address is on no registry: an unclaimed name there could deliver a stranger's binary.
@@ -47,11 +49,17 @@ type hoverProvider struct {
 
 // connection is what the resources of one plan or one apply share.
 type connection struct {
-	*account.Account
+	*tfrun.Run
 	clock      clock.Clock
 	dnsServers []string
 	// tickets holds a replacementCheck for each resource that was planned to stay.
 	tickets sync.Map
+	// hasRefreshed is set once a resource was refreshed, which Terraform does at plan and never at apply.
+	hasRefreshed atomic.Bool
+
+	mu sync.Mutex
+	// unsavedPoints wait for the write that caused them to report them.
+	unsavedPoints []error
 }
 
 type providerModel struct {
@@ -60,6 +68,7 @@ type providerModel struct {
 	TOTPSecret        types.String  `tfsdk:"totp_secret"`
 	SessionCookie     types.String  `tfsdk:"session_cookie"`
 	SessionDir        types.String  `tfsdk:"session_dir"`
+	BackupDir         types.String  `tfsdk:"backup_dir"`
 	Endpoint          types.String  `tfsdk:"endpoint"`
 	RequestsPerSecond types.Float64 `tfsdk:"requests_per_second"`
 	DNSServers        []*string     `tfsdk:"dns_servers"`
@@ -87,6 +96,11 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 				MarkdownDescription: "Where the session is kept between runs. Defaults to `terraform-provider-hover` in the user's cache folder; " +
 					"`\"off\"` keeps none. Environment: `HOVER_SESSION_DIR`.",
 			},
+			"backup_dir": schema.StringAttribute{
+				Optional: true,
+				MarkdownDescription: "Where a restore point is saved before a run first writes to a domain. Defaults to a folder in the user's state folder; " +
+					"`\"off\"` keeps none. Environment: `HOVER_BACKUP_DIR`.",
+			},
 			"endpoint": schema.StringAttribute{
 				Optional:            true,
 				MarkdownDescription: "Defaults to `" + hover.DefaultEndpoint + "`. Plain http goes to loopback only. Environment: `HOVER_ENDPOINT`.",
@@ -106,6 +120,9 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 
 func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	p.connection.Store(nil)
+	if _, err := parseAllowedDeletions(p.Getenv(allowDeletionsVariable)); err != nil {
+		resp.Diagnostics.AddError("Invalid provider settings", err.Error())
+	}
 	// The environment must not stand in for an unknown value: it may name another account.
 	if !req.Config.Raw.IsFullyKnown() {
 		return
@@ -120,7 +137,13 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 		resp.Diagnostics.AddError("Invalid provider settings", err.Error())
 		return
 	}
-	p.connection.Store(&connection{Account: account.New(client, p.Clock), clock: p.Clock, dnsServers: servers})
+	backups, err := backup.Open(config.BackupDir.ValueString(), client.EndpointKey(), p.Getenv, p.Clock)
+	if reported(&resp.Diagnostics, "Invalid provider settings", err) {
+		return
+	}
+	c := &connection{clock: p.Clock, dnsServers: servers}
+	c.Run = tfrun.New(account.New(client, account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}), p.Clock)
+	p.connection.Store(c)
 }
 
 func (m providerModel) settings() hover.Settings {
@@ -134,19 +157,16 @@ func (m providerModel) settings() hover.Settings {
 	return settings
 }
 
-func (m providerModel) dnsServers(getenv func(string) string) ([]string, error) {
-	var servers []string
-	for _, server := range m.DNSServers {
-		servers = append(servers, types.StringPointerValue(server).ValueString())
-	}
+func (m providerModel) dnsServers(getenv func(string) string) (servers []string, err error) {
 	if m.DNSServers == nil {
-		servers = strings.FieldsFunc(getenv("HOVER_DNS_SERVERS"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		servers, err = propagation.ParseServers(getenv("HOVER_DNS_SERVERS"))
 	}
-	for i, text := range servers {
-		var err error
-		if servers[i], err = propagation.ParseServer(text); err != nil {
-			return nil, errors.New("dns_servers (HOVER_DNS_SERVERS): " + err.Error())
-		}
+	for _, text := range m.DNSServers {
+		server, parseErr := propagation.ParseServer(types.StringPointerValue(text).ValueString())
+		servers, err = append(servers, server), cmp.Or(err, parseErr)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("dns_servers (HOVER_DNS_SERVERS): %w", err)
 	}
 	return servers, nil
 }
@@ -166,6 +186,7 @@ func (p *hoverProvider) connect(diags *diag.Diagnostics) *connection {
 func (p *hoverProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
 		func() resource.Resource { return &recordResource{provider: p} },
+		func() resource.Resource { return &recordSetResource{provider: p} },
 		func() resource.Resource { return &zoneResource{provider: p} },
 		func() resource.Resource { return &nameserversResource{provider: p} },
 		func() resource.Resource { return &settingsResource{provider: p} },
@@ -185,6 +206,7 @@ func (p *hoverProvider) DataSources(context.Context) []func() datasource.DataSou
 func (p *hoverProvider) ListResources(context.Context) []func() list.ListResource {
 	return []func() list.ListResource{
 		func() list.ListResource { return &recordResource{provider: p} },
+		func() list.ListResource { return &recordSetResource{provider: p} },
 		func() list.ListResource { return &zoneResource{provider: p} },
 	}
 }

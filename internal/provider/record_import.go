@@ -15,7 +15,7 @@ type recordIdentity struct {
 	RecordID string `tfsdk:"record_id"`
 }
 
-func (m recordModel) identity() recordIdentity { return recordIdentity{m.domain(), m.held().ID} }
+func (m recordModel) identity() recordIdentity { return recordIdentity{m.domain(), m.entry().ID} }
 
 func (r *recordResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{
@@ -49,7 +49,7 @@ func (r *recordResource) ImportState(ctx context.Context, req resource.ImportSta
 }
 
 func soleMatch(reference record.Reference, entries []record.Entry) (record.Entry, error) {
-	matches, _ := record.Collapse(record.Filter(entries, reference.Matches))
+	matches, _ := record.Collapse(record.Filter(entries, func(e record.Entry) bool { return e.IsIdentified() && reference.Matches(e) }))
 	switch len(matches) {
 	case 0:
 		return record.Entry{}, fmt.Errorf("there is no such record in %s; the hover_dns_records data source lists those that it has, with their ids", reference.Domain)
@@ -59,7 +59,7 @@ func soleMatch(reference record.Reference, entries []record.Entry) (record.Entry
 	}
 	var rows strings.Builder
 	for _, match := range matches {
-		fmt.Fprintf(&rows, "  %s  %s\n", recordID(reference.Domain, match), match.Record)
+		fmt.Fprintf(&rows, "  %s  %s\n", record.Printable(recordID(reference.Domain, match)), match.Record)
 	}
-	return record.Entry{}, fmt.Errorf("The import id matches %s\n%s\nImport one of them by its id.", record.Count(len(matches)), &rows)
+	return record.Entry{}, wordedError{message{"The import id matches " + record.Count(len(matches)), rows.String() + "\nImport one of them by its id."}}
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 const (
@@ -20,12 +21,10 @@ const (
 	typeDescription    = "`A`, `AAAA`, `CNAME`, `MX`, `SRV` or `TXT`."
 	contentDescription = "An address, a host, `priority host` for MX, `priority weight port host` for SRV, or text for TXT (bare or quoted)."
 	ttlDescription     = "Seconds that resolvers may keep the record. Defaults to 900."
+	valuesDescription  = "One or more contents: addresses, a host, `priority host` for MX, `priority weight port host` for SRV, or text for TXT (bare or quoted)."
+	setTTLDescription  = "Seconds that resolvers may keep the set. Defaults to 900."
 	fqdnDescription    = "The full name, in lower case and punycode, without a final dot."
 )
-
-// yieldedKey marks, in private state, a resource whose update failed after another
-// resource had adopted its record. It has no record now, and is planned again.
-const yieldedKey = "yielded"
 
 var (
 	_ resource.ResourceWithValidateConfig = (*recordResource)(nil)
@@ -46,23 +45,32 @@ type recordModel struct {
 
 func newRecordModel(domain string, entry record.Entry) recordModel {
 	model := recordModel{Domain: types.StringValue(domain)}
-	model.hold(entry)
+	model.setFromLive(entry)
 	return model
 }
 
 func (m recordModel) domain() string { return normalDomain(m.Domain) }
 
-func (m recordModel) held() record.Entry {
+func (m recordModel) entry() record.Entry {
 	_, id, _ := strings.Cut(m.ID.ValueString(), "/")
 	return record.Entry{Record: m.meaning(m.domain()), ID: id}
 }
 
-// hold makes the model describe a live entry.
-func (m *recordModel) hold(entry record.Entry) {
+// setFromLive makes the model describe a live entry.
+func (m *recordModel) setFromLive(entry record.Entry) {
 	domain := m.domain()
 	m.spelledRecord = m.refreshed(domain, entry.Record)
 	m.TTL = types.Int64Value(entry.TTL)
 	m.ID, m.FQDN = types.StringValue(recordID(domain, entry)), types.StringValue(entry.FQDN(domain))
+}
+
+// asPrior reads the model of a state. The id in it outranks any in private state, which an earlier release lacks.
+func (m recordModel) asPrior(ctx context.Context, private privateState) *reconcile.Prior {
+	held, seen := m.entry(), seenKey.get(ctx, private)
+	if seen.ID(held.Key()) != held.ID {
+		seen = reconcile.Seen{IDs: map[string]string{reconcile.Digest(held.Key()): held.ID}}
+	}
+	return &reconcile.Prior{Declared: reconcile.Declared{Domain: m.domain(), Records: []record.Record{held.Record}}, Seen: seen}
 }
 
 func recordID(domain string, entry record.Entry) string { return domain + "/" + entry.ID }
@@ -102,14 +110,15 @@ func (r *recordResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if c.unreadable(ctx, domain, err, resp) {
 		return
 	}
-	live, found := record.Locate(entries, state.held())
-	if yielded, _ := req.Private.GetKey(ctx, yieldedKey); !found || yielded != nil {
+	holding := reconcile.RefreshRecord(entries, state.entry())
+	if len(holding.Entries) == 0 || yieldedKey.get(ctx, req.Private) {
 		resp.State.RemoveResource(ctx)
 		return
 	}
-	_, copied := record.Collapse(record.Copies(entries, live.Key()))
-	warnOfCopies(domain, copied, &resp.Diagnostics)
-	state.hold(live)
+	c.warnOfHolding(domain, holding, &resp.Diagnostics)
+	state.setFromLive(holding.Entries[0])
+	seenKey.set(ctx, resp.Private, holding.Seen)
+	c.noteRefresh(ctx, resp.Private, domain, tfrun.Record, record.Records(holding.Entries))
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, state, state.identity())
 }
 
@@ -121,14 +130,16 @@ func (r *recordResource) Create(ctx context.Context, req resource.CreateRequest,
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	written, ok := c.putRecord(ctx, record.Entry{}, &plan, &resp.Diagnostics)
+	outcome, ok := c.putRecord(ctx, tfrun.RecordChange{}, &plan, resp.Private, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	if written.Adopted {
+	adopted := len(outcome.Adopted) > 0
+	if adopted {
 		resp.Diagnostics.AddWarning("Adopted a record that "+plan.domain()+" already had",
-			fmt.Sprintf("The %s record of %s was there, so no copy was made. Destroying this resource will delete it.", written.Type, written.FQDN(plan.domain())))
+			fmt.Sprintf("The %s record of %s was there, so no copy was made. Destroying this resource will delete it.", plan.entry().Type, plan.FQDN.ValueString()))
 	}
+	noteCreate(ctx, resp.Private, adopted)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
@@ -139,31 +150,35 @@ func (r *recordResource) Update(ctx context.Context, req resource.UpdateRequest,
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	// With the id known, only wait_for_dns changes.
-	if held := state.held(); plan.ID.IsUnknown() {
-		if _, ok := c.putRecord(ctx, held, &plan, &resp.Diagnostics); !ok {
-			if held.Key() != plan.held().Key() && c.IsClaimed(ctx, state.domain(), held) {
-				resp.Diagnostics.Append(resp.Private.SetKey(ctx, yieldedKey, []byte("true"))...)
-			}
-			return
-		}
-	} else {
+	held, sharing := state.entry(), sharingKey.get(ctx, req.Private)
+	changesValue := held.Key() != plan.entry().Key()
+	if !plan.ID.IsUnknown() { // only wait_for_dns changes
 		c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: state.domain(), Written: []record.Record{held.Record}}, &resp.Diagnostics)
+	} else if _, ok := c.putRecord(ctx, tfrun.RecordChange{Prior: state.asPrior(ctx, req.Private), LeavePrior: sharing.Leaves}, &plan, resp.Private, &resp.Diagnostics); !ok {
+		yieldedKey.set(ctx, resp.Private, changesValue && c.IsClaimed(state.domain(), held.Key()))
+		return
 	}
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, yieldedKey, nil)...)
+	yieldedKey.set(ctx, resp.Private, false)
+	noteUpdate(ctx, resp.Private)
+	if changesValue {
+		sharingKey.set(ctx, resp.Private, tfrun.Sharing{}) // what it adopted is no longer its record
+	}
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
-func (c *connection) putRecord(ctx context.Context, held record.Entry, plan *recordModel, diags *diag.Diagnostics) (account.Written, bool) {
+// putRecord writes the planned record, and completes the plan with its id.
+func (c *connection) putRecord(ctx context.Context, change tfrun.RecordChange, plan *recordModel, private privateState, diags *diag.Diagnostics) (tfrun.Outcome, bool) {
 	domain := plan.domain()
-	want := plan.meaning(domain)
-	written, err := c.PutRecord(ctx, domain, held, want)
-	if reported(diags, fmt.Sprintf("Could not write %s %s", want.FQDN(domain), want.Type), err) {
-		return written, false
+	change.Domain, change.Want = domain, plan.meaning(domain)
+	entry, outcome, err := c.PutRecord(ctx, change)
+	warnOfLateCreates(domain, outcome.Late, diags)
+	if c.reportedWrite(diags, fmt.Sprintf("Could not write %s %s", change.Want.FQDN(domain), change.Want.Type), err) {
+		return outcome, false
 	}
-	plan.hold(written.Entry)
-	c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: domain, Written: []record.Record{want}, Removed: written.Removed}, diags)
-	return written, true
+	plan.setFromLive(entry)
+	seenKey.set(ctx, private, reconcile.SeeAround(outcome.Entries, entry))
+	c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: domain, Written: []record.Record{change.Want}, Removed: outcome.Removed}, diags)
+	return outcome, true
 }
 
 func (r *recordResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -172,10 +187,10 @@ func (r *recordResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
 		return
 	}
-	created, err := c.DeleteRecord(ctx, state.domain(), state.held())
-	reported(&resp.Diagnostics, "Could not delete "+state.FQDN.ValueString(), err)
-	if len(created) > 0 {
-		resp.Diagnostics.AddWarning("A record that had given up waiting was created after all", record.Table(state.domain(), created)+
-			"\n\nThis delete made room for it, and the name would have been left without an answer. Apply again, and its resource adopts it.")
+	edits := c.deleteRecords(ctx, tfrun.Record, *state.asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
+	// See withEdits. A record under another id may be someone else's, so the state does not take it.
+	if len(edits) > 0 && (edits[0].Now.ID == state.entry().ID || edits[0].Now.Key() == state.entry().Key()) {
+		state.setFromLive(edits[0].Now)
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, state, state.identity())
 	}
 }

@@ -46,7 +46,7 @@ var switches = []struct {
 	{"whois_privacy", hover.WhoisPrivacy, func(m *settingsModel) *types.Bool { return &m.WhoisPrivacy }, "Whether the owner's details are kept out of WHOIS. Some TLDs lack it.", ""},
 }
 
-// switchValue reads Hover's null as off, so that false is no endless change.
+// switchValue is null where Hover says neither on nor off.
 func switchValue(state hover.Switch) types.Bool {
 	on, known := state.Bool()
 	return choose(known, types.BoolValue(on), types.BoolNull())
@@ -88,7 +88,7 @@ func (r *settingsResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		case live == hover.Unsupported:
 			resp.Diagnostics.AddAttributeError(path.Root(s.argument), fmt.Sprintf("%s has no %s", info.Name, s.argument),
 				"Hover reports that this top-level domain does not support it. Remove the argument, or set it to null for this domain.")
-		case (live == hover.On || live == hover.Unrecognised) && !wanted.ValueBool() && s.risk != "":
+		case live != hover.Off && !wanted.ValueBool() && s.risk != "" && (prior == nil || !wanted.Equal(*s.in(prior))):
 			resp.Diagnostics.AddAttributeWarning(path.Root(s.argument), fmt.Sprintf("This turns off %s for %s", s.argument, info.Name), s.risk)
 		}
 	}
@@ -107,43 +107,59 @@ func (r *settingsResource) Read(ctx context.Context, req resource.ReadRequest, r
 		return
 	}
 	for _, s := range switches {
-		*s.in(&state) = switchValue(info.Switches[s.setting])
+		// A switch that Hover gives no value for is unknown, which is no drift.
+		if live := info.Switches[s.setting]; live != hover.Unset {
+			*s.in(&state) = switchValue(live)
+		}
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
 func (r *settingsResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	if model, ok := r.write(ctx, req.Config, req.Plan, &resp.Diagnostics); ok {
+	if model, ok := r.write(ctx, settingsModel{}, req.Plan, &resp.Diagnostics); ok {
 		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, model, model.identity())
 	}
 }
 
 func (r *settingsResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	if model, ok := r.write(ctx, req.Config, req.Plan, &resp.Diagnostics); ok {
+	var state settingsModel
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
+		return
+	}
+	if model, ok := r.write(ctx, state, req.Plan, &resp.Diagnostics); ok {
 		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, model, model.identity())
 	}
 }
 
-// write goes by the configuration, since the plan also holds the switches that are left alone.
-func (r *settingsResource) write(ctx context.Context, config tfsdk.Config, plan tfsdk.Plan, diags *diag.Diagnostics) (model settingsModel, ok bool) {
-	var named settingsModel
+// write sets the switches that the plan changes from prior, and no other.
+func (r *settingsResource) write(ctx context.Context, prior settingsModel, plan tfsdk.Plan, diags *diag.Diagnostics) (model settingsModel, ok bool) {
 	c := r.provider.connect(diags)
-	if failed(diags, config.Get(ctx, &named)) || failed(diags, plan.Get(ctx, &model)) {
+	if failed(diags, plan.Get(ctx, &model)) {
 		return model, false
 	}
 	info, err := c.Domain(ctx, model.domain())
 	if reported(diags, readFailure, err) {
 		return model, false
 	}
+	var drift []string
 	for _, s := range switches {
-		if wanted := *s.in(&named); isSet(wanted) {
-			if reported(diags, fmt.Sprintf("Could not change %s of %s", s.argument, info.Name), c.SetSwitch(ctx, info.Name, s.setting, wanted.ValueBool())) {
+		switch wanted, live := *s.in(&model), switchValue(info.Switches[s.setting]); {
+		case !isSet(wanted):
+			*s.in(&model) = choose(wanted.IsUnknown(), live, wanted)
+		case !wanted.Equal(*s.in(&prior)):
+			confirmed, err := c.SetSwitch(ctx, info.Name, s.setting, wanted.ValueBool())
+			if reported(diags, fmt.Sprintf("Could not change %s of %s", s.argument, info.Name), err) {
 				return model, false
 			}
-		} else if s.in(&model).IsUnknown() {
-			*s.in(&model) = switchValue(info.Switches[s.setting])
+			if !confirmed {
+				diags.AddWarning(fmt.Sprintf("Hover does not say whether %s is on for %s", s.argument, info.Name),
+					"It accepted the change and gives no value for the setting, so the state holds the declared one. Check it in the control panel.")
+			}
+		case isSet(live) && !live.Equal(wanted):
+			drift = append(drift, fmt.Sprintf("%s: %s", s.argument, live))
 		}
 	}
+	warnOfOtherChanges(info.Name, drift, diags)
 	return model, true
 }
 

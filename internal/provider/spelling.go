@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -76,7 +77,10 @@ func (s spelledRecord) String() string {
 		}
 		return value.ValueString()
 	}
-	return record.Spec{Name: shown(s.Name), Type: shown(s.Type), Content: shown(s.Content)}.String()
+	if s.Content.IsUnknown() {
+		return fmt.Sprintf("{ name = %q, type = %q, content = (known after apply) }", shown(s.Name), shown(s.Type))
+	}
+	return record.Spec{Name: shown(s.Name), Type: shown(s.Type), Content: s.Content.ValueString()}.String()
 }
 
 // agreement says which fields are known to mean what a record has.
@@ -115,4 +119,12 @@ func choose[T attr.Value](first bool, a, b T) T {
 		return a
 	}
 	return b
+}
+
+func stringSet(texts []string) types.Set {
+	elements := make([]attr.Value, len(texts))
+	for i, text := range texts {
+		elements[i] = types.StringValue(text)
+	}
+	return types.SetValueMust(types.StringType, elements)
 }

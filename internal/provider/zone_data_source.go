@@ -45,7 +45,7 @@ func (d *zoneDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 		MarkdownDescription: "Everything that Hover holds for a domain, as records and as a zone file.",
 		Attributes: map[string]schema.Attribute{
 			"domain": domainArgument(),
-			// Terraform sees a set: see setServer.
+			// Terraform sees a set: see nestingServer.
 			"records": schema.ListNestedAttribute{
 				Computed: true, NestedObject: schema.NestedAttributeObject{Attributes: recordResults()},
 				MarkdownDescription: "The records, in the shape that the `hover_dns_zone` resource takes. Types that it cannot write are here too.",
@@ -69,6 +69,6 @@ func (d *zoneDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	distinct, copied := record.Collapse(entries)
 	warnOfCopies(domain, copied, &resp.Diagnostics)
 	records := record.Records(distinct)
-	data.Records, data.ZoneFile = recordList(domain, records, nil), types.StringValue(record.FormatZoneFile(domain, records))
+	data.Records, data.ZoneFile = recordList(domain, records), types.StringValue(record.FormatZoneFile(domain, records))
 	resp.Diagnostics.Append(resp.State.Set(ctx, data)...)
 }

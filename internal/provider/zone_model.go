@@ -1,12 +1,10 @@
 package provider
 
 import (
-	"slices"
-
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 var recordObject = types.ObjectType{AttrTypes: map[string]attr.Type{
@@ -16,6 +14,7 @@ var recordObject = types.ObjectType{AttrTypes: map[string]attr.Type{
 type zoneModel struct {
 	domainKey
 	Records         types.List   `tfsdk:"records"`
+	RecordSets      types.Map    `tfsdk:"record_sets"`
 	Ignore          types.List   `tfsdk:"ignore"`
 	DeleteOnDestroy types.Bool   `tfsdk:"delete_on_destroy"`
 	MaxDeletions    types.Int64  `tfsdk:"max_deletions"`
@@ -46,21 +45,48 @@ func (s spelledRecord) object() attr.Value {
 	return types.ObjectValueMust(recordObject.AttrTypes, map[string]attr.Value{"name": s.Name, "type": s.Type, "content": s.Content, "ttl": s.TTL})
 }
 
-// recordList spells records as the earlier list does, as far as it has them.
-func recordList(domain string, records []record.Record, earlier []spelledRecord) types.List {
-	spellings := make(map[record.Key]spelledRecord, len(earlier))
-	for _, spelled := range earlier {
-		spellings[spelled.meaning(domain).Key()] = spelled
-	}
+// recordList gives records in normal spelling, each with its TTL.
+func recordList(domain string, records []record.Record) types.List {
 	elements := make([]attr.Value, len(records))
 	for i, r := range records {
-		if spelled, found := spellings[r.Key()]; found {
-			elements[i] = spelled.refreshed(domain, r).object()
-		} else {
-			elements[i] = spell(domain, r).object()
-		}
+		elements[i] = spell(domain, r).object()
 	}
 	return types.ListValueMust(recordObject, elements)
+}
+
+// list spells records as the earlier ones do, as far as it has them. Any other omits the default
+// TTL, as an export does: the CLI is three times slower with a set that is spelled unlike its configuration.
+func (s spellings) list(domain string, records []record.Record) types.List {
+	elements := make([]attr.Value, len(records))
+	for i, r := range records {
+		elements[i] = s[r.Key()].refreshed(domain, r).object()
+	}
+	return types.ListValueMust(recordObject, elements)
+}
+
+// setFromLive makes the model describe records that are in display order. It keeps its form, and the
+// spelling that it or an earlier model has.
+func (m *zoneModel) setFromLive(records []record.Record, earlier ...zoneModel) {
+	var spelled []spelledRecord
+	var sets []types.Map
+	for _, model := range append(earlier, *m) {
+		spelled, sets = append(spelled, spelledRecords(model.Records)...), append(sets, model.RecordSets)
+	}
+	if m.RecordSets.IsNull() {
+		m.Records = spellingsOf(m.domain(), spelled).list(m.domain(), records)
+	} else {
+		m.RecordSets = recordSetMap(m.domain(), records, sets...)
+	}
+}
+
+// spelled gives the records of either form.
+func (m zoneModel) spelled() []spelledRecord {
+	spelled := spelledRecords(m.Records)
+	_, sets := valueSets(m.RecordSets)
+	for _, set := range sets {
+		spelled = append(spelled, set.spelled()...)
+	}
+	return spelled
 }
 
 // ruleSpec reports false for a rule that is not wholly known.
@@ -92,19 +118,28 @@ func (m zoneModel) rules() (rules record.Ignore, complete bool) {
 	return rules, complete
 }
 
-// zone holds what is known of the model.
-func (m zoneModel) zone() account.Zone {
-	zone := account.Zone{Domain: m.domain()}
-	zone.Ignore, _ = m.rules()
+// scope holds what is known of a state or a plan.
+func (r *zoneResource) scope(m zoneModel) scope {
+	rules, complete := m.rules()
+	s := scope{kind: tfrun.Zone, wait: m.WaitForDNS, importID: m.domain()}
+	s.Domain, s.Owns = m.domain(), rules.Owns
 	if isSet(m.MaxDeletions) {
-		zone.MaxDeletions = m.MaxDeletions.ValueInt64Pointer()
+		s.MaxDeletions = r.provider.maxDeletions(s.Domain, m.MaxDeletions.ValueInt64Pointer())
+	}
+	if !complete || m.Records.IsUnknown() || m.RecordSets.IsUnknown() {
+		s.addAnything()
+	}
+	if isSet(m.RecordSets) {
+		s.importID += recordSetsImportSuffix
 	}
 	for _, spelled := range spelledRecords(m.Records) {
-		if spelled.known() {
-			zone.Records = append(zone.Records, spelled.meaning(zone.Domain))
-		}
+		s.add(spelled)
 	}
-	return zone
+	_, sets := valueSets(m.RecordSets)
+	for _, set := range sets {
+		s.addSet(set)
+	}
+	return s
 }
 
 // followSpelling gives planned records and rules their prior spelling, so that spelling is no change.
@@ -115,10 +150,10 @@ func (m *zoneModel) followSpelling(prior zoneModel) {
 		}
 		m.Ignore = types.ListValueMust(ruleAttributes.Type(), rules)
 	}
-	if !isSet(m.Records) {
+	domain := m.domain()
+	if m.RecordSets = followSets(domain, m.RecordSets, prior.RecordSets); !isSet(m.Records) {
 		return
 	}
-	domain := m.domain()
 	earlier := map[record.Record]spelledRecord{}
 	for _, spelled := range spelledRecords(prior.Records) {
 		earlier[spelled.meaning(domain)] = spelled
@@ -157,9 +192,9 @@ func followRule(domain string, planned, prior types.Object) attr.Value {
 // is known. Terraform refuses an apply that changes a known value.
 func (s spelledRecord) openToRespelling(domain string, earlier map[record.Record]spelledRecord) spelledRecord {
 	unknown := spelledRecord{types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.Int64Unknown()}
-	open, mayShareSet := s, s.mayShareSet(domain)
+	open, mayBeIn := s, s.mayBeIn(domain)
 	for meaning, spelled := range earlier {
-		if !mayShareSet(meaning) {
+		if !mayBeIn(meaning.SetKey()) {
 			continue
 		}
 		if same := s.agreement(domain, meaning); (same.content || s.Content.IsUnknown()) && (same.ttl || s.TTL.IsUnknown()) {
@@ -169,30 +204,10 @@ func (s spelledRecord) openToRespelling(domain string, earlier map[record.Record
 	return open
 }
 
-// mayShareSet tells which records may have this one's name and type, once those are known.
-func (s spelledRecord) mayShareSet(domain string) func(record.Record) bool {
+// mayBeIn tells which sets the record may be in, once its name and type are known.
+func (s spelledRecord) mayBeIn(domain string) func(record.SetKey) bool {
 	own := s.meaning(domain)
-	return func(r record.Record) bool {
-		return (s.Name.IsUnknown() || own.Name == r.Name) && (s.Type.IsUnknown() || own.Type == r.Type)
-	}
-}
-
-// undecided tells which records an unknown value may yet declare, replace or ignore.
-// It is nil for a zone that is wholly known.
-func (m zoneModel) undecided() func(record.Record) bool {
-	if _, complete := m.rules(); !complete || m.Records.IsUnknown() {
-		return func(record.Record) bool { return true }
-	}
-	var open []func(record.Record) bool
-	for _, spelled := range spelledRecords(m.Records) {
-		if !spelled.known() {
-			open = append(open, spelled.mayShareSet(m.domain()))
-		}
-	}
-	if open == nil {
-		return nil
-	}
-	return func(r record.Record) bool {
-		return slices.ContainsFunc(open, func(mayShareSet func(record.Record) bool) bool { return mayShareSet(r) })
+	return func(set record.SetKey) bool {
+		return (s.Name.IsUnknown() || own.Name == set.Name) && (s.Type.IsUnknown() || own.Type == set.Type)
 	}
 }

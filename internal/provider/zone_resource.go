@@ -2,20 +2,23 @@ package provider
 
 import (
 	"context"
-	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
-const zoneTypeName = "hover_dns_zone"
+const (
+	zoneTypeName = "hover_dns_zone"
+	// recordSetsImportSuffix follows the domain in an import id, for state in the form of record_sets.
+	recordSetsImportSuffix = "/record_sets"
+)
 
 var (
 	_ resource.ResourceWithValidateConfig = (*zoneResource)(nil)
@@ -29,7 +32,6 @@ type zoneResource struct {
 	provider *hoverProvider
 }
 
-// ruleAttributes must hold no Default and no Computed, like those of a record.
 var ruleAttributes = schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 	"name":      schema.StringAttribute{Optional: true, MarkdownDescription: "Exactly this name. `*` is the wildcard record, not a pattern."},
 	"name_glob": schema.StringAttribute{Optional: true, MarkdownDescription: "A pattern for the name within the domain, with `*` (which spans dots), `?` and `[a-z]`."},
@@ -46,16 +48,14 @@ func (r *zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),
-			// Terraform sees a set with three required fields: see setServer.
-			// With a Default or Computed in a set's element, apply mixes the elements up.
-			"records": schema.ListNestedAttribute{
-				Required: true, MarkdownDescription: "The records that the domain should have. `[]` is allowed.",
-				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"name":    schema.StringAttribute{Optional: true, MarkdownDescription: nameDescription},
-					"type":    schema.StringAttribute{Optional: true, MarkdownDescription: typeDescription},
-					"content": schema.StringAttribute{Optional: true, MarkdownDescription: contentDescription},
-					"ttl":     schema.Int64Attribute{Optional: true, MarkdownDescription: ttlDescription},
-				}},
+			// Terraform sees these two as nested attributes: see nestingServer.
+			"record_sets": schema.MapAttribute{
+				Optional: true, ElementType: recordSetObject,
+				MarkdownDescription: "The records that the domain should have, by name and type, such as `\"www A\"` or `\"@ MX\"`. `{}` is allowed. Give exactly one of this and `records`.",
+			},
+			"records": schema.ListAttribute{
+				Optional: true, ElementType: recordObject,
+				MarkdownDescription: "The same as a set of records, for a list that is computed. `[]` is allowed. Large zones plan much more slowly in this form.",
 			},
 			"ignore": schema.ListNestedAttribute{
 				Optional: true, NestedObject: ruleAttributes,
@@ -67,7 +67,7 @@ func (r *zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 			},
 			"max_deletions": schema.Int64Attribute{
 				Optional: true, Validators: []validator.Int64{int64validator.AtLeast(0)},
-				MarkdownDescription: "A plan that deletes more records than this fails, a destroy too. A record that is changed in place does not count. No limit by default.",
+				MarkdownDescription: "A plan that deletes more records than this fails, a destroy too. A record that is edited does not count, unless a TXT of one kind, such as `v=spf1`, gives way to another. `HOVER_ALLOW_DELETIONS=example.com:6` raises it for one run. No limit by default.",
 			},
 			"wait_for_dns": waitAttribute(),
 		},
@@ -81,21 +81,26 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 		return
 	}
 	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
-	entries, err := c.Records(ctx, state.domain())
-	if c.unreadable(ctx, state.domain(), err, resp) {
+	imported := state.DeleteOnDestroy.IsNull()
+	records, ok := c.refreshScope(ctx, r.scope(state), imported, resp)
+	if !ok {
 		return
 	}
-	warnOfCopies(state.domain(), state.hold(entries), &resp.Diagnostics)
+	if !state.RecordSets.IsNull() {
+		warnOfDriftedTTLs(state.domain(), records, &resp.Diagnostics)
+	}
+	state.setFromLive(records)
+	state.DeleteOnDestroy = types.BoolValue(state.DeleteOnDestroy.ValueBool())
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
-// hold makes the model describe the live entries that it owns, and gives those with copies.
-func (m *zoneModel) hold(entries []record.Entry) (copied []record.Record) {
-	rules, _ := m.rules()
-	owned, copied := record.Collapse(record.Filter(entries, func(e record.Entry) bool { return rules.Owns(e.Record) }))
-	m.Records = recordList(m.domain(), record.Records(owned), spelledRecords(m.Records))
-	m.DeleteOnDestroy = types.BoolValue(m.DeleteOnDestroy.ValueBool()) // null after an import
-	return copied
+// ImportState marks the form that the id asks for, and leaves the records to Read.
+func (r *zoneResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	var asSets bool
+	req.ID, asSets = strings.CutSuffix(strings.TrimSpace(req.ID), recordSetsImportSuffix)
+	if importDomain(ctx, req, resp); asSets && !resp.Diagnostics.HasError() {
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("record_sets"), types.MapValueMust(recordSetObject, nil))...)
+	}
 }
 
 // Create saves no state after a failure: a tainted zone would be destroyed
@@ -106,52 +111,38 @@ func (r *zoneResource) Create(ctx context.Context, req resource.CreateRequest, r
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	wanted := plan.zone()
-	done, _, err := c.ApplyZone(ctx, nil, wanted)
-	if reported(&resp.Diagnostics, "Could not create the zone "+wanted.Domain, err) {
-		return
+	if _, ok := c.writeScope(ctx, nil, r.scope(plan), resp.Private, &resp.Diagnostics); ok {
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 	}
-	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
-	c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: wanted.Domain, Written: wanted.Records, Removed: done.Removed}, &resp.Diagnostics)
 }
 
+// Update saves what is true after a failure.
 func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var state, plan zoneModel
 	c := r.provider.connect(&resp.Diagnostics)
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	prior, wanted := state.zone(), plan.zone()
-	done, now, err := c.ApplyZone(ctx, &prior, wanted)
-	if reported(&resp.Diagnostics, "Could not change the zone "+wanted.Domain, err) {
-		if now != nil {
-			plan.Records = recordList(wanted.Domain, now, slices.Concat(spelledRecords(state.Records), spelledRecords(plan.Records)))
-			save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
-		}
+	now, ok := c.writeScope(ctx, new(r.scope(state)), r.scope(plan), resp.Private, &resp.Diagnostics)
+	if !ok && now == nil {
 		return
 	}
+	if !ok {
+		plan.setFromLive(now, state)
+	}
+	plan.ID = state.ID
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
-	awaited := touchedSets(wanted, done)
-	if !plan.WaitForDNS.Equal(state.WaitForDNS) {
-		awaited.Written = wanted.Records
-	}
-	c.waitForDNS(ctx, plan.WaitForDNS, awaited, &resp.Diagnostics)
-}
-
-// touchedSets is the change to the answers of the names and types that were written or lost a record.
-func touchedSets(wanted account.Zone, done account.ZonePlan) propagation.Change {
-	touched := map[record.SetKey]bool{}
-	for _, r := range slices.Concat(done.Written(), done.Removed) {
-		touched[r.SetKey()] = true
-	}
-	written := record.Filter(wanted.Records, func(r record.Record) bool { return touched[r.SetKey()] })
-	return propagation.Change{Domain: wanted.Domain, Written: written, Removed: done.Removed}
 }
 
 func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var state zoneModel
 	c := r.provider.connect(&resp.Diagnostics)
-	if !failed(&resp.Diagnostics, req.State.Get(ctx, &state)) && state.DeleteOnDestroy.ValueBool() {
-		reported(&resp.Diagnostics, "Could not empty the zone "+state.domain(), c.EmptyZone(ctx, state.zone()))
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || !state.DeleteOnDestroy.ValueBool() {
+		return
+	}
+	prior := r.scope(state).asPrior(ctx, req.Private)
+	if edits := c.deleteRecords(ctx, tfrun.Zone, *prior, req.Private, &resp.Diagnostics); edits != nil {
+		state.setFromLive(withEdits(prior.Records, edits))
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -25,35 +26,57 @@ func (r *zoneResource) ValidateConfig(ctx context.Context, req resource.Validate
 			resp.Diagnostics.AddAttributeError(path.Root("ignore").AtListIndex(i), "Invalid ignore rule", sentence(err))
 		}
 	}
-	mistakes := config.mistakes()
+	if (config.Records.IsNull() && config.RecordSets.IsNull()) || (isSet(config.Records) && isSet(config.RecordSets)) {
+		resp.Diagnostics.AddError("A zone takes exactly one of records and record_sets",
+			"Give record_sets, such as { \"www A\" = { values = [\"192.0.2.1\"] } }, or records for a list that is computed. For a zone with no records, write record_sets = {}.")
+		return
+	}
+	attribute := "records"
+	if isSet(config.RecordSets) {
+		attribute = "record_sets"
+	}
+	reportMistakes(path.Root(attribute), config.mistakes(), &resp.Diagnostics)
+}
+
+func reportMistakes(at path.Path, mistakes []string, diags *diag.Diagnostics) {
 	if more := len(mistakes) - mostShownMistakes; more > 0 {
 		mistakes = append(mistakes[:mostShownMistakes], fmt.Sprintf("There are %d more mistakes; correct those shown to see them.", more))
 	}
 	for _, mistake := range mistakes {
-		resp.Diagnostics.AddAttributeError(path.Root("records"), "Invalid record", mistake)
+		diags.AddAttributeError(at, "Invalid record", mistake)
 	}
 }
 
-func (m zoneModel) mistakes() (mistakes []string) {
-	elements := m.Records.Elements()
-	if len(elements) > record.MaxPerZone {
-		return []string{fmt.Sprintf("The zone declares %d records, over the limit of %d. Check the expression that makes them.", len(elements), record.MaxPerZone)}
-	}
-	if slices.ContainsFunc(elements, attr.Value.IsNull) {
+func (m zoneModel) mistakes() []string {
+	if slices.ContainsFunc(m.Records.Elements(), attr.Value.IsNull) {
 		return []string{"One of the records is null. Filter it out, as with [for r in local.records : r if r != null]."}
 	}
-	zone := m.zone()
-	for _, spelled := range spelledRecords(m.Records) {
-		if err := spelled.check(zone.Domain); err != nil {
+	if mistakes := keyMistakes(m.domain(), m.RecordSets); len(mistakes) > 0 {
+		return mistakes
+	}
+	rules, _ := m.rules()
+	return recordMistakes(m.domain(), m.spelled(), rules)
+}
+
+// recordMistakes checks the records of one resource, each alone and then together.
+func recordMistakes(domain string, declared []spelledRecord, rules record.Ignore) (mistakes []string) {
+	if len(declared) > record.MaxPerZone {
+		return []string{fmt.Sprintf("This declares %d records, over the limit of %d. Check the expression that makes them.", len(declared), record.MaxPerZone)}
+	}
+	var known []record.Record
+	for _, spelled := range declared {
+		if err := spelled.check(domain); err != nil {
 			mistakes = append(mistakes, fmt.Sprintf("  %s\n\n%s", spelled, sentence(err)))
-		} else if spelled.known() && zone.Ignore.Covers(spelled.meaning(zone.Domain)) {
-			mistakes = append(mistakes, fmt.Sprintf("  %s\n\nThis record is both declared and ignored. Remove it from records, or narrow the rule.", spelled))
+		} else if spelled.known() {
+			if known = append(known, spelled.meaning(domain)); rules.Covers(known[len(known)-1]) {
+				mistakes = append(mistakes, fmt.Sprintf("  %s\n\nThis record is both declared and ignored. Remove it from the zone, or narrow the rule.", spelled))
+			}
 		}
 	}
 	if len(mistakes) > 0 {
 		return mistakes
 	}
-	for _, err := range record.CheckTogether(zone.Records) {
+	for _, err := range record.CheckTogether(known) {
 		mistakes = append(mistakes, err.Error()+".")
 	}
 	return mistakes

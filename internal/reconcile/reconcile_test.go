@@ -37,7 +37,7 @@ func describe(plan reconcile.Plan) []string {
 	return steps
 }
 
-func TestCompute(t *testing.T) {
+func TestForScope(t *testing.T) {
 	for name, tc := range map[string]struct {
 		live, wanted, steps []string
 		deleted             int
@@ -52,7 +52,7 @@ func TestCompute(t *testing.T) {
 		},
 		"a policy replaces the policy": {
 			live: []string{"@ TXT key=1", "@ TXT v=spf1 a -all"}, wanted: []string{"@ TXT other=2", "@ TXT v=spf1 mx -all"},
-			steps: []string{"update dns2 @ TXT v=spf1 mx -all", "update dns1 @ TXT other=2"},
+			steps: []string{"update dns2 @ TXT v=spf1 mx -all", "update dns1 @ TXT other=2"}, deleted: 1,
 		},
 		"a swap to a CNAME follows its target": {
 			live: []string{"a A 192.0.2.1", "a TXT x"}, wanted: []string{"a CNAME z.example.com", "z A 192.0.2.1"},
@@ -76,7 +76,7 @@ func TestCompute(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan := reconcile.Compute(recordtest.Entries(recordtest.Records(tc.live...)), recordtest.Records(tc.wanted...),
+			plan := reconcile.ForScope(recordtest.Entries(recordtest.Records(tc.live...)), recordtest.Records(tc.wanted...),
 				func(e record.Entry) bool { return !strings.HasPrefix(e.Name, "kept") })
 			require.Equal(t, tc.steps, describe(plan))
 			require.Len(t, plan.Deleted, tc.deleted)
@@ -92,7 +92,7 @@ func TestAnyTwoZonesConverge(t *testing.T) {
 		before := recordtest.Entries(recordtest.Untidy().Draw(t, "live"))
 		wanted := record.Distinct(record.Filter(recordtest.Entries(recordtest.Valid().Draw(t, "wanted")), owned))
 
-		plan := reconcile.Compute(before, wanted, owned)
+		plan := reconcile.ForScope(before, wanted, owned)
 		for _, conflict := range plan.Conflicts {
 			require.Equal(t, ignoredType, conflict.Blocker.Type)
 		}
@@ -132,6 +132,6 @@ func TestAnyTwoZonesConverge(t *testing.T) {
 
 		require.Equal(t, wanted, record.Distinct(record.Filter(live, owned)))
 		require.Equal(t, record.Filter(before, ignored), record.Filter(live, ignored))
-		require.Empty(t, describe(reconcile.Compute(live, wanted, owned)))
+		require.Empty(t, describe(reconcile.ForScope(live, wanted, owned)))
 	})
 }

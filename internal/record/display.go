@@ -18,13 +18,43 @@ func (r Record) String() string {
 	return fmt.Sprintf("%s %s %s", printable(r.Name), printable(r.Type), printable(r.Content))
 }
 
-// Table lists records for a message: sorted, aligned and indented, which also
-// keeps Terraform from wrapping the rows.
-func Table(domain string, records []Record) string {
+// Redacted gives a TXT record with its length in place of its value, for a message
+// about a value that Hover does not serve yet, which may be a secret.
+func (r Record) Redacted() Record {
+	if r.Type == TXT {
+		r.Content = lengthOf(r.Content)
+	}
+	return r
+}
+
+func lengthOf(value string) string {
+	if len(value) == 1 {
+		return "(1 byte)"
+	}
+	return fmt.Sprintf("(%d bytes)", len(value))
+}
+
+// Redacted gives each record as Record.Redacted does.
+func Redacted(records []Record) []Record {
+	redacted := make([]Record, len(records))
+	for i, r := range records {
+		redacted[i] = r.Redacted()
+	}
+	return redacted
+}
+
+// Table lists up to 100 records for a message: sorted, aligned and indented,
+// which also keeps Terraform from wrapping the rows.
+func Table(domain string, records []Record) string { return table(domain, records, mostShownRows) }
+
+// FullTable is Table with every record.
+func FullTable(domain string, records []Record) string { return table(domain, records, len(records)) }
+
+func table(domain string, records []Record, rows int) string {
 	sorted := slices.SortedFunc(slices.Values(records), Compare)
 	var out strings.Builder
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	for _, r := range sorted[:min(len(sorted), mostShownRows)] {
+	for _, r := range sorted[:min(len(sorted), rows)] {
 		ttl := ""
 		if r.TTL != DefaultTTL {
 			ttl = fmt.Sprintf("  (ttl %d)", r.TTL)
@@ -32,7 +62,7 @@ func Table(domain string, records []Record) string {
 		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s%s\n", printable(r.Spec(domain).Name), printable(r.Type), printable(r.Content), ttl)
 	}
 	_ = columns.Flush() // a strings.Builder cannot fail
-	if more := len(sorted) - mostShownRows; more > 0 {
+	if more := len(sorted) - rows; more > 0 {
 		fmt.Fprintf(&out, "  and %d more\n", more)
 	}
 	return strings.TrimSuffix(out.String(), "\n")
@@ -46,7 +76,9 @@ func Count(n int) string {
 	return fmt.Sprintf("%d records", n)
 }
 
-// printable keeps control characters from acting on the user's terminal.
+// Printable keeps control characters from acting on the user's terminal.
+func Printable(text string) string { return printable(text) }
+
 func printable(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(shorten(text))

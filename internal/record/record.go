@@ -44,9 +44,14 @@ type Spec struct {
 	TTL                 int64
 }
 
-// String quotes the record for an error, exactly as it was written.
+// String quotes the record for an error as it was written. Of content that may be
+// a TXT value, and so a secret, it gives only the length.
 func (s Spec) String() string {
-	return fmt.Sprintf("{ name = %q, type = %q, content = %q }", shorten(s.Name), shorten(s.Type), shorten(s.Content))
+	content := fmt.Sprintf("%q", shorten(s.Content))
+	if recordType, err := ParseType(s.Type); err != nil || recordType == TXT {
+		content = lengthOf(s.Content)
+	}
+	return fmt.Sprintf("{ name = %q, type = %q, content = %s }", shorten(s.Name), shorten(s.Type), content)
 }
 
 // Record is a record in normal spelling, so == compares meaning.

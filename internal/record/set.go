@@ -11,11 +11,11 @@ func CheckTogether(records []Record) []error {
 		first, nameTaken := firstAtName[r.Name]
 		switch {
 		case seen[r.Key()]:
-			errs = append(errs, fmt.Errorf("%s is declared twice, in two spellings or with two TTLs; remove one", r))
+			errs = append(errs, fmt.Errorf("%s is declared twice, in two spellings or with two TTLs; remove one", r.Redacted()))
 		case !nameTaken:
 			firstAtName[r.Name] = r
 		case r.ConflictsWith(first):
-			errs = append(errs, fmt.Errorf("%s cannot stand beside %s: a CNAME must be the only record of its name; remove or rename one", r, first))
+			errs = append(errs, fmt.Errorf("%s cannot stand beside %s: a CNAME must be the only record of its name; remove or rename one", r.Redacted(), first.Redacted()))
 		}
 		seen[r.Key()] = true
 	}

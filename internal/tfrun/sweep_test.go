@@ -1,4 +1,4 @@
-package account_test
+package tfrun_test
 
 import (
 	"context"
@@ -11,10 +11,12 @@ import (
 	"testing"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 	"github.com/stretchr/testify/require"
 )
 
@@ -42,20 +44,20 @@ func side(i int) (lines []string) {
 }
 
 // applier does what a plan and an apply would, keeping its state between calls.
-type applier func(context.Context, *account.Account) error
+type applier func(context.Context, *tfrun.Run) error
 
 func asZone(t *testing.T, _ *sandboxtest.Hover) applier {
 	rule, err := record.ParseRule(domain, record.RuleSpec{Name: new("theirs")})
 	require.NoError(t, err)
-	wanted := account.Zone{Domain: domain, Records: recordtest.Records(side(1)...), Ignore: record.Ignore{rule}}
-	return func(ctx context.Context, a *account.Account) error {
+	wanted := zoneOf(recordtest.Records(side(1)...), record.Ignore{rule})
+	return func(ctx context.Context, a *tfrun.Run) error {
 		live, err := a.Records(ctx, domain)
 		if err != nil {
 			return err
 		}
-		prior := wanted
-		prior.Records = slices.DeleteFunc(record.Distinct(live), func(r record.Record) bool { return !wanted.Ignore.Owns(r) })
-		_, _, err = a.ApplyZone(ctx, &prior, wanted)
+		prior := &reconcile.Prior{Declared: wanted, Seen: reconcile.See(live)}
+		prior.Records = slices.DeleteFunc(record.Distinct(live), func(r record.Record) bool { return !wanted.Owns(r) })
+		_, err = a.ApplyScope(ctx, tfrun.ScopeChange{Kind: tfrun.Zone, Prior: prior, Wanted: wanted})
 		return err
 	}
 }
@@ -69,7 +71,7 @@ func asRecords(_ *testing.T, h *sandboxtest.Hover) applier {
 			}
 		}
 	}
-	one := func(ctx context.Context, a *account.Account, held *record.Entry, line string) error {
+	one := func(ctx context.Context, a *tfrun.Run, held *record.Entry, line string) error {
 		live, err := a.Records(ctx, domain)
 		if err != nil {
 			return err
@@ -77,7 +79,7 @@ func asRecords(_ *testing.T, h *sandboxtest.Hover) applier {
 		*held, _ = record.Locate(live, *held)
 		want := recordtest.Record(line)
 		if held.ID != "" && held.SetKey() != want.SetKey() {
-			if _, err := a.DeleteRecord(ctx, domain, *held); err != nil {
+			if _, err := remove(ctx, a, *held); err != nil {
 				return err
 			}
 			*held = record.Entry{}
@@ -85,13 +87,13 @@ func asRecords(_ *testing.T, h *sandboxtest.Hover) applier {
 		if line == "" || held.Record == want {
 			return nil
 		}
-		written, err := a.PutRecord(ctx, domain, *held, want)
+		written, _, err := a.PutRecord(ctx, tfrun.RecordChange{Domain: domain, Prior: priorOf(*held), Want: want})
 		if err == nil {
-			*held = written.Entry
+			*held = written
 		}
 		return err
 	}
-	return func(ctx context.Context, a *account.Account) (err error) {
+	return func(ctx context.Context, a *tfrun.Run) (err error) {
 		for i, pair := range change {
 			err = errors.Join(err, one(ctx, a, &state[i], pair[1]))
 		}
@@ -179,7 +181,7 @@ func survive(t *testing.T, h *sandboxtest.Hover, apply applier, at sandbox.Reque
 	require.Equal(t, slices.Compact(slices.Clone(ours)), ours, "a record was duplicated")
 	require.Subset(t, slices.Concat(side(0), side(1)), ours)
 	for _, pair := range change {
-		mayBeDark := pair[0] == "" || pair[1] == "" || (strings.Contains(pair[0]+pair[1], "CNAME") && (!undoesSwaps || strings.Contains(fmt.Sprint(err), "may not be answering")))
+		mayBeDark := pair[0] == "" || pair[1] == "" || (strings.Contains(pair[0]+pair[1], "CNAME") && (!undoesSwaps || mayNotAnswer(err)))
 		require.True(t, mayBeDark || slices.Contains(ours, pair[0]) || slices.Contains(ours, pair[1]), "%q stopped answering: %v", pair, err)
 	}
 
@@ -188,4 +190,9 @@ func survive(t *testing.T, h *sandboxtest.Hover, apply applier, at sandbox.Reque
 	}
 	h.Holds(slices.Concat(side(1), bystanders)...)
 	require.Equal(t, untouched, theirs())
+}
+
+func mayNotAnswer(err error) bool {
+	swap, ok := errors.AsType[*account.SwapError](err)
+	return ok && swap.PutBackErr != nil
 }

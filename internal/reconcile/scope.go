@@ -1,5 +1,3 @@
-// Package reconcile turns the records that a domain has and the records that
-// it should have into ordered changes. It does no I/O.
 package reconcile
 
 import (
@@ -10,55 +8,18 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// Write puts one wanted record in place.
-type Write struct {
-	// Clear must be deleted just before, by the CNAME rule, and put back if the write fails.
-	Clear []record.Entry
-	// Old is the entry to update in place, or nil for a create.
-	Old *record.Entry
-	New record.Record
-}
-
-// Conflict is a wanted record that the CNAME rule bars, and the entry that bars it.
-type Conflict struct {
-	Wanted  record.Record
-	Blocker record.Record
-}
-
-// Plan is carried out in order: the writes one by one, then the deletes together.
-// So a name that answers before and after never stops answering, outside a Clear.
-type Plan struct {
-	Writes  []Write
-	Deletes []record.Entry
-	// Removed is every record that will be gone, whether deleted or overwritten.
-	Removed []record.Record
-	// Deleted is the part of Removed that no update takes the place of.
-	Deleted []record.Record
-	// Conflicts make the plan unfit to carry out.
-	Conflicts []Conflict
-}
-
-// Written gives the records that the writes put in place.
-func (p Plan) Written() []record.Record {
-	records := make([]record.Record, len(p.Writes))
-	for i, write := range p.Writes {
-		records[i] = write.New
-	}
-	return slices.Compact(records)
-}
-
-// Compute plans the way from live to wanted. An entry that is not wanted goes
-// only if mayRemove accepts it. Wanted must pass record.CheckTogether.
-func Compute(live []record.Entry, wanted []record.Record, mayRemove func(record.Entry) bool) Plan {
+// ForScope plans the way from live to wanted. An entry that is not wanted goes only
+// if owns accepts it and Hover listed it whole. Wanted must pass record.CheckTogether.
+func ForScope(live []record.Entry, wanted []record.Record, owns func(record.Entry) bool) Plan {
 	wantedKeys := record.Keys(wanted)
 	copies := map[record.Key][]record.Entry{}
 	stale := staleEntries{}
 	staying := map[string][]record.Entry{}
 	for _, entry := range live {
 		switch {
-		case wantedKeys[entry.Key()]:
+		case wantedKeys[entry.Key()] && entry.IsIdentified():
 			copies[entry.Key()] = append(copies[entry.Key()], entry)
-		case mayRemove(entry):
+		case entry.IsIdentified() && owns(entry):
 			stale[entry.Name] = append(stale[entry.Name], entry)
 		default:
 			staying[entry.Name] = append(staying[entry.Name], entry)
@@ -85,11 +46,7 @@ func Compute(live []record.Entry, wanted []record.Record, mayRemove func(record.
 	plan.Writes = append(plan.Writes, stale.create(missing)...)
 	plan.Deletes = stale.all()
 
-	overwritten := map[record.Key]bool{}
-	for _, update := range updates {
-		overwritten[update.Old.Key()] = true
-	}
-	plan.Deleted = slices.DeleteFunc(slices.Clone(plan.Removed), func(r record.Record) bool { return overwritten[r.Key()] })
+	plan.Deleted = deletions(plan.Removed, updates, plan.Writes)
 	return plan
 }
 

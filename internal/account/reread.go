@@ -1,0 +1,71 @@
+package account
+
+import (
+	"context"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// This is how a write learns what it did. It all runs with the domain locked.
+
+// rereadAfterFailure reads the domain after a failed write, and reports whether the write
+// may go again should it prove to have had no effect. The pause comes first, to give a
+// slow write the time to land. A listing that shows no effect is read twice, since it may lag.
+func (d *domain) rereadAfterFailure(ctx context.Context, retry *hover.Backoff, failure error, showsEffect func() bool) (mayRepeat bool, err error) {
+	d.records.edit(func(l *listing) { l.doubted = true })
+	mayRepeat = hover.Is[*hover.UnavailableError](failure) && retry.Wait(ctx, failure) == nil
+	ctx, cancel := clock.WithGracePeriod(ctx, rereadGrace)
+	defer cancel()
+	if err = d.reload(ctx); err == nil && !isRefusal(failure) && !showsEffect() {
+		err = d.reload(ctx)
+	}
+	if err != nil {
+		d.records.edit(func(l *listing) { l.doubted = true })
+		return false, &UncheckedError{Failure: failure, ReadErr: err}
+	}
+	return mayRepeat, nil
+}
+
+// mayResultFrom reports whether Hover could have stored the entry for want: as sent, with another TTL, or cut short.
+func mayResultFrom(e record.Entry, want record.Record) bool {
+	isCut := want.IsLongTXT() && e.SetKey() == want.SetKey() && len(e.Content) > record.TXTChunkBytes/2 && strings.HasPrefix(want.Content, e.Content)
+	return isCut || e.MayBe(want)
+}
+
+// newSince finds what a write of want left behind, under an id that was not there before.
+func (d *domain) newSince(before []record.Entry, want record.Record) (landed []record.Entry) {
+	for _, entry := range record.Filter(d.entries(), func(e record.Entry) bool { return mayResultFrom(e, want) }) {
+		if _, existed := record.ByID(before, entry.ID); !existed {
+			landed = append(landed, entry.FilledFrom(want))
+		}
+	}
+	return landed
+}
+
+// current gives what the cache holds under an entry's id.
+func (d *domain) current(old record.Entry) (record.Entry, bool) {
+	now, found := record.ByID(d.entries(), old.ID)
+	return now.FilledFrom(old.Record), found
+}
+
+func (d *domain) edited(was, now record.Entry) error {
+	return &reconcile.EditedError{Domain: d.name, Edits: []reconcile.Edit{{Was: was.Record, Now: now}}}
+}
+
+// doubtCreate stops our own create from outranking a listing once Hover has refused its id.
+func (d *domain) doubtCreate(failure error, entries ...record.Entry) {
+	for _, entry := range entries {
+		if isRefusal(failure) && d.acknowledged[entry.ID].created {
+			delete(d.acknowledged, entry.ID)
+		}
+	}
+}
+
+// isRefusal is Hover's no to the call itself, and not to the sign-in before it.
+func isRefusal(err error) bool {
+	return hover.Is[*hover.RefusedError](err) && !hover.Is[*hover.SignInError](err)
+}

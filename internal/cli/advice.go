@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const backupDirAdvice = `Set HOVER_BACKUP_DIR to a folder that you can write, or to "off".`
+
+// advice gives the next step after an error from below, on lines of its own, or "".
+func advice(err error) string {
+	if swap, ok := errors.AsType[*account.SwapError](err); ok && swap.PutBackErr != nil {
+		return "\nRun the command again, or add this in the control panel:\n" + record.Table(swap.Domain, swap.Cleared)
+	}
+	switch {
+	case hover.Is[*account.GoneError](err):
+		return "\nCheck its spelling and the account that is signed in."
+	case hover.Is[*backup.SaveError](err):
+		return "\nNothing was written. " + backupDirAdvice
+	case hover.Is[*domainlock.BusyError](err):
+		return "\nNothing was written. Run the command again once that process has ended."
+	case hover.Is[*reconcile.ConflictError](err):
+		return "\nNothing was written. Delete the record in the way first, or choose another name."
+	case hover.Is[*account.AlteredError](err):
+		return "\nGive a value that Hover keeps, such as a shorter TXT or the stored TTL."
+	case hover.Is[*reconcile.EditedError](err), hover.Is[*account.UncheckedError](err):
+		return "\nRun the command again, which starts from what Hover holds then."
+	default:
+		return ""
+	}
+}
+
+// isPlainInterrupt reports whether Ctrl-C is all that the error has to tell: it wraps one cause at each step, and no write.
+func isPlainInterrupt(err error) bool {
+	if hover.Is[*account.SwapError](err) {
+		return false
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	_, hasSeveral := err.(interface{ Unwrap() []error }) //nolint:errorlint // the chain has been walked
+	return !hasSeveral && errors.Is(err, context.Canceled)
+}

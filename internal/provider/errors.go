@@ -1,0 +1,185 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const planAgain = "Plan again, with a refresh, to see the change against what is there now."
+
+// message is the wording of a diagnostic.
+type message struct{ summary, detail string }
+
+// wordedError is an error that its caller has worded already.
+type wordedError struct{ message }
+
+func (e wordedError) Error() string { return e.summary + ": " + e.detail }
+
+// word gives Terraform's wording of an error from below. Summary serves for one that brings none of its own.
+func word(summary string, err error) message {
+	if worded, ok := errors.AsType[wordedError](err); ok {
+		return worded.message
+	}
+	if swap, ok := errors.AsType[*account.SwapError](err); ok {
+		return wordSwap(summary, swap)
+	}
+	for _, attempt := range []func(error) (message, bool){wordWrite, wordGuard, wordRegistrar, wordSurroundings} {
+		if worded, ok := attempt(err); ok {
+			return worded
+		}
+	}
+	if errors.Is(err, context.Canceled) {
+		return message{"Interrupted", "The run was stopped. The next plan shows what is left to do."}
+	}
+	return message{summary, sentence(err)}
+}
+
+func wordSwap(summary string, swap *account.SwapError) message {
+	worded, cleared := word(summary, swap.Err), record.Table(swap.Domain, swap.Cleared)
+	if swap.PutBackErr != nil {
+		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Putting back what made room failed too (%v). Apply again, or add this in the control panel:\n\n%s",
+			swap.PutBackErr, cleared)
+	} else {
+		worded.detail += "\n\nThe name still answers. This was to make room:\n\n" + cleared
+	}
+	return worded
+}
+
+func wordWrite(err error) (message, bool) {
+	if altered, ok := errors.AsType[*account.AlteredError](err); ok {
+		return wordAltered(altered), true
+	}
+	if edited, ok := errors.AsType[*reconcile.EditedError](err); ok {
+		return wordEdited(edited), true
+	}
+	if failed, ok := errors.AsType[*account.DeleteError](err); ok {
+		return message{
+			fmt.Sprintf("Could not delete %s of %s", record.Count(len(failed.Records)), failed.Domain),
+			record.Table(failed.Domain, failed.Records) + "\n\n" + cause(failed.Err),
+		}, true
+	}
+	failed, ok := errors.AsType[*account.WriteError](err)
+	if !ok {
+		return message{}, false
+	}
+	why := cause(failed.Err)
+	if refused, isRefusal := errors.AsType[*hover.RefusedError](failed.Err); isRefusal && failed.Record.Type == record.TXT {
+		if mayEcho(refused.Message, failed.Record.Content) {
+			why = fmt.Sprintf("Hover refused it with status %d. Its reason repeats the value, so it is not shown; try the same in the control panel.", refused.Status)
+		}
+		if failed.Record.IsLongTXT() {
+			why += fmt.Sprintf("\n\nThe value has %d bytes, and Hover is reported to refuse more than %d. Use a shorter key, or a CNAME to a key that your mail host serves.",
+				len(failed.Record.Content), record.TXTChunkBytes)
+		}
+	}
+	return message{"Could not write a record of " + failed.Domain, fmt.Sprintf("  %s\n\n%s", failed.Record.Redacted(), why)}, true
+}
+
+// mayEcho looks for the start of the value, since a long reason is cut short.
+func mayEcho(reason, value string) bool { return strings.Contains(reason, value[:min(len(value), 12)]) }
+
+func cause(err error) string {
+	if hover.Is[*account.UncheckedError](err) {
+		return sentence(err) + " The next plan will show."
+	}
+	return sentence(err)
+}
+
+func wordAltered(e *account.AlteredError) message {
+	outcome := "The write was undone."
+	if e.UndoErr != nil {
+		outcome = fmt.Sprintf("The write was not undone, so check it in the control panel: %v.", e.UndoErr)
+	}
+	describe := func(r record.Record) string {
+		if r.Type == record.TXT {
+			return fmt.Sprintf("%s TXT (ttl %d, %d bytes)", record.Printable(r.Name), r.TTL, len(r.Content))
+		}
+		return fmt.Sprintf("%s (ttl %d)", r, r.TTL)
+	}
+	return message{"Hover stored something other than what was sent", fmt.Sprintf(
+		"  sent:    %s\n  stored:  %s\n\n%s Declare a value that Hover keeps, such as a shorter TXT or the stored TTL.", describe(e.Sent), describe(e.Stored), outcome)}
+}
+
+func wordEdited(e *reconcile.EditedError) message {
+	var rows strings.Builder
+	for _, edit := range e.Edits {
+		fmt.Fprintf(&rows, "  at the plan:  %s (ttl %d)\n  now:          %s (ttl %d)\n\n", edit.Was, edit.Was.TTL, edit.Now.Record, edit.Now.TTL)
+	}
+	return message{
+		fmt.Sprintf("Someone edited %s of %s since the plan", record.Count(len(e.Edits)), e.Domain),
+		rows.String() + "The plan would change or delete this, and did not show the edit, so the edit stands. " + planAgain,
+	}
+}
+
+func wordGuard(err error) (message, bool) {
+	if e, ok := errors.AsType[*reconcile.TooManyDeletionsError](err); ok {
+		n := len(e.Records)
+		return message{fmt.Sprintf("This would delete %s of %s, and max_deletions is %d", record.Count(n), e.Domain, e.Limit), fmt.Sprintf(
+			"%s\n\nIf that is meant, allow it for this plan and its apply:\n\n  %s=%s:%d\n\n"+
+				"To allow it for good, set max_deletions = %[4]d or remove the argument. A destroy goes by the value in the state, so apply that change first.",
+			record.Table(e.Domain, e.Records), allowDeletionsVariable, e.Domain, n)}, true
+	}
+	if e, ok := errors.AsType[*reconcile.UncoveredError](err); ok {
+		return message{fmt.Sprintf("%s declares another value for %s that ignore covered until now", e.Domain, record.Count(len(e.Records))), record.Table(e.Domain, e.Records) +
+			"\n\nThis plan cannot show a change to what was ignored. Take two steps: drop the rule and declare the values above, apply, and then change them."}, true
+	}
+	if e, ok := errors.AsType[*reconcile.ConflictError](err); ok {
+		return wordConflict(e, "The record in the way was not deleted in time. If this apply replaces it, create_before_destroy may be holding the delete back: "+
+			"turn that off here and on what depends on this record. Otherwise import or delete that record, or choose another name, and apply again."), true
+	}
+	return message{}, false
+}
+
+func wordConflict(e *reconcile.ConflictError, advice string) message {
+	var rows strings.Builder
+	for _, conflict := range e.Conflicts {
+		fmt.Fprintf(&rows, "  wanted:      %s\n  in the way:  %s\n\n", conflict.Wanted.Redacted(), conflict.Blocker)
+	}
+	return message{"A CNAME in " + e.Domain + " would share its name with another record", rows.String() + advice}
+}
+
+func wordRegistrar(err error) (message, bool) {
+	if e, ok := errors.AsType[*account.RegistrarEditedError](err); ok {
+		return message{"Someone changed " + e.What + " since the plan", fmt.Sprintf("  at the plan:  %s\n  now:          %s\n\nNothing was written. %s", e.Was, e.Now, planAgain)}, true
+	}
+	e, ok := errors.AsType[*account.RegistrarError](err)
+	if !ok {
+		return message{}, false
+	}
+	values := fmt.Sprintf("  wanted:  %s\n  actual:  %s\n\n", e.Wanted, e.Actual)
+	switch {
+	case e.Err == nil:
+		return message{"Hover did not change " + e.What, values +
+			"Hover raised no objection, yet reading back shows no effect. Make the change in the control panel, which may say why; the next plan picks it up."}, true
+	case hover.Is[*account.UncheckedError](e.Err):
+		return message{"Could not check the change to " + e.What, cause(e.Err)}, true
+	case e.Actual == "":
+		values = ""
+	}
+	return message{"Could not change " + e.What, values + sentence(e.Err)}, true
+}
+
+func wordSurroundings(err error) (message, bool) {
+	if e, ok := errors.AsType[*account.GoneError](err); ok {
+		return message{e.Error(), "Check its spelling and the account that is signed in. " +
+			"If the domain has expired or moved away, remove what is declared in it from the configuration, or run destroy with -refresh=false."}, true
+	}
+	if e, ok := errors.AsType[*domainlock.BusyError](err); ok {
+		return message{"Another process is writing to " + e.Domain, sentence(e) + " Nothing was written. Apply again once it has ended."}, true
+	}
+	if e, ok := errors.AsType[*backup.SaveError](err); ok {
+		return message{"Could not save a restore point", sentence(e) + " Nothing was written. " + backupDirAdvice}, true
+	}
+	return message{}, false
+}
+
+const backupDirAdvice = `Set backup_dir (HOVER_BACKUP_DIR) to a folder that you can write, or to "off".`

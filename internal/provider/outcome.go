@@ -1,0 +1,57 @@
+package provider
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
+)
+
+// reportedWrite is reported for a call that may have written. It adds what the account went on without.
+func (c *connection) reportedWrite(diags *diag.Diagnostics, summary string, err error) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, unsaved := range c.unsavedPoints {
+		diags.AddWarning("No restore point was saved", sentence(unsaved)+" The write went on without one. "+backupDirAdvice)
+	}
+	c.unsavedPoints = nil
+	return reported(diags, summary, err)
+}
+
+func (c *connection) noteUnsavedPoint(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.unsavedPoints = append(c.unsavedPoints, err)
+}
+
+func warnOfLateCreates(domain string, late []tfrun.LateCreate, diags *diag.Diagnostics) {
+	for _, create := range late {
+		rows := record.Table(domain, record.Redacted(create.Records))
+		if create.Err == nil {
+			diags.AddWarning("A record that had given up waiting was created after all", rows+
+				"\n\nThis delete made room for it, and the name would have been left without an answer. Apply again, and its resource adopts it.")
+			continue
+		}
+		why := word("The create failed", create.Err)
+		diags.AddWarning("A record of "+domain+" that had given up waiting could not be created",
+			fmt.Sprintf("%s\n\nThis delete made room for it, so the name may not be answering now. Apply again.\n\n%s\n%s", rows, why.summary, why.detail))
+	}
+}
+
+func warnOfDrift(domain string, drift []reconcile.Change, diags *diag.Diagnostics) {
+	var rows []string
+	for _, change := range drift {
+		rows = append(rows, change.String())
+	}
+	warnOfOtherChanges(domain, rows, diags)
+}
+
+func warnOfOtherChanges(domain string, rows []string, diags *diag.Diagnostics) {
+	if len(rows) > 0 {
+		diags.AddWarning(domain+" has changed since the plan", "  "+strings.Join(rows, "\n  ")+
+			"\n\nThe plan did not show this drift, so the apply left it alone. The next plan shows it.")
+	}
+}

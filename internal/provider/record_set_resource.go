@@ -1,0 +1,176 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
+)
+
+const recordSetTypeName = "hover_dns_record_set"
+
+var (
+	_ resource.ResourceWithValidateConfig = (*recordSetResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*recordSetResource)(nil)
+	_ resource.ResourceWithImportState    = (*recordSetResource)(nil)
+	_ resource.ResourceWithIdentity       = (*recordSetResource)(nil)
+)
+
+type recordSetResource struct{ provider *hoverProvider }
+
+type recordSetModel struct {
+	ID             types.String `tfsdk:"id"`
+	Domain         types.String `tfsdk:"domain"`
+	Name           types.String `tfsdk:"name"`
+	Type           types.String `tfsdk:"type"`
+	Values         types.Set    `tfsdk:"values"`
+	TTL            types.Int64  `tfsdk:"ttl"`
+	AllowOverwrite types.Bool   `tfsdk:"allow_overwrite"`
+	PreviousValues types.Set    `tfsdk:"previous_values"`
+	WaitForDNS     types.String `tfsdk:"wait_for_dns"`
+	FQDN           types.String `tfsdk:"fqdn"`
+}
+
+func newRecordSetModel(domain string, set record.SetKey) recordSetModel {
+	model := recordSetModel{
+		Domain: types.StringValue(domain), Name: types.StringValue(record.Record{Name: set.Name}.Spec(domain).Name), Type: types.StringValue(set.Type),
+		Values: types.SetNull(types.StringType), AllowOverwrite: types.BoolValue(false), PreviousValues: types.SetNull(types.StringType),
+	}
+	model.computeNames()
+	return model
+}
+
+func (m recordSetModel) domain() string { return normalDomain(m.Domain) }
+
+func (m recordSetModel) valueSet() valueSet { return valueSet{m.Name, m.Type, m.Values, m.TTL} }
+
+func (m recordSetModel) isNamed() bool { return isSet(m.Domain) && isSet(m.Name) && isSet(m.Type) }
+
+// computeNames sets id and fqdn, as far as they are known.
+func (m *recordSetModel) computeNames() {
+	identity := m.identity()
+	m.ID = choose(m.isNamed(), types.StringValue(identity.id()), types.StringUnknown())
+	fqdn := record.Record{Name: m.valueSet().setKey(identity.Domain).Name}.FQDN(identity.Domain)
+	m.FQDN = choose(isSet(m.Domain) && isSet(m.Name), types.StringValue(fqdn), types.StringUnknown())
+}
+
+// setFromLive makes the model describe records, spelled as it and the earlier values have them.
+func (m *recordSetModel) setFromLive(records []record.Record, earlier ...spelledRecord) {
+	m.Values, m.TTL = spellingsOf(m.domain(), append(earlier, m.valueSet().spelled()...)).values(records)
+}
+
+func (m recordSetModel) scope() scope {
+	set := m.valueSet().setKey(m.domain())
+	s := scope{kind: tfrun.RecordSet, set: set, wait: m.WaitForDNS, importID: m.identity().id()}
+	s.Domain, s.Overwrite = m.domain(), m.AllowOverwrite.ValueBool() || m.AllowOverwrite.IsUnknown()
+	s.Owns = func(r record.Record) bool { return r.SetKey() == set }
+	s.InTheWay = func(r record.Record) bool {
+		return r.Name == set.Name && (r.Type == record.CNAME || set.Type == record.CNAME)
+	}
+	s.addSet(m.valueSet())
+	return s
+}
+
+func (r *recordSetResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = recordSetTypeName
+}
+
+func (r *recordSetResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "All the DNS records of one name and type. Any other value there is drift, and goes.",
+		Attributes: map[string]schema.Attribute{
+			"domain": domainAttribute(),
+			"name":   schema.StringAttribute{Required: true, MarkdownDescription: nameDescription + " Another name replaces the set."},
+			"type":   schema.StringAttribute{Required: true, MarkdownDescription: typeDescription + " Another type replaces the set."},
+			"values": schema.SetAttribute{Required: true, ElementType: types.StringType, MarkdownDescription: valuesDescription},
+			"ttl":    schema.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(record.DefaultTTL), MarkdownDescription: setTTLDescription},
+			"allow_overwrite": schema.BoolAttribute{
+				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
+				MarkdownDescription: "Whether creating the set may delete other values of its name and type, which the plan then lists. Defaults to `false`, with which they fail the plan.",
+			},
+			"previous_values": schema.SetAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "For a set that was created with `allow_overwrite`, the values that were there before. The create deletes no other.",
+			},
+			"wait_for_dns": waitAttribute(),
+			"id":           schema.StringAttribute{Computed: true, MarkdownDescription: "The domain, name and type, such as `example.com/@/MX`."},
+			"fqdn":         schema.StringAttribute{Computed: true, MarkdownDescription: fqdnDescription},
+		},
+	}
+}
+
+func (r *recordSetResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var state recordSetModel
+	c := r.provider.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
+		return
+	}
+	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
+	records, ok := c.refreshScope(ctx, state.scope(), state.Values.IsNull(), resp)
+	if !ok {
+		return
+	}
+	if len(records) == 0 {
+		resp.State.RemoveResource(ctx)
+		return
+	}
+	warnOfDriftedTTLs(state.domain(), records, &resp.Diagnostics)
+	state.setFromLive(records)
+	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+}
+
+// Create saves no state after a failure: a tainted set would be deleted first, where a rerun without state adopts it.
+func (r *recordSetResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan recordSetModel
+	c := r.provider.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
+		return
+	}
+	wanted := plan.scope()
+	if inSet, shown := wanted.Owns, plan.PreviousValues.Elements(); wanted.Overwrite {
+		known := record.Keys(wanted.Records)
+		for _, value := range shown {
+			known[record.Key{Name: wanted.set.Name, Type: wanted.set.Type, Content: value.(types.String).ValueString()}] = true
+		}
+		wanted.Owns = func(r record.Record) bool { return inSet(r) && known[r.Key()] }
+	}
+	if _, ok := c.writeScope(ctx, nil, wanted, resp.Private, &resp.Diagnostics); ok {
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
+	}
+}
+
+// Update saves what is true after a failure.
+func (r *recordSetResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var state, plan recordSetModel
+	c := r.provider.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
+		return
+	}
+	now, ok := c.writeScope(ctx, new(state.scope()), plan.scope(), resp.Private, &resp.Diagnostics)
+	if !ok && len(now) == 0 {
+		return
+	}
+	if !ok {
+		plan.setFromLive(now, state.valueSet().spelled()...)
+	}
+	plan.computeNames()
+	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
+}
+
+func (r *recordSetResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var state recordSetModel
+	c := r.provider.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
+		return
+	}
+	prior := state.scope().asPrior(ctx, req.Private)
+	if edits := c.deleteRecords(ctx, tfrun.RecordSet, *prior, req.Private, &resp.Diagnostics); edits != nil {
+		state.setFromLive(withEdits(prior.Records, edits))
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+	}
+}

@@ -1,0 +1,66 @@
+package reconcile
+
+import "github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+
+// Declared is what a resource declares in a domain.
+type Declared struct {
+	Domain  string
+	Records []record.Record
+	// Owns tells the records that the resource is responsible for. Only ForDeclared asks it.
+	Owns func(record.Record) bool
+	// MaxDeletions is nil for no limit.
+	MaxDeletions *int64
+	// Overwrite lets a new scope remove what it owns and does not declare.
+	Overwrite bool
+	// InTheWay, which may be nil, tells what the CNAME rule puts in a new scope's way. It takes over a default there.
+	InTheWay func(record.Record) bool
+}
+
+// Prior is a resource's state, which is what its plan showed as live.
+type Prior struct {
+	Declared
+	Seen Seen
+	// MixedTTLs are the sets whose records differed in TTL, so that the TTLs in Records say nothing.
+	MixedTTLs map[record.SetKey]bool
+}
+
+// Neighbours tells what the other resources of a run want and have done.
+type Neighbours interface {
+	// Claims reports whether one of them relies on the record.
+	Claims(record.Key) bool
+	// Wrote reports whether one of them wrote exactly this record.
+	Wrote(record.Record) bool
+	// Removed reports whether one of them deleted or overwrote the record.
+	Removed(record.Key) bool
+}
+
+// Alone is the Neighbours of a resource that has none.
+type Alone struct{}
+
+func (Alone) Claims(record.Key) bool   { return false }
+func (Alone) Wrote(record.Record) bool { return false }
+func (Alone) Removed(record.Key) bool  { return false }
+
+// Situation is a domain as a planner finds it.
+type Situation struct {
+	Live []record.Entry
+	// IsSpareDefault tells Hover's default records that nothing depends on.
+	IsSpareDefault func(record.Entry) bool
+	Neighbours
+}
+
+// completed fills the fields that Hover left null from the state.
+func (s Situation) completed(prior *Prior) Situation {
+	if prior != nil {
+		s.Live = record.Complete(s.Live, prior.Records, prior.Seen.ID)
+	}
+	return s
+}
+
+func byKey(records []record.Record) map[record.Key]record.Record {
+	indexed := make(map[record.Key]record.Record, len(records))
+	for _, r := range records {
+		indexed[r.Key()] = r
+	}
+	return indexed
+}

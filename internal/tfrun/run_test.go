@@ -1,0 +1,189 @@
+package tfrun_test
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+const (
+	domain = sandboxtest.Domain
+	create = "POST /api/control_panel/dns"
+)
+
+func TestMain(m *testing.M) { recordtest.RunSeeded(m) }
+
+// open stands for a new process.
+func open(t *testing.T, h *sandboxtest.Hover) *tfrun.Run { return openOn(t, h, h.Clock) }
+
+func openOn(t *testing.T, h *sandboxtest.Hover, clk clock.Clock) *tfrun.Run {
+	t.Helper()
+	client, err := hover.New(hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock})
+	require.NoError(t, err)
+	return tfrun.New(account.New(client, account.Options{Clock: h.Clock}), clk)
+}
+
+func zoneOf(records []record.Record, rules record.Ignore) reconcile.Declared {
+	return reconcile.Declared{Domain: domain, Records: records, Owns: rules.Owns}
+}
+
+func priorOf(held record.Entry) *reconcile.Prior {
+	if held.ID == "" {
+		return nil
+	}
+	return &reconcile.Prior{Declared: zoneOf([]record.Record{held.Record}, nil), Seen: reconcile.See([]record.Entry{held})}
+}
+
+func put(t *testing.T, a *tfrun.Run, held record.Entry, line string) (record.Entry, error) {
+	entry, _, err := a.PutRecord(t.Context(), tfrun.RecordChange{Domain: domain, Prior: priorOf(held), Want: recordtest.Record(line)})
+	return entry, err
+}
+
+func remove(ctx context.Context, a *tfrun.Run, held record.Entry) ([]tfrun.LateCreate, error) {
+	return a.Delete(ctx, tfrun.Record, *priorOf(held))
+}
+
+func entries(t *testing.T, a *tfrun.Run) []record.Entry {
+	t.Helper()
+	live, err := a.Records(t.Context(), domain)
+	require.NoError(t, err)
+	return live
+}
+
+func TestAnyZoneConvergesOnTheSandbox(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandboxtest.Contrary))
+	rapid.Check(t, func(r *rapid.T) {
+		var lines []string
+		for _, held := range recordtest.Untidy().Draw(r, "live") {
+			lines = append(lines, recordtest.Line(held))
+		}
+		h.Set(lines...)
+		wanted := zoneOf(recordtest.Valid().Draw(r, "wanted"), nil)
+		a := open(t, h)
+		_, err := a.ApplyScope(t.Context(), tfrun.ScopeChange{Kind: tfrun.Zone, Prior: &reconcile.Prior{Declared: zoneOf(record.Distinct(entries(t, a)), nil)}, Wanted: wanted})
+		require.NoError(r, err)
+		require.ElementsMatch(r, wanted.Records, record.Distinct(entries(t, open(t, h))))
+	})
+}
+
+func TestLateDeleteCompletesABlockedCreate(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	a := open(t, h)
+	_, err := put(t, a, record.Entry{}, "www CNAME host.example.net")
+	require.True(t, hover.Is[*reconcile.ConflictError](err), err)
+	created, err := remove(t.Context(), a, entries(t, a)[0])
+	require.NoError(t, err)
+	require.Len(t, created, 1)
+	require.NoError(t, created[0].Err)
+	h.Holds("www CNAME host.example.net")
+}
+
+func TestAdoptedRecordIsNeitherChangedNorDeleted(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("list TXT a")
+	a := open(t, h)
+	held := entries(t, a)[0]
+	adopted, err := put(t, a, record.Entry{}, "list TXT a")
+	require.NoError(t, err)
+	require.Equal(t, held, adopted)
+
+	_, err = put(t, a, held, "list TXT b")
+	require.NoError(t, err)
+	_, err = remove(t.Context(), a, held)
+	require.NoError(t, err)
+	h.Holds("list TXT a", "list TXT b")
+}
+
+func TestLateFailureOfABlockedCreateIsReported(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	a := open(t, h)
+	_, err := put(t, a, record.Entry{}, "www CNAME host.example.net")
+	require.Error(t, err)
+	h.Always(create, sandbox.Respond(422, `{"succeeded":false,"errors":[]}`))
+	late, err := remove(t.Context(), a, entries(t, a)[0])
+	require.NoError(t, err)
+	require.Len(t, late, 1)
+	require.True(t, hover.Is[*hover.RefusedError](late[0].Err), late[0].Err)
+}
+
+// gatedClock announces each sleep, and ends it only when told to or with its context.
+type gatedClock struct {
+	clock.Clock
+	asleep, wake chan struct{}
+}
+
+func newGatedClock(h *sandboxtest.Hover) gatedClock {
+	return gatedClock{h.Clock, make(chan struct{}, 100), make(chan struct{})}
+}
+
+func (c gatedClock) Sleep(ctx context.Context, _ time.Duration) error {
+	c.asleep <- struct{}{}
+	select {
+	case <-c.wake:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// announcing tells when its caller first waits on it. With the domains cached, a delete does so once it has joined its batch.
+type announcing struct {
+	context.Context
+	announce func()
+}
+
+func (c announcing) Done() <-chan struct{} {
+	c.announce()
+	return c.Context.Done()
+}
+
+func TestDeleteBatchOutlivesItsFirstCaller(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("a TXT x", "b TXT x")
+	gate := newGatedClock(h)
+	a := openOn(t, h, gate)
+	held, first, second, joined := entries(t, a), make(chan error), make(chan error), make(chan struct{})
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() { _, err := remove(ctx, a, held[0]); first <- err }()
+	<-gate.asleep
+	go func() {
+		_, err := remove(announcing{t.Context(), sync.OnceFunc(func() { close(joined) })}, a, held[1])
+		second <- err
+	}()
+	<-joined
+	cancel()
+	require.ErrorIs(t, <-first, context.Canceled)
+	close(gate.wake)
+	require.NoError(t, <-second)
+	h.Holds("a TXT x")
+}
+
+func TestRemovalWakesAWaitingCreate(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	gate := newGatedClock(h)
+	a := openOn(t, h, gate)
+	created := make(chan error)
+	go func() { _, err := put(t, a, record.Entry{}, "www CNAME host.example.net"); created <- err }()
+	<-gate.asleep
+	prior := &reconcile.Prior{Declared: zoneOf(recordtest.Records("www A 192.0.2.1"), nil)}
+	_, err := a.ApplyScope(t.Context(), tfrun.ScopeChange{Kind: tfrun.Zone, Prior: prior, Wanted: zoneOf(nil, nil)})
+	require.NoError(t, err)
+	require.NoError(t, <-created)
+	h.Holds("www CNAME host.example.net")
+}
