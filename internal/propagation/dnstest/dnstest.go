@@ -2,7 +2,10 @@
 package dnstest
 
 import (
+	"bytes"
 	"context"
+	"crypto/ed25519"
+	"encoding/base64"
 	"net"
 	"net/netip"
 	"strings"
@@ -114,4 +117,11 @@ func (h Hosts) LookupNetIP(_ context.Context, _, host string) ([]netip.Addr, err
 		addresses[i] = netip.MustParseAddr(text)
 	}
 	return addresses, nil
+}
+
+// Key gives a zone's DNSKEY record and the DS record that matches it. Each seed gives another key.
+func Key(t testing.TB, zone string, seed byte) (key, ds string) {
+	t.Helper()
+	key = zone + ". DNSKEY 257 3 15 " + base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{seed}, ed25519.PublicKeySize))
+	return key, RRs(t, key)[0].(*dns.DNSKEY).ToDS(dns.SHA256).String()
 }

@@ -1,0 +1,190 @@
+// Package delegation asks a domain's new nameservers whether they are ready for it, before it is handed to them.
+package delegation
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"maps"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const (
+	// GracePeriod is how long a zone that was made a moment ago has to appear.
+	GracePeriod   = 30 * time.Second
+	retryInterval = 2 * time.Second
+)
+
+// Move is a change of a domain's nameservers.
+type Move struct {
+	Domain string
+	// Nameservers are the new ones, in normal spelling.
+	Nameservers []string
+	// Records are what they are expected to serve.
+	Records []record.Record
+	// HasHoverMail says that Hover's own MX carries mail.
+	HasHoverMail bool
+	// AnyNS accepts whatever NS records they serve, for a host that does not let its users set them.
+	AnyNS bool
+}
+
+// Verifier checks moves. Its zero value asks the real nameservers.
+type Verifier struct {
+	DNS propagation.Client
+	// Servers, where set, are asked every question, in place of the new nameservers and the parent's.
+	Servers []string
+	// LookupNS finds the parent's nameservers. It defaults to the machine's resolver.
+	LookupNS func(ctx context.Context, name string) ([]*net.NS, error)
+	// Port is where nameservers listen. It defaults to 53.
+	Port string
+}
+
+// Difference is a set that a server answers otherwise than expected.
+type Difference struct {
+	propagation.Miss
+	Expected []record.Record
+}
+
+// Verify succeeds where each server answers with authority for the domain, serves an MX at each
+// name that has one which carries mail, and serves a key that matches the parent's DS, if there is one.
+// It then gives the sets that differ, each once. Otherwise it tries again for the GracePeriod,
+// and returns a *NotReadyError or a *ParentError.
+func (v Verifier) Verify(ctx context.Context, move Move) ([]Difference, error) {
+	servers := v.Servers
+	if len(servers) == 0 {
+		servers = v.serversOf(move.Nameservers)
+	}
+	clk := cmp.Or[clock.Clock](v.DNS.Clock, clock.System{})
+	for deadline := clk.Now().Add(GracePeriod); ; {
+		err := v.checkReady(ctx, servers, move)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err == nil:
+			differences := v.differences(ctx, servers, move)
+			return differences, ctx.Err()
+		case !clk.Now().Before(deadline):
+			return nil, err
+		}
+		cmp.Or(v.DNS.Logger, slog.New(slog.DiscardHandler)).InfoContext(ctx, "Waiting for the new nameservers", "cause", err.Error())
+		if err := clk.Sleep(ctx, retryInterval); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (v Verifier) serversOf(hosts []string) []string {
+	servers := make([]string, len(hosts))
+	for i, host := range hosts {
+		servers[i] = net.JoinHostPort(host, cmp.Or(v.Port, "53"))
+	}
+	return servers
+}
+
+// checkReady puts the servers' faults before the parent's silence, since the user can act on them.
+func (v Verifier) checkReady(ctx context.Context, servers []string, move Move) error {
+	signers, parentErr := v.parentDS(ctx, move.Domain)
+	faults := askEach(servers, func(server string) []Fault {
+		if fault := v.firstFault(ctx, server, move, signers); fault != nil {
+			fault.Server = server
+			return []Fault{*fault}
+		}
+		return nil
+	})
+	if len(faults) > 0 {
+		return &NotReadyError{faults}
+	}
+	return parentErr
+}
+
+func (v Verifier) firstFault(ctx context.Context, server string, move Move, signers []*dns.DS) *Fault {
+	switch soa, err := v.DNS.Ask(ctx, server, move.Domain, record.SetKey{Name: record.Apex, Type: "SOA"}); {
+	case err != nil:
+		return &Fault{Cause: NoAnswer, Name: move.Domain, Err: err}
+	case !soa.Authoritative || len(soa.Records) == 0:
+		return &Fault{Cause: NoAuthority, Name: move.Domain, Referral: soa.Referral}
+	}
+	for _, set := range sets(record.Filter(move.Records, func(r record.Record) bool { return lint.CarriesMail(r, move.HasHoverMail) })) {
+		// Where the name has become an alias or a zone of its own, its MX is another server's to give.
+		switch answer, err := v.DNS.Ask(ctx, server, move.Domain, set[0].SetKey()); {
+		case err != nil:
+			return &Fault{Cause: NoAnswer, Name: set[0].FQDN(move.Domain), Err: err}
+		case len(answer.Records) == 0 && answer.Alias == "" && len(answer.Referral) == 0:
+			return &Fault{Cause: NoMX, Name: set[0].FQDN(move.Domain)}
+		}
+	}
+	if len(signers) == 0 {
+		return nil
+	}
+	switch keys, err := v.DNS.Exchange(ctx, server, move.Domain, dns.TypeDNSKEY); {
+	case err != nil:
+		return &Fault{Cause: NoAnswer, Name: move.Domain, Err: err}
+	case !anyKeyMatches(keys.Answer, signers):
+		return &Fault{Cause: NoMatchingKey, Name: move.Domain}
+	}
+	return nil
+}
+
+func (v Verifier) differences(ctx context.Context, servers []string, move Move) []Difference {
+	expected := record.Filter(move.Records, func(r record.Record) bool { return record.Writable(r.Type) })
+	if !move.AnyNS {
+		for _, host := range move.Nameservers {
+			expected = append(expected, record.Record{Name: record.Apex, Type: "NS", Content: host})
+		}
+	}
+	expectedSets := sets(expected)
+	seen := map[record.SetKey]bool{}
+	return slices.DeleteFunc(
+		askEach(servers, func(server string) []Difference { return v.differencesAt(ctx, server, move.Domain, expectedSets) }),
+		func(d Difference) bool {
+			repeated := seen[d.Expected[0].SetKey()]
+			seen[d.Expected[0].SetKey()] = true
+			return repeated && d.Err == nil
+		})
+}
+
+// differencesAt gives up on a server at its first failure, or a dead one would cost a timeout per set.
+func (v Verifier) differencesAt(ctx context.Context, server, domain string, expected [][]record.Record) (differences []Difference) {
+	for _, set := range expected {
+		answer, err := v.DNS.Ask(ctx, server, domain, set[0].SetKey())
+		if err != nil || !maps.Equal(record.Keys(answer.Records), record.Keys(set)) {
+			differences = append(differences, Difference{propagation.Miss{Server: server, Name: set[0].FQDN(domain), Type: set[0].Type, Answer: answer, Err: err}, set})
+		}
+		if err != nil {
+			break
+		}
+	}
+	return differences
+}
+
+// sets groups records by name and type, in display order.
+func sets(records []record.Record) (grouped [][]record.Record) {
+	for _, r := range slices.SortedFunc(slices.Values(records), record.Compare) {
+		if last := len(grouped) - 1; last >= 0 && grouped[last][0].SetKey() == r.SetKey() {
+			grouped[last] = append(grouped[last], r)
+		} else {
+			grouped = append(grouped, []record.Record{r})
+		}
+	}
+	return grouped
+}
+
+// askEach asks all servers at once, and gives the results in the servers' order.
+func askEach[T Fault | Difference](servers []string, ask func(server string) []T) []T {
+	results := make([][]T, len(servers))
+	var group sync.WaitGroup
+	for i, server := range servers {
+		group.Go(func() { results[i] = ask(server) })
+	}
+	group.Wait()
+	return slices.Concat(results...)
+}

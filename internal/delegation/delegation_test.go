@@ -1,0 +1,154 @@
+package delegation_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"sync/atomic"
+	"testing"
+
+	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/delegation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation/dnstest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	soa = "example.com. SOA ns1.example.net. h.example.net. 1 1 1 1 1"
+	ns1 = "example.com. NS NS1.example.net."
+	ns2 = "example.com. NS ns2.example.net."
+	mx  = "example.com. 60 MX 10 mx.example.net."
+)
+
+func move(lines ...string) delegation.Move {
+	return delegation.Move{Domain: "example.com", Nameservers: []string{"ns1.example.net", "ns2.example.net"}, Records: recordtest.Records(lines...)}
+}
+
+// verifier has a resolver that knows no name, so that it reaches only the servers that it is given.
+func verifier(servers ...string) delegation.Verifier {
+	return delegation.Verifier{DNS: propagation.Client{Clock: clock.NewFake(), Resolver: dnstest.Hosts{}}, Servers: servers}
+}
+
+func TestEachServerMustBeReady(t *testing.T) {
+	key, ds := dnstest.Key(t, "example.com", 1)
+	otherKey, otherDS := dnstest.Key(t, "example.com", 2)
+	withHoverMail := move("@ MX " + sandbox.HoverMail)
+	withHoverMail.HasHoverMail = true
+	good := dnstest.Serve(t, soa, mx, key, "sub."+mx)
+	for name, c := range map[string]struct {
+		move   delegation.Move
+		serves []string
+		fault  string
+	}{
+		"no zone":         {move(), nil, "does not answer for example.com: it says REFUSED"},
+		"no SOA":          {move(), []string{mx}, "does not answer with authority for example.com"},
+		"no MX":           {move("@ MX 5 mail.example.org"), []string{soa}, "serves no MX for example.com"},
+		"no MX below":     {move("sub MX 5 mail.example.org"), []string{soa, mx}, "serves no MX for sub.example.com"},
+		"Hover's mail":    {withHoverMail, []string{soa}, "serves no MX for example.com"},
+		"no key":          {move(), []string{soa, ds}, "serves no DNSKEY that matches the parent's DS record for example.com"},
+		"another key":     {move(), []string{soa, ds, otherKey}, "serves no DNSKEY that matches the parent's DS record for example.com"},
+		"another MX":      {move("@ MX 5 mail.example.org"), []string{soa, mx}, ""},
+		"no mail to lose": {move("@ MX "+sandbox.HoverMail, "sub MX 0 ."), []string{soa}, ""},
+		"an alias":        {move("sub MX 5 mail.example.org"), []string{soa, "sub.example.com. CNAME example.net."}, ""},
+		"one key matches": {move(), []string{soa, otherDS, ds, key}, ""},
+	} {
+		server := dnstest.Serve(t, c.serves...)
+		_, err := verifier(good.Addr, server.Addr).Verify(t.Context(), c.move)
+		if c.fault == "" {
+			require.NoError(t, err, name)
+		} else {
+			require.EqualError(t, err, server.Addr+" "+c.fault, name)
+		}
+	}
+}
+
+func TestACacheOrAReferralIsNoAuthority(t *testing.T) {
+	for fault, reply := range map[string]dns.Msg{
+		"": {Answer: dnstest.RRs(t, soa)}, ": it gives a referral to ns1.example.net": {Ns: dnstest.RRs(t, ns1)},
+	} {
+		server := dnstest.Start(t, func(w dns.ResponseWriter, query *dns.Msg) { _ = w.WriteMsg(reply.Copy().SetReply(query)) })
+		_, err := verifier(server).Verify(t.Context(), move())
+		require.EqualError(t, err, server+" does not answer with authority for example.com"+fault)
+	}
+}
+
+func TestANewZoneHasAWhileToAppear(t *testing.T) {
+	missing, ready := dnstest.Serve(t), dnstest.Serve(t, soa, ns1, ns2)
+	var asked atomic.Int32
+	v := verifier(dnstest.Start(t, func(w dns.ResponseWriter, query *dns.Msg) {
+		if asked.Add(1) <= 10 {
+			missing.ServeDNS(w, query)
+		} else {
+			ready.ServeDNS(w, query)
+		}
+	}))
+	differences, err := v.Verify(t.Context(), move())
+	require.NoError(t, err)
+	require.Empty(t, differences)
+
+	v.Servers = []string{missing.Addr}
+	began := v.DNS.Clock.Now()
+	_, err = v.Verify(t.Context(), move())
+	require.ErrorContains(t, err, "REFUSED")
+	require.Equal(t, delegation.GracePeriod, v.DNS.Clock.Now().Sub(began))
+
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	_, err = v.Verify(interrupted, move())
+	require.ErrorIs(t, err, context.Canceled)
+}
+
+func TestDifferencesAreGivenOnceForEachSet(t *testing.T) {
+	serves := []string{soa, ns1, mx, "*.example.com. A 192.0.2.1", "www.example.com. A 192.0.2.1", "www.example.com. A 192.0.2.2"}
+	v := verifier(dnstest.Serve(t, serves...).Addr, dnstest.Serve(t, serves...).Addr)
+	m := move("@ MX 10 mx.example.net", "* A 192.0.2.1", "www A 192.0.2.1", "@ TXT v=spf1 -all", `@ CAA 0 issue ";"`)
+	differing := func() (sets []string) {
+		differences, err := v.Verify(t.Context(), m)
+		require.NoError(t, err)
+		for _, d := range differences {
+			sets = append(sets, fmt.Sprint(d.Name, " ", d.Type, " ", d.Answer))
+		}
+		return sets
+	}
+	want := []string{`example.com NS "ns1.example.net"`, "example.com TXT nothing", `www.example.com A "192.0.2.1", "192.0.2.2"`}
+	require.Equal(t, want, differing())
+	m.AnyNS = true
+	require.Equal(t, want[1:], differing())
+}
+
+func TestWithoutStandInsTheHostsAndTheParentAreAsked(t *testing.T) {
+	const soa = "example.co.uk. SOA ns1.example.net. h.example.net. 1 1 1 1 1"
+	key, ds := dnstest.Key(t, "example.co.uk", 1)
+	server := dnstest.Serve(t, soa, ds)
+	hosts := dnstest.Hosts{"ns1.example.net": {"127.0.0.1"}}
+	v := delegation.Verifier{
+		DNS: propagation.Client{Clock: clock.NewFake(), Resolver: hosts},
+		LookupNS: func(_ context.Context, name string) ([]*net.NS, error) {
+			if name != "uk." {
+				return nil, &net.DNSError{Err: "no such host", Name: name, IsNotFound: true}
+			}
+			return []*net.NS{{Host: "down.example.org."}, {Host: "parent.example.org."}}, nil
+		},
+	}
+	_, v.Port, _ = net.SplitHostPort(server.Addr)
+	m := move()
+	m.Domain = "example.co.uk"
+	verify := func() error {
+		_, err := v.Verify(t.Context(), m)
+		return err
+	}
+	require.EqualError(t, verify(), "ns2.example.net:"+v.Port+" does not answer for example.co.uk: lookup ns2.example.net: no such host")
+
+	hosts["ns2.example.net"] = []string{"127.0.0.1"}
+	var parent *delegation.ParentError
+	require.ErrorAs(t, verify(), &parent)
+
+	hosts["parent.example.org"] = []string{"127.0.0.1"}
+	require.ErrorContains(t, verify(), "serves no DNSKEY")
+	server.Set(soa, ds, key)
+	require.NoError(t, verify())
+}
