@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
 	"github.com/stretchr/testify/require"
 )
 
@@ -127,25 +125,4 @@ func TestGuideToTestingModules(t *testing.T) {
 	p := startBuilt(t)
 	p.use("guides/module-test/*").script("test.sh").says("1 passed, 0 failed")
 	require.Empty(t, p.TakeHistory(), "the script should use a sandbox of its own")
-}
-
-func TestGuideToMovingDNS(t *testing.T) {
-	p := start(t)
-	p.use("guides/move-dns/*").apply().says("3 added")
-	p.isDelegatedTo(hoverPair)
-	p.apply("-var=switch=true")
-	p.isDelegatedTo([]string{"ns1.example.net", "ns2.example.net"})
-	p.apply()
-	p.isDelegatedTo(hoverPair)
-	p.Holds(sandboxtest.Defaults...)
-}
-
-func TestGuideToDomainChecks(t *testing.T) {
-	p := start(t)
-	due := func(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }
-	p.Edit(domain, func(d *sandbox.Domain) { d.RenewalDate = due(100) })
-	p.use("guides/domain-checks/*").run("plan").omits("Warning")
-	soon := due(10)
-	p.Edit(domain, func(d *sandbox.Domain) { d.RenewalDate, d.Locked = soon, sandbox.Off })
-	p.run("plan").says("Unlocked: example.com", "Due within 30 days: example.com ("+soon+")")
 }

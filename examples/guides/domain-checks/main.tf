@@ -7,7 +7,7 @@ locals {
 
   expiring = [
     for d in data.hover_domains.all.domains : "${d.domain} (${d.renewal_date})"
-    if try(timecmp("${d.renewal_date}T00:00:00Z", local.soon) < 0, false)
+    if d.auto_renew != true && try(timecmp("${d.renewal_date}T00:00:00Z", local.soon) < 0, false)
   ]
 }
 
@@ -19,6 +19,6 @@ check "domains" {
 
   assert {
     condition     = length(local.expiring) == 0
-    error_message = "Due within 30 days: ${join(", ", local.expiring)}"
+    error_message = "Ending within 30 days, without auto_renew: ${join(", ", local.expiring)}"
   }
 }
