@@ -1,0 +1,221 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const pointTimeLayout = "2006-01-02 15:04:05 MST"
+
+var historyCommand = command{
+	name: "history", arguments: "DOMAIN [--json]", takesArguments: true,
+	summary: "List a domain's restore points, and what changed after each",
+	help: `Lists the domain's restore points, newest first. Below each are the records that
+came (+), went (-) or changed (~) between it and the next point, or now. It only reads.
+Where Hover or a point cannot be read, it lists the rest and exits with 1.
+
+  --json  A list of {file, time, origin, nameservers, changes}. A change is
+          {action, before, after}, with the action "added", "removed" or "changed".
+          Where they are not known, changes is null and error says why.
+
+HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the provider.`,
+	prepare: func(flags *flag.FlagSet) action {
+		asJSON := flags.Bool("json", false, "")
+		return func(ctx context.Context, env Environment, args []string) error {
+			if len(args) != 1 {
+				return usageError{errors.New("give one domain")}
+			}
+			domain, err := record.ParseDomain(args[0])
+			if err != nil {
+				return usageError{err}
+			}
+			return runHistory(ctx, env, domain, *asJSON)
+		}
+	},
+}
+
+// historyEntry is a point, with what happened between it and the next.
+type historyEntry struct {
+	backup.File
+	time             time.Time
+	nameservers      []string
+	movedNameservers string
+	changes          []reconcile.Change
+	// unknown says why there are no changes to tell.
+	unknown error
+}
+
+func runHistory(ctx context.Context, env Environment, domain string, asJSON bool) error {
+	store, files, err := env.listPoints(domain)
+	if err != nil {
+		return err
+	}
+	var next *backup.Point
+	var failures []error
+	if len(files) == 0 {
+		env.say("Note: %s", noPoints(store, domain))
+	} else if next, err = env.readNow(ctx, domain); err != nil {
+		if ctx.Err() != nil {
+			return err
+		}
+		failures = append(failures, fmt.Errorf("what changed after the newest point is not known: %w", err))
+	}
+
+	var entries []historyEntry
+	for _, file := range files {
+		point, err := backup.Read(file.Path, domain)
+		entry := historyEntry{File: file, time: point.Time, nameservers: point.Nameservers}
+		switch {
+		case err != nil:
+			entry.unknown = fmt.Errorf("the point cannot be read: %w", err)
+			failures = append(failures, fmt.Errorf("%s: %w", file.Path, err))
+		case next == nil:
+			entry.unknown = errors.New("Hover could not be read")
+		default:
+			entry.changes = reconcile.Diff(point.Records, next.Records)
+			entry.movedNameservers = movedNameservers(point.Nameservers, next.Nameservers)
+		}
+		if err == nil {
+			next = &point
+		}
+		entries = append(entries, entry)
+	}
+	write := writeHistory
+	if asJSON {
+		write = writeHistoryJSON
+	}
+	return errors.Join(append(failures, write(env.Stdout, entries))...)
+}
+
+func (e Environment) readNow(ctx context.Context, domain string) (*backup.Point, error) {
+	hover, err := e.account()
+	if err != nil {
+		return nil, err
+	}
+	live, err := hover.Read(ctx, domain, false)
+	if err != nil {
+		return nil, err
+	}
+	return &backup.Point{Nameservers: live.Nameservers, Records: record.Distinct(live.Entries)}, nil
+}
+
+func writeHistory(out io.Writer, entries []historyEntry) error {
+	var text strings.Builder
+	for i, entry := range entries {
+		if i > 0 {
+			text.WriteString("\n")
+		}
+		if !entry.time.IsZero() {
+			text.WriteString(entry.time.Format(pointTimeLayout) + "  ")
+		}
+		fmt.Fprintf(&text, "%s\n%s\n", entry.Origin, entry.Path)
+		for _, change := range entry.changes {
+			fmt.Fprintf(&text, "  %s\n", change)
+		}
+		switch {
+		case entry.unknown != nil:
+			fmt.Fprintf(&text, "  (%v)\n", entry.unknown)
+		case entry.movedNameservers != "":
+			fmt.Fprintf(&text, "  ~ nameservers %s\n", entry.movedNameservers)
+		case len(entry.changes) == 0:
+			text.WriteString("  (no record changed)\n")
+		}
+	}
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+func writeHistoryJSON(out io.Writer, entries []historyEntry) error {
+	type jsonRecord struct {
+		Name    string `json:"name"`
+		Type    string `json:"type"`
+		Content string `json:"content"`
+		TTL     int64  `json:"ttl"`
+	}
+	type jsonChange struct {
+		Action string      `json:"action"`
+		Before *jsonRecord `json:"before"`
+		After  *jsonRecord `json:"after"`
+	}
+	type jsonPoint struct {
+		File        string       `json:"file"`
+		Time        time.Time    `json:"time,omitzero"`
+		Origin      string       `json:"origin"`
+		Nameservers []string     `json:"nameservers"`
+		Changes     []jsonChange `json:"changes"`
+		Error       string       `json:"error,omitempty"`
+	}
+	points := []jsonPoint{}
+	for _, entry := range entries {
+		point := jsonPoint{File: entry.Path, Time: entry.time, Origin: entry.Origin, Nameservers: entry.nameservers, Changes: []jsonChange{}}
+		if entry.unknown != nil {
+			point.Changes, point.Error = nil, entry.unknown.Error()
+		}
+		for _, change := range entry.changes {
+			action := "changed"
+			if change.Old == nil {
+				action = "added"
+			} else if change.New == nil {
+				action = "removed"
+			}
+			point.Changes = append(point.Changes, jsonChange{action, (*jsonRecord)(change.Old), (*jsonRecord)(change.New)})
+		}
+		points = append(points, point)
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(points)
+}
+
+// listPoints needs no credentials.
+func (e Environment) listPoints(domain string) (*backup.Store, []backup.File, error) {
+	endpointKey, err := e.settings().EndpointKey()
+	if err != nil {
+		return nil, nil, err
+	}
+	store, err := backup.Open("", endpointKey, e.Getenv, e.Clock)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := store.List(domain)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the restore points cannot be listed: %w; set %s to their folder", err, backup.DirVariable)
+	}
+	return store, files, nil
+}
+
+func noPoints(store *backup.Store, domain string) string {
+	if store.IsOff() {
+		return fmt.Sprintf("no restore points are kept, since %s is %q. Unset it, or set it to their folder.", backup.DirVariable, backup.Off)
+	}
+	dir, _ := store.Dir(domain) // the listing would have failed
+	return fmt.Sprintf("%s has no restore point in %s. If the provider has a backup_dir, set %s to the same.", domain, dir, backup.DirVariable)
+}
+
+// movedNameservers is "" where they are the same, or either side is not known.
+func movedNameservers(before, after []string) string {
+	list := func(hosts []string) string { return printable(strings.Join(slices.Sorted(slices.Values(hosts)), ", ")) }
+	if len(before) == 0 || len(after) == 0 || list(before) == list(after) {
+		return ""
+	}
+	return list(before) + " -> " + list(after)
+}
+
+// printable keeps control characters from acting on the user's terminal.
+func printable(text string) string {
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
