@@ -1,0 +1,125 @@
+package acceptance
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/workspace"
+)
+
+const releasedCommit = "9c7252e"
+
+func buildRelease(t *testing.T) workspace.Mirror {
+	t.Helper()
+	git := func(args ...string) ([]byte, error) {
+		return exec.CommandContext(t.Context(), "git", append([]string{"-C", "../.."}, args...)...).Output()
+	}
+	if _, err := git("cat-file", "-e", releasedCommit+"^{commit}"); err != nil {
+		t.Skipf("the released commit %s is not in this copy's git history (%v); fetch the whole history to run this test", releasedCommit, err)
+	}
+	archive, err := git("archive", "--format=zip", releasedCommit)
+	require.NoError(t, err)
+	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	require.NoError(t, err)
+	released, source := workspace.Mirror{Dir: t.TempDir()}, t.TempDir()
+	require.NoError(t, os.CopyFS(source, files))
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", released.Binary(), ".")
+	build.Dir = source
+	output, err := build.CombinedOutput()
+	require.NoError(t, err, string(output))
+	return released
+}
+
+// install replaces the project's provider with the mirror's, and leaves the state and the session.
+func (p *project) install(from workspace.Mirror) {
+	p.t.Helper()
+	_, err := workspace.New(p.Dir, from, nil)
+	require.NoError(p.t, err)
+	for _, name := range []string{".terraform", ".terraform.lock.hcl"} {
+		require.NoError(p.t, os.RemoveAll(filepath.Join(p.Dir, name)))
+	}
+	p.run("init")
+}
+
+// privateState gives the private data of every resource, run together.
+func (p *project) privateState() string {
+	p.t.Helper()
+	var state struct {
+		Resources []struct {
+			Instances []struct{ Private []byte }
+		}
+	}
+	require.NoError(p.t, json.Unmarshal([]byte(p.read("terraform.tfstate")), &state))
+	var all []byte
+	for _, resource := range state.Resources {
+		for _, instance := range resource.Instances {
+			all = append(all, instance.Private...)
+		}
+	}
+	return string(all)
+}
+
+func TestUpgradeFromTheRelease(t *testing.T) {
+	p := newProject(t)
+	released := buildRelease(t)
+	require.NoError(t, buildMirror())
+	const ignoring = `ignore = [{ name = "home" }, { name_glob = "_acme*", type = "TXT" }]`
+	everything := func(address, home, url, locked string, delegation []string, more ...string) []string {
+		return append(more,
+			zone(records("@ A "+sandbox.ParkingAddress, "WWW 300 A "+address, "@ MX 10 MX.example.net."), ignoring, emptying, "max_deletions = 5"),
+			single("home", "home A "+home, "depends_on = [hover_dns_zone.main]"),
+			forward(url, "stealth = true"), settings("locked = "+locked), nameservers(delegation, restoring))
+	}
+	p.Add("_acme-challenge TXT theirs")
+
+	p.install(released)
+	p.declare(everything("192.0.2.1", "192.0.2.10", "https://example.org", "false", elsewhere)...).apply().says("5 added")
+	p.declare(everything("192.0.2.2", "192.0.2.11", "https://example.org", "false", elsewhere)...).apply().says("2 changed")
+	require.Contains(t, p.privateState(), "plan_ticket")
+	require.Equal(t, 1, p.Traffic().SignIns)
+
+	// The released provider leaves a second project with a resource that yielded its record to another.
+	interrupted := *p
+	var err error
+	interrupted.Workspace, err = workspace.New(t.TempDir(), released, p.Env)
+	require.NoError(t, err)
+	interrupted.Env["TF_CLI_CONFIG_FILE"] = filepath.Join(interrupted.Dir, "cli.tfrc")
+	interrupted.install(released)
+	interrupted.declare(single("first", "_acme-ours TXT one")).apply()
+	p.Always(create, sandbox.Respond(http.StatusUnprocessableEntity, `{"succeeded":false,"errors":[]}`))
+	interrupted.declare(single("first", "_acme-ours TXT two", "depends_on = [hover_dns_record.second]"), single("second", "_acme-ours TXT one")).applyFails()
+	p.Inject(nil)
+	require.Contains(t, interrupted.privateState(), "yielded")
+	require.Zero(t, p.Traffic().SignIns)
+	require.Empty(t, p.restorePoints(), "the release keeps none, so one here would mean that today's provider ran")
+
+	p.install(mirror)
+	require.Equal(t, sandboxtest.Traffic{Reads: 3}, p.traffic(func() { p.settled() }), "the two listings and the forward")
+	interrupted.install(mirror)
+	interrupted.apply().says("1 added, 0 changed, 0 destroyed")
+	interrupted.settled()
+	p.declare(everything("192.0.2.3", "192.0.2.12", "https://example.net", "true", third)...).apply("-replace=hover_dns_record.home")
+	p.Holds("@ A "+sandbox.ParkingAddress, "www 300 A 192.0.2.3", "@ MX 10 mx.example.net", "home A 192.0.2.12",
+		"_acme-challenge TXT theirs", "_acme-ours TXT one", "_acme-ours TXT two")
+	p.isDelegatedTo(third)
+	require.Equal(t, "https://example.net", p.Domain(domain).Forward)
+	require.Equal(t, sandbox.True, p.Domain(domain).Locked)
+	require.NotEmpty(t, p.restorePoints())
+	p.settled()
+
+	interrupted.run("destroy", "-auto-approve")
+	p.run("destroy", "-auto-approve")
+	p.Holds("_acme-challenge TXT theirs")
+	p.isDelegatedTo(hoverPair)
+	require.Zero(t, p.Traffic().SignIns)
+}
