@@ -120,9 +120,3 @@ func TestGuideToRecordsAndZones(t *testing.T) {
 	}))
 	p.Holds("@ MX 10 mx1.example.net", "www A 192.0.2.10")
 }
-
-func TestGuideToTestingModules(t *testing.T) {
-	p := startBuilt(t)
-	p.use("guides/module-test/*").script("test.sh").says("1 passed, 0 failed")
-	require.Empty(t, p.TakeHistory(), "the script should use a sandbox of its own")
-}

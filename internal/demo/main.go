@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -23,9 +24,13 @@ const (
 	example = "examples/guides/static-site/main.tf"
 )
 
+var mailHosts = regexp.MustCompile(`(?m)^.*MX".*\n`)
+
 type demo struct {
 	ctx   context.Context
 	hover *sandbox.Server
+	// binary is the provider, which is also the command.
+	binary string
 	*workspace.Workspace
 }
 
@@ -61,7 +66,7 @@ func run(ctx context.Context) (err error) {
 	if d.Workspace, err = workspace.New(dir, mirror, d.hover.Env()); err != nil {
 		return err
 	}
-	d.Env["HOVER_SESSION_DIR"] = dir
+	d.binary = mirror.Binary()
 	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
 		d.Env["TF_CLI_ARGS"] = "-no-color"
 	}
@@ -73,7 +78,10 @@ func run(ctx context.Context) (err error) {
 		d.cli("init"), d.cli("plan", "-out=site.plan"), d.cli("apply", "-compact-warnings", "site.plan"), d.askDNS,
 		d.meddle, d.askDNS,
 		d.cli("plan", "-out=repair.plan"), d.cli("apply", "repair.plan"), d.askDNS,
-		d.cli("destroy", "-auto-approve"),
+		d.declare("A bad merge drops the mail hosts", mailHosts.ReplaceAllString(string(config), "")),
+		d.cli("apply", "-auto-approve", "-compact-warnings"), d.askDNS,
+		d.command("history", domain), d.command("restore", domain, "--yes"), d.askDNS,
+		d.declare("The merge is reverted", string(config)), d.cli("plan", "-detailed-exitcode"),
 	} {
 		if err := step(); err != nil {
 			return err
@@ -84,10 +92,21 @@ func run(ctx context.Context) (err error) {
 
 func heading(text string) { fmt.Printf("\n==> %s\n", text) }
 
-func (d demo) cli(args ...string) func() error {
+func (d demo) declare(what, config string) func() error {
 	return func() error {
-		heading(filepath.Base(d.CLI) + " " + strings.Join(args, " "))
-		cmd := d.Command(d.ctx, d.CLI, args...)
+		heading(what)
+		return d.Write("main.tf", config)
+	}
+}
+
+func (d demo) cli(args ...string) func() error { return d.show(d.CLI, args) }
+
+func (d demo) command(args ...string) func() error { return d.show(d.binary, args) }
+
+func (d demo) show(program string, args []string) func() error {
+	return func() error {
+		heading(filepath.Base(program) + " " + strings.Join(args, " "))
+		cmd := d.Command(d.ctx, program, args...)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		// Killing the CLI would leave the provider running.
 		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -101,6 +120,9 @@ func (d demo) askDNS() error {
 		answer, err := propagation.Query(d.ctx, d.hover.DNSAddr(), domain, set)
 		if err != nil {
 			return err
+		}
+		if len(answer) == 0 {
+			fmt.Printf("%-16s has no %s record\n", record.Record{Name: set.Name}.FQDN(domain)+".", set.Type)
 		}
 		for _, r := range answer {
 			fmt.Printf("%-16s %4d IN %-5s %s\n", r.FQDN(domain)+".", r.TTL, r.Type, r.Content)

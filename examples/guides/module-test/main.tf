@@ -6,18 +6,32 @@ variable "address" {
   type = string
 }
 
-resource "hover_dns_record" "web" {
-  for_each = toset(["@", "www"])
+variable "mail_hosts" {
+  type    = list(string)
+  default = []
+}
 
-  domain  = var.domain
-  name    = each.key
-  type    = "A"
-  content = var.address
+variable "delete_on_destroy" {
+  type    = bool
+  default = false
+}
+
+resource "hover_dns_zone" "this" {
+  domain = var.domain
+
+  record_sets = {
+    "@ A"       = { values = [var.address] }
+    "www CNAME" = { values = [var.domain] }
+    # "0 ." says that the domain takes no mail.
+    "@ MX" = { values = coalescelist(formatlist("10 %s", var.mail_hosts), ["0 ."]) }
+  }
+
+  max_deletions     = 2
+  delete_on_destroy = var.delete_on_destroy
 }
 
 data "hover_dns_records" "apex" {
   domain     = var.domain
   name       = "@"
-  type       = "A"
-  depends_on = [hover_dns_record.web]
+  depends_on = [hover_dns_zone.this]
 }

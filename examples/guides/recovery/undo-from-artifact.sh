@@ -1,0 +1,5 @@
+#!/bin/sh
+set -eu
+
+export HOVER_BACKUP_DIR="$PWD/downloaded-artifact"
+terraform-provider-hover restore example.com --yes

@@ -1,0 +1,99 @@
+//go:build unix
+
+package acceptance
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestGuideToUndoingAMerge(t *testing.T) {
+	p := startBuilt(t)
+	p.use("guides/recovery/*.sh").use("guides/recovery/merge/*").apply()
+	good := p.Lines(domain)
+	require.Len(t, good, 4)
+	p.declare(zone("record_sets = {}")).apply()
+	p.Holds()
+	p.script("undo.sh").says("- @ MX 10 mx1.example.net (ttl 3600)", "+ @ MX 10 mx1.example.net (ttl 3600)", "revert the configuration")
+	p.Holds(good...)
+	p.use("guides/recovery/merge/*").settled()
+
+	// The job's disk goes, and its artifact is downloaded somewhere else.
+	require.NoError(t, os.RemoveAll(p.Vars["HOVER_BACKUP_DIR"]))
+	p.declare(zone("record_sets = {}")).script("keep-points.sh")
+	p.Holds()
+	require.NoError(t, os.Rename(filepath.Join(p.Dir, "restore-points"), filepath.Join(p.Dir, "downloaded-artifact")))
+	p.script("undo-from-artifact.sh")
+	p.Holds(good...)
+}
+
+func TestGuideToALostStateAndARehearsal(t *testing.T) {
+	p := startBuilt(t)
+	held := []string{"@ A 192.0.2.10", "@ MX 10 mx1.example.net", "@ MX 20 mx2.example.net", "shop A 192.0.2.30", "* A 216.40.34.41"}
+	p.Set(held...)
+	require.NoError(t, p.Write("backend.tf", "terraform {\nbackend \"local\" {\npath = \""+filepath.Join(p.Dir, "real.tfstate")+"\"\n}\n}\n"))
+	p.run("init")
+	require.Zero(t, p.writes(func() {
+		p.use("guides/recovery/lost-state/*").apply().says("3 imported, 0 added, 0 changed, 0 destroyed")
+	}))
+
+	state := p.read("real.tfstate")
+	require.NoError(t, p.Write("more.tf", single("wildcard", "* A 192.0.2.40")))
+	require.Zero(t, p.writes(func() {
+		p.use("guides/recovery/*.sh").script("rehearse.sh").
+			says("1 added, 0 changed, 0 destroyed", "* 900 IN A 192.0.2.40", "shop 900 IN A 192.0.2.30").omits("* 900 IN A 216.40.34.41")
+	}))
+	p.Holds(held...)
+	require.Equal(t, state, p.read("real.tfstate"))
+	require.Empty(t, p.restorePoints())
+}
+
+func TestGuideToTestingModules(t *testing.T) {
+	p := startBuilt(t)
+	p.use("guides/module-test/*").script("test.sh").says("2 passed, 0 failed").omits("Error")
+	require.Empty(t, p.TakeHistory(), "the script should use a sandbox of its own")
+	for _, variable := range []string{"HOVER_SESSION_DIR", "HOVER_BACKUP_DIR"} {
+		left, err := os.ReadDir(p.Vars[variable])
+		require.NoError(t, err)
+		require.Empty(t, left, variable)
+	}
+}
+
+func TestSandboxPassesASignalOnOnceAndKeepsServing(t *testing.T) {
+	p := newProject(t)
+	require.NoError(t, buildMirror())
+	const script = `trap 'echo signalled' INT TERM; echo ready; until read -r go; do :; done; "$0" export --format zone; exit 7`
+	for _, to := range []struct {
+		signal syscall.Signal
+		sign   int
+	}{{syscall.SIGINT, 1}, {syscall.SIGINT, -1}, {syscall.SIGTERM, 1}} { // a negative id is the process's group
+		cmd := p.Command(t.Context(), mirror.Binary(), "sandbox", "--domain", "shop.example", "--", "sh", "-c", script, mirror.Binary())
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // no terminal, as in CI
+		stdin, err := cmd.StdinPipe()
+		require.NoError(t, err)
+		stdout, err := cmd.StdoutPipe()
+		require.NoError(t, err)
+		require.NoError(t, cmd.Start())
+		lines := bufio.NewReader(stdout)
+		expectLine := func(want string) {
+			line, err := lines.ReadString('\n')
+			require.NoError(t, err)
+			require.Equal(t, want+"\n", line)
+		}
+		expectLine("ready")
+		require.NoError(t, syscall.Kill(to.sign*cmd.Process.Pid, to.signal))
+		expectLine("signalled")
+		_, err = io.WriteString(stdin, "go\n")
+		require.NoError(t, err)
+		rest, err := io.ReadAll(lines)
+		require.NoError(t, err)
+		printed{t, string(rest)}.says("$ORIGIN shop.example.").omits("signalled")
+		require.EqualError(t, cmd.Wait(), "exit status 7")
+	}
+}
