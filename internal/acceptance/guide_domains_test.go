@@ -14,9 +14,12 @@ import (
 
 func TestGuideToMovingDNS(t *testing.T) {
 	p := start(t)
+	newHost := p.newDNSHost()
 	p.use("guides/move-dns/*").apply().says("3 added")
+	p.applyFails("-var=switch=true").says("are not ready")
 	p.isDelegatedTo(hoverPair)
-	p.apply("-var=switch=true")
+	newHost.Set(servedSOA, "example.com. NS ns1.example.net.", "example.com. NS ns2.example.net.")
+	p.apply("-var=switch=true").omits("give other answers")
 	p.isDelegatedTo([]string{"ns1.example.net", "ns2.example.net"})
 	p.apply()
 	p.isDelegatedTo(hoverPair)

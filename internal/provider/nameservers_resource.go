@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/delegation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -34,6 +35,7 @@ type nameserversResource struct {
 type nameserversModel struct {
 	domainKey
 	Nameservers      types.Set  `tfsdk:"nameservers"`
+	Verify           types.Bool `tfsdk:"verify"`
 	RestoreOnDestroy types.Bool `tfsdk:"restore_on_destroy"`
 	Previous         types.Set  `tfsdk:"previous_nameservers"`
 }
@@ -79,6 +81,13 @@ func (r *nameserversResource) Schema(_ context.Context, _ resource.SchemaRequest
 			"nameservers": schema.SetAttribute{
 				Required: true, ElementType: types.StringType,
 				MarkdownDescription: "Two to thirteen hosts. Order, case and a trailing dot do not matter.",
+			},
+			"verify": schema.BoolAttribute{
+				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
+				MarkdownDescription: "Whether the apply first asks each new nameserver, and writes nothing unless it answers with authority for the domain, " +
+					"serves an MX wherever Hover's zone has one that carries mail, and serves a key that matches the parent's DS record, if there is one. " +
+					"A new zone has " + delegation.GracePeriod.String() + " to appear. Other answers that differ from Hover's records are a warning. " +
+					"The provider's `dns_servers`, if set, gets every question. A restore is not verified. Defaults to `false`.",
 			},
 			"restore_on_destroy": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
@@ -131,24 +140,53 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 		return
 	case prior == nil:
 		planned.follow(nil, resp)
-		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
+		if c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
 			c.enterCreate(ctx, planned.intent(tfrun.Writes), resp)
+			warnOfReplacedNameservers(info, planned.Nameservers, &resp.Diagnostics)
 		}
 	case planned == nil:
 		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
 	case planned.follow(&prior.domainKey, resp):
 		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
 	default:
-		unchanged := slices.Equal(normalHosts(planned.Nameservers), normalHosts(prior.Nameservers)) && !slices.ContainsFunc(planned.Nameservers.Elements(), attr.Value.IsUnknown)
-		planned.Nameservers, planned.Previous = choose(unchanged, prior.Nameservers, planned.Nameservers), prior.Previous
+		planned.Previous = prior.Previous
+		var configured types.Bool
+		resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("verify"), &configured)...)
+		if configured.IsNull() && prior.Verify.IsNull() { // a state from before the argument existed
+			planned.Verify = prior.Verify
+		}
 		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
 			intent := planned.intent(tfrun.Keeps)
 			intent.Sharing, planned.ID = sharingKey.get(ctx, resp.Private), guardedID(ctx, planned.ID, resp)
 			c.enterReplaceable(ctx, intent, resp, nil)
+			// Only a process that has refreshed may take the prior spelling. At apply the same call
+			// ends a plan that had an unknown host, and that plan has promised the others as they are written.
+			if c.hasRefreshed.Load() && planned.isRespellingOf(*prior) {
+				planned.Nameservers = prior.Nameservers
+			}
 		}
 	}
 	if planned != nil {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+	}
+}
+
+// isRespellingOf reports whether nothing differs but how the hosts are spelled.
+func (m nameserversModel) isRespellingOf(prior nameserversModel) bool {
+	return hasHosts(m.Nameservers, normalHosts(prior.Nameservers)) &&
+		m.ID.Equal(prior.ID) && m.Verify.Equal(prior.Verify) && m.RestoreOnDestroy.Equal(prior.RestoreOnDestroy)
+}
+
+// hasHosts reports whether a set is known to be these hosts, which are sorted and in normal spelling.
+func hasHosts(set types.Set, hosts []string) bool {
+	return isSet(set) && len(set.Elements()) == len(hosts) && slices.Equal(normalHosts(set), hosts)
+}
+
+// warnOfReplacedNameservers makes up for the plan of a create, which shows no old value.
+func warnOfReplacedNameservers(info hover.Domain, planned types.Set, diags *diag.Diagnostics) {
+	if len(info.Nameservers) > 0 && !hasHosts(planned, info.Nameservers) {
+		diags.AddWarning("This replaces the nameservers of "+info.Name, fmt.Sprintf(
+			"It is delegated to %s now. After the apply, its web sites and its mail depend on what the new ones serve.", account.HostList(info.Nameservers)))
 	}
 }
 
@@ -183,7 +221,7 @@ func (r *nameserversResource) Read(ctx context.Context, req resource.ReadRequest
 		state.Nameservers = stringSet(info.Nameservers)
 	}
 	if state.Previous.IsNull() { // after an import
-		state.Previous, state.RestoreOnDestroy = stringSet(hover.DefaultNameservers()), types.BoolValue(false)
+		state.Previous, state.Verify, state.RestoreOnDestroy = stringSet(hover.DefaultNameservers()), types.BoolValue(false), types.BoolValue(false)
 	}
 	c.noteRefresh(ctx, resp.Private, state.domain(), tfrun.Nameservers, state.delegation())
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
@@ -192,7 +230,7 @@ func (r *nameserversResource) Read(ctx context.Context, req resource.ReadRequest
 func (r *nameserversResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var plan nameserversModel
 	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
+	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) || !c.verifyDelegation(ctx, plan, &resp.Diagnostics) {
 		return
 	}
 	previous, err := c.SetNameservers(ctx, plan.domain(), nil, normalHosts(plan.Nameservers))
@@ -226,6 +264,9 @@ func (r *nameserversResource) Update(ctx context.Context, req resource.UpdateReq
 	}
 	domain, from, to := plan.domain(), normalHosts(state.Nameservers), normalHosts(plan.Nameservers)
 	if !slices.Equal(from, to) || sharingKey.get(ctx, req.Private).Guards {
+		if !c.verifyDelegation(ctx, plan, &resp.Diagnostics) {
+			return
+		}
 		if _, err := c.SetNameservers(ctx, domain, from, to); c.reportedWrite(&resp.Diagnostics, "Could not change the nameservers of "+domain, err) {
 			return
 		}

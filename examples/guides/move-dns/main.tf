@@ -1,5 +1,5 @@
 variable "switch" {
-  description = "Set this once the new host's nameservers give the right answers."
+  description = "Set this once the records are at the new host."
   type        = bool
   default     = false
 }
@@ -20,6 +20,7 @@ resource "hover_nameservers" "example" {
 
   domain             = "example.com"
   nameservers        = ["ns1.example.net", "ns2.example.net"]
+  verify             = true
   restore_on_destroy = true
 
   depends_on = [terraform_data.new_record]

@@ -1,4 +1,5 @@
 resource "hover_nameservers" "example" {
   domain      = "example.com"
   nameservers = ["ns1.example.net", "ns2.example.net"]
+  verify      = true
 }
