@@ -86,7 +86,7 @@ func TestFormatOneOpens(t *testing.T) {
 	windows := strings.ReplaceAll(text, "\n", "\r\n")
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	require.NoError(t, err)
-	for _, saved := range []string{text, "\ufeff" + windows, wide, "; a later key: passed over\n" + text} {
+	for _, saved := range []string{text, "\ufeff" + windows, wide, strings.ReplaceAll(text, "\n", "\r"), "; a later key: passed over\n" + text} {
 		point, err := Read(written(t, saved), domain)
 		require.NoError(t, err)
 		assert.Equal(t, formatOne, point)

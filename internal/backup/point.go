@@ -108,7 +108,7 @@ func isPoint(text string) bool { return strings.Contains(text, "; "+formatKey+":
 func parsePoint(text, domain string) (Point, error) {
 	var point Point
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range lines(text) {
 		number++
 		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "; ")
 		if key, value, hasValue := strings.Cut(comment, ": "); isComment && hasValue {

@@ -1,7 +1,9 @@
 package backup
 
 import (
+	"fmt"
 	"io"
+	"iter"
 	"os"
 	"strings"
 
@@ -37,12 +39,18 @@ func ReadAny(path, domain string) (point Point, wasPoint bool, err error) {
 	if err != nil {
 		return Point{}, false, err
 	}
+	// An export would only have noted such a record, so here it is a slip that must not be passed over.
+	for _, r := range records {
+		if record.Writable(r.Type) && !record.FitsZoneFile(domain, r) {
+			return Point{}, false, fmt.Errorf("%s is not a record that can be written; correct or remove it", r)
+		}
+	}
 	return Point{Domain: domain, Records: append(records, notedInExport(text, domain)...)}, false, nil
 }
 
 func notedInExport(text, domain string) (noted []record.Record) {
 	inDomain := false
-	for line := range strings.Lines(text) {
+	for line := range lines(text) {
 		if origin, isOrigin := strings.CutPrefix(line, "$ORIGIN "); isOrigin {
 			inDomain = strings.TrimSpace(origin) == domain+"."
 		}
@@ -53,6 +61,10 @@ func notedInExport(text, domain string) (noted []record.Record) {
 		}
 	}
 	return noted
+}
+
+func lines(text string) iter.Seq[string] {
+	return strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 }
 
 // readText takes whichever Unicode encoding the file was saved in. It stops just past the size that the parser refuses.

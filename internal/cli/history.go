@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -207,15 +206,11 @@ func noPoints(store *backup.Store, domain string) string {
 
 // movedNameservers is "" where they are the same, or either side is not known.
 func movedNameservers(before, after []string) string {
-	list := func(hosts []string) string { return printable(strings.Join(slices.Sorted(slices.Values(hosts)), ", ")) }
+	list := func(hosts []string) string {
+		return record.Printable(strings.Join(slices.Sorted(slices.Values(hosts)), ", "))
+	}
 	if len(before) == 0 || len(after) == 0 || list(before) == list(after) {
 		return ""
 	}
 	return list(before) + " -> " + list(after)
-}
-
-// printable keeps control characters from acting on the user's terminal.
-func printable(text string) string {
-	quoted := strconv.Quote(text)
-	return quoted[1 : len(quoted)-1]
 }

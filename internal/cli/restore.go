@@ -86,7 +86,7 @@ func (r *restore) open(named []string) (err error) {
 		return badFile(path, err)
 	}
 	if r.file.isPoint {
-		r.env.say("Restoring %s from %s, saved at %s by %s.", r.domain, path, r.file.Time.Format(pointTimeLayout), printable(r.file.Origin))
+		r.env.say("Restoring %s from %s, saved at %s by %s.", r.domain, path, r.file.Time.Format(pointTimeLayout), record.Printable(r.file.Origin))
 	} else {
 		r.env.say("Restoring %s from %s.", r.domain, path)
 	}
@@ -160,6 +160,7 @@ func (r *restore) show(plan restorePlan, live account.Live) {
 		heading string
 		records []record.Record
 	}{
+		{"Check these for no-break spaces or curly quotes, which break an SPF or DKIM record unseen", record.Filter(plan.Written(), record.Record.LooksPasted)},
 		{"Kept, though not in the file (--prune removes them)", plan.prunable},
 		{"Kept, though not in the file (restore never removes these)", plan.kept},
 		{"Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record", r.file.noted},

@@ -131,6 +131,8 @@ func TestRestoreOfOtherZoneFiles(t *testing.T) {
 		h.Holds("@ 3600 TXT é", "www 3600 A 192.0.2.1")
 	}
 
+	require.Contains(t, restore(t, h, "--dry-run", savedZone(t, "@ TXT \"v=spf1\u00a0-all\"")).stdout, "no-break spaces")
+
 	h.AddDomain("example.org")
 	h.Set("@ CNAME held.example.net", "@ MX 10 mx.example.net", "www A 192.0.2.1")
 	account := savedZone(t, run(t, h, "", "export", "--format", "zone").stdout)
@@ -151,6 +153,7 @@ func TestABadFileChangesNothing(t *testing.T) {
 		"<html>Not found</html>":                  "line 1",
 		sound + "www A 192.0.2\n":                 "line 2",
 		sound + "@ CNAME example.net.\n":          "apex",
+		sound + "\x1b[32m@ TXT pasted\n":          "not a record that can be written",
 		sound + "www 0 A 192.0.2.1\n":             "ttl 0",
 		sound + "www MX 10 192.0.2.1.\n":          "is an address",
 		sound + "new CNAME example.net.\n":        "cannot stand beside",
