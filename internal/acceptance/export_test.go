@@ -32,3 +32,24 @@ func TestExportedSettingsImportWithoutAChange(t *testing.T) {
 		p.settled()
 	}))
 }
+
+func TestExportedSetsImportWithoutAChange(t *testing.T) {
+	p := start(t)
+	p.Set(and(untidy, domain+" TXT doubled")...)
+	p.AddDomain("empty.example")
+	p.Edit("empty.example", func(d *sandbox.Domain) { d.Records = nil })
+	p.AddDomain("mixed.example")
+	p.AddTo("mixed.example", "www 60 A 192.0.2.1", "www A 192.0.2.2")
+	p.AddDomain("copies.example")
+	p.AddTo("copies.example", "www 60 A 192.0.2.1", "www A 192.0.2.1")
+	p.exportFiles("--format", "sets")
+	for _, name := range []string{domain, "empty.example", "copies.example"} {
+		printed{t, p.read(name + ".tf")}.says("record_sets = {")
+	}
+	printed{t, p.read("mixed.example.tf")}.says("records = [", "these differ")
+	require.Zero(t, p.writes(func() {
+		p.run("fmt", "-check", "example.com.tf", "mixed.example.tf")
+		p.apply().says("4 imported, 0 added, 0 changed, 0 destroyed")
+		p.settled()
+	}))
+}

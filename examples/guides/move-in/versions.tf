@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    hover = { source = "terraform.local/community/hover" }
+  }
+}
