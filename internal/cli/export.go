@@ -65,7 +65,7 @@ It changes nothing at Hover.
 		return func(ctx context.Context, env Environment, domains []string) error {
 			var known bool
 			if job.format, known = exportFormats[strings.ToLower(*format)]; !known {
-				return usageError{fmt.Errorf("there is no format %q; choose hcl, sets or zone", *format)}
+				return usageError{fmt.Errorf("there is no format %q; choose hcl or zone, or sets for hcl with record_sets", *format)}
 			}
 			if job.settings && job.format.extension != terraformExtension {
 				return usageError{errors.New("a zone file cannot hold settings; drop --settings, or choose the format hcl or sets")}
