@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const challengeWait = 5 * time.Minute
+
+func present(ctx context.Context, env Environment, a *account.Account, at location, value string) error {
+	servers, err := env.dnsServers()
+	if err != nil {
+		return err
+	}
+	want := record.Record{Name: at.name, Type: record.TXT, Content: value}
+	result, err := a.Change(ctx, account.Request{Domain: at.Name, Origin: backup.OriginPresent}, func(live account.Live) (reconcile.Plan, error) {
+		if len(record.Copies(live.Entries, want.Key())) > 0 {
+			return reconcile.Plan{}, nil
+		}
+		want.TTL = ttlToKeep(live.Entries, want.SetKey(), newHookTTL)
+		return reconcile.ForScope(live.Entries, []record.Record{want}, func(record.Entry) bool { return false }), nil
+	})
+	if err != nil {
+		return err
+	}
+	if len(result.Written) > 0 {
+		env.print("Added the challenge at " + at.fqdn() + ".\n")
+		at.warnOfHiddenWildcard(env, parentOf(at.name), nil)
+	}
+	// A sandbox's domains are not served by Hover, and other hosts' nameservers never show the record.
+	if len(servers) == 0 && !a.IsSandbox() && !at.DelegatedElsewhere() {
+		servers = propagation.ServersOf(hover.DefaultNameservers())
+		if at.UsesHoverDNS() {
+			servers = propagation.ServersOf(at.Nameservers)
+		}
+	}
+	return waitForChallenge(ctx, env, servers, propagation.Change{Domain: at.Name, Written: []record.Record{want}})
+}
+
+// waitForChallenge fails where a server still lacks the record, which spares a failed validation.
+// Servers that this machine cannot reach prove nothing, and the authority may well reach them.
+func waitForChallenge(ctx context.Context, env Environment, servers []string, change propagation.Change) error {
+	err := propagation.Client{Clock: env.Clock}.Wait(ctx, servers, change, challengeWait)
+	late, timedOut := errors.AsType[*propagation.TimeoutError](err)
+	if !timedOut {
+		return err
+	}
+	if slices.ContainsFunc(late.Misses, func(m propagation.Miss) bool { return m.Err == nil || hover.Is[*propagation.StatusError](m.Err) }) {
+		return fmt.Errorf("Hover holds the challenge, but DNS does not show it %w\n\nTry again later, or remove it with cleanup", err)
+	}
+	env.say("Warning: Hover holds the challenge, but DNS could not be checked %v\n\nSee that port 53 is open to this machine, which saves the wait.", err)
+	return nil
+}
+
+func cleanUp(ctx context.Context, env Environment, a *account.Account, at location, value string) error {
+	unwanted := record.Record{Name: at.name, Type: record.TXT, Content: value}
+	result, err := a.Change(ctx, account.Request{Domain: at.Name, Origin: backup.OriginCleanup}, func(live account.Live) (reconcile.Plan, error) {
+		return reconcile.ForScope(live.Entries, nil, func(e record.Entry) bool { return e.Key() == unwanted.Key() }), nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(result.Removed) > 0:
+		env.print("Removed the challenge at " + at.fqdn() + ".\n")
+	case slices.ContainsFunc(result.Entries, func(e record.Entry) bool { return e.MayBe(unwanted) }):
+		env.say("Warning: Hover lists a TXT record without its name or value, so the challenge at %s may be left. Look in the control panel.", at.fqdn())
+	}
+	return nil
+}
+
+// followCNAMEs returns where a resolver would end up looking for the name's TXT records.
+// A wildcard CNAME is not followed, since a record at the name itself outranks it.
+func followCNAMEs(ctx context.Context, env Environment, a *account.Account, fqdn string) (location, error) {
+	at, err := locate(ctx, a, fqdn)
+	visited, warned := map[string]bool{}, map[string]bool{}
+	for err == nil {
+		if !warned[at.Name] {
+			at.warnIfDelegated(env)
+		}
+		visited[at.fqdn()], warned[at.Name] = true, true
+		i := slices.IndexFunc(at.Entries, func(e record.Entry) bool { return e.Name == at.name && e.Type == record.CNAME })
+		if i < 0 {
+			return at, nil
+		}
+		alias, target := at.fqdn(), at.Entries[i].Content
+		if visited[target] {
+			return location{}, fmt.Errorf("the CNAME at %s leads back to %s; mend that loop", alias, target)
+		}
+		if at, err = locate(ctx, a, target); hover.Is[*account.GoneError](err) {
+			return location{}, fmt.Errorf("%s is a CNAME to %q, which is outside this Hover account; "+
+				"use the hook of that name's DNS host, or delete the CNAME", alias, target)
+		}
+	}
+	return location{}, err
+}

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+var ddnsCommand = command{
+	name: "ddns", arguments: "NAME ADDRESS... [--ttl N]", takesArguments: true,
+	summary: "Point a name at addresses, from cron or a router",
+	help: `Makes the A or AAAA records of a full name exactly these addresses, in place, and
+prints what changed. A family that is not given is left alone.
+
+It first asks the domain's nameservers, or those in HOVER_DNS_SERVERS. Where they give
+that answer already, it prints nothing and sends Hover no request.
+
+  --ttl N  The TTL in seconds (default: as it is, or 300 for a new record)`,
+	prepare: func(flags *flag.FlagSet) action {
+		var ttl int64
+		flags.Func("ttl", "", func(text string) (err error) {
+			if ttl, err = strconv.ParseInt(strings.TrimSpace(text), 10, 64); err != nil || record.CheckTTL(ttl) != nil {
+				return fmt.Errorf("give a number of seconds from 1 to %d", record.MaxTTL)
+			}
+			return nil
+		})
+		return func(ctx context.Context, env Environment, args []string) error {
+			update, err := parseAddressUpdate(args, ttl)
+			if err != nil {
+				return usageError{err}
+			}
+			return updateAddresses(ctx, env, update)
+		}
+	},
+}
+
+// addressUpdate is what ddns is asked for, in normal spelling.
+type addressUpdate struct {
+	fqdn string
+	// addresses are sorted and distinct, by record type.
+	addresses map[string][]string
+	// ttl is 0 where it is to stay.
+	ttl int64
+}
+
+func parseAddressUpdate(args []string, ttl int64) (addressUpdate, error) {
+	if len(args) < 2 {
+		return addressUpdate{}, errors.New("give a full name and at least one address; nothing was changed")
+	}
+	host, isWildcard := strings.CutPrefix(strings.TrimSpace(args[0]), "*.")
+	fqdn, err := record.ParseHost(host)
+	if err != nil {
+		return addressUpdate{}, fmt.Errorf("%.60q is not a full name; give one such as home.example.com, and then the addresses", args[0])
+	}
+	if isWildcard {
+		fqdn = "*." + fqdn
+	}
+	update := addressUpdate{fqdn: fqdn, addresses: map[string][]string{}, ttl: ttl}
+	for _, text := range args[1:] {
+		address, err := parseAddress(text)
+		if err != nil {
+			return addressUpdate{}, fmt.Errorf("%w, so nothing was changed; check the command that gave it", err)
+		}
+		family := record.AAAA
+		if address.Is4() {
+			family = record.A
+		}
+		update.addresses[family] = append(update.addresses[family], address.String())
+	}
+	for family, addresses := range update.addresses {
+		update.addresses[family] = slices.Compact(slices.Sorted(slices.Values(addresses)))
+	}
+	return update, nil
+}
+
+// parseAddress refuses what a failed look-up gives in place of an address.
+func parseAddress(text string) (netip.Addr, error) {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	address, err := netip.ParseAddr(text)
+	switch {
+	case text == "":
+		return address, errors.New("an address is empty")
+	case err != nil || address.Zone() != "":
+		return address, fmt.Errorf("%.60q is not an IP address", text)
+	case address.Unmap().IsUnspecified():
+		return address, fmt.Errorf("%s stands for no address", text)
+	}
+	return address.Unmap(), nil
+}
+
+func updateAddresses(ctx context.Context, env Environment, update addressUpdate) error {
+	servers, err := env.dnsServers()
+	if err != nil {
+		return err
+	}
+	a, err := env.account()
+	if err != nil {
+		return err
+	}
+	if len(servers) == 0 && !a.IsSandbox() {
+		servers = findNameservers(ctx, net.DefaultResolver, update.fqdn)
+	}
+	served := askNameservers(ctx, servers, update)
+	if served.agree {
+		return nil
+	}
+
+	at, err := locate(ctx, a, update.fqdn)
+	if err != nil {
+		return err
+	}
+	at.warnIfDelegated(env)
+	var plan reconcile.Plan
+	_, err = a.Change(ctx, account.Request{Domain: at.Name, Origin: backup.OriginDDNS}, func(live account.Live) (_ reconcile.Plan, err error) {
+		plan, err = update.plan(live.Entries, at.name, served.ttls)
+		return plan, err
+	})
+	if err != nil || plan.IsEmpty() {
+		return err
+	}
+	for _, change := range plan.Changes() {
+		env.print(at.Name + ": " + change.String() + "\n")
+	}
+	// Addresses are meant to take the place of a wildcard's alias, and of its addresses of the same family.
+	replaced := []string{record.CNAME}
+	for family := range update.addresses {
+		replaced = append(replaced, family)
+	}
+	at.warnOfHiddenWildcard(env, at.name, replaced)
+	return nil
+}
+
+// plan takes the TTLs that DNS serves, by type, for records that Hover lists without one.
+func (u addressUpdate) plan(live []record.Entry, name string, servedTTLs map[string]int64) (reconcile.Plan, error) {
+	var wanted []record.Record
+	for family, addresses := range u.addresses {
+		set := record.SetKey{Name: name, Type: family}
+		present := record.Filter(live, func(e record.Entry) bool { return e.SetKey() == set })
+		setTTL := int64(newHookTTL)
+		if len(present) > 0 {
+			setTTL = ttlToKeep(present, set, cmp.Or(servedTTLs[family], record.DefaultTTL))
+		}
+		for _, address := range addresses {
+			want := record.Record{Name: name, Type: family, Content: address, TTL: setTTL}
+			if copies := record.Copies(present, want.Key()); len(copies) > 0 {
+				want.TTL = record.Distinct(copies)[0].TTL
+			}
+			want.TTL = cmp.Or(u.ttl, want.TTL)
+			wanted = append(wanted, want)
+		}
+	}
+	inScope := func(e record.Entry) bool { return (e.Name == name || e.Missing.Name) && u.addresses[e.Type] != nil }
+	plan := reconcile.ForScope(live, wanted, inScope)
+	creates := slices.ContainsFunc(plan.Writes, func(w reconcile.Write) bool { return w.Old == nil })
+	if creates && slices.ContainsFunc(live, func(e record.Entry) bool { return inScope(e) && !e.IsIdentified() }) {
+		return reconcile.Plan{}, errors.New("Hover lists an address record without its name or value, and a new one could stand beside the old, " +
+			"so nothing was changed; if this lasts, run \"" + program + " doctor\" and report its output")
+	}
+	return plan, nil
+}

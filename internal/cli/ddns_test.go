@@ -1,0 +1,136 @@
+package cli_test
+
+import (
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+func ddns(t *testing.T, h *sandboxtest.Hover, line string) outcome {
+	return run(t, h, "", strings.Split("ddns "+line, " ")...)
+}
+
+// scriptedDNS serves on loopback until the test ends.
+func scriptedDNS(t *testing.T, answer dns.HandlerFunc) string {
+	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
+	require.NoError(t, err)
+	started := make(chan struct{})
+	server := &dns.Server{PacketConn: conn, Handler: answer, NotifyStartedFunc: func() { close(started) }}
+	go func() { _ = server.ActivateAndServe() }() // ends at Shutdown
+	<-started
+	t.Cleanup(func() { require.NoError(t, server.Shutdown()) })
+	return conn.LocalAddr().String()
+}
+
+// brokenDNS fails a question at once, where a silent server would take seconds.
+func brokenDNS(t *testing.T) string {
+	return scriptedDNS(t, func(w dns.ResponseWriter, _ *dns.Msg) { _, _ = w.Write([]byte{0}) })
+}
+
+func TestDDNSMakesTheAddressesExactAndThenCostsNothing(t *testing.T) {
+	for name, test := range map[string]struct {
+		before, after []string
+		line          string
+		writes        int
+	}{
+		"new":        {nil, []string{"home 300 A 192.0.2.1", "home 300 AAAA 2001:db8::1"}, "Home.Example.com. \t192.0.2.1\r\n 2001:DB8:0::1 ::ffff:192.0.2.1", 2},
+		"in place":   {[]string{"home 60 A 192.0.2.9", "home AAAA 2001:db8::9", "home TXT x"}, []string{"home 60 A 192.0.2.1", "home AAAA 2001:db8::9", "home TXT x"}, "home.example.com 192.0.2.1", 1},
+		"fewer":      {[]string{"@ A 192.0.2.1", "@ 60 A 192.0.2.8", "@ A 192.0.2.9"}, []string{"@ A 192.0.2.1"}, "example.com 192.0.2.1", 1},
+		"more":       {[]string{"* 60 A 192.0.2.1"}, []string{"* 60 A 192.0.2.1", "* 60 A 192.0.2.2"}, "*.example.com 192.0.2.2 192.0.2.1", 1},
+		"only a TTL": {[]string{"home A 192.0.2.1"}, []string{"home 600 A 192.0.2.1"}, "home.example.com 192.0.2.1 --ttl 600", 1},
+		"under a wildcard alias": {
+			[]string{"* CNAME example.com", "@ A 192.0.2.1"}, []string{"* CNAME example.com", "@ A 192.0.2.1", "home 300 A 192.0.2.1"}, "home.example.com 192.0.2.1", 1,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := sandboxtest.Start(t)
+			h.Set(test.before...)
+			changed := ddns(t, h, test.line)
+			require.Equal(t, outcome{stdout: changed.stdout}, changed)
+			require.Regexp(t, `^example.com: [-+~] `, changed.stdout)
+			h.Holds(test.after...)
+			require.Equal(t, test.writes, h.Traffic().Writes)
+
+			require.Equal(t, outcome{}, ddns(t, h, test.line))
+			require.Empty(t, h.TakeHistory())
+		})
+	}
+}
+
+func TestDDNSAsksHoverUnlessNameserversAgree(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("home A 192.0.2.1")
+	cache := scriptedDNS(t, func(w dns.ResponseWriter, query *dns.Msg) {
+		reply := new(dns.Msg).SetReply(query)
+		address, _ := dns.NewRR("home.example.com. A 192.0.2.1")
+		reply.Answer = []dns.RR{address}
+		_ = w.WriteMsg(reply)
+	})
+	broken, behind := brokenDNS(t), sandboxtest.Start(t).DNSAddr()
+	for servers, asksHover := range map[string]bool{"": true, broken: true, cache: true, h.DNSAddr() + "," + behind: true, broken + "," + h.DNSAddr(): false} {
+		h.Vars["HOVER_DNS_SERVERS"] = servers
+		require.Equal(t, outcome{}, ddns(t, h, "home.example.com 192.0.2.1"))
+		traffic := h.Traffic()
+		require.Equal(t, asksHover, traffic.Reads > 0, servers)
+		require.Zero(t, traffic.Writes)
+	}
+}
+
+func TestDDNSFollowsAnAddressThroughUntidyListings(t *testing.T) {
+	for _, quirks := range []sandbox.Quirks{{LaggingListing: true, NewIDOnUpdate: true}, {EmptyEntries: true}, {NullFields: sandbox.NullFields{Content: true}}, {NullFields: sandbox.NullFields{TTL: true, Everywhere: true}}} {
+		h := sandboxtest.Start(t, sandboxtest.With(quirks))
+		h.Set()
+		for _, address := range []string{"192.0.2.1", "192.0.2.2", "192.0.2.1"} {
+			ddns(t, h, "home.example.com "+address).ends(t, 0, "")
+			h.Holds("home 300 A " + address)
+		}
+		h.SetQuirks(sandbox.Quirks{NullFields: sandbox.NullFields{Content: true, Everywhere: true}})
+		ddns(t, h, "home.example.com 192.0.2.3").ends(t, 1, "without its name or value")
+		h.Holds("home 300 A 192.0.2.1")
+	}
+}
+
+func TestDDNSDoesNotWriteAgainWhileDNSIsBehind(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.SetDNSDelay(time.Hour)
+	ddns(t, h, "example.com 192.0.2.1").ends(t, 0, "")
+	require.Equal(t, outcome{}, ddns(t, h, "example.com 192.0.2.1"))
+	require.Equal(t, 1, h.Traffic().Writes)
+}
+
+func TestDDNSRefusesWhatAFailedLookUpGives(t *testing.T) {
+	h := sandboxtest.Start(t)
+	for address, says := range map[string]string{
+		"": "is empty", "\r\n": "is empty", "0.0.0.0": "no address", "::": "no address", "::ffff:0.0.0.0": "no address", "fe80::1%eth0": "not an IP address",
+		"<html>\x1b" + strings.Repeat("<p>192.0.2.1</p>", 1000): `"<html>\x1b<p>`, "192.0.2.1/24": "not an IP address",
+	} {
+		got := run(t, h, "", "ddns", "home.example.com", "2001:db8::1", address)
+		got.ends(t, 2, says)
+		require.Less(t, len(got.stderr), 300)
+	}
+	for line, says := range map[string]string{
+		"home.example.com": "at least one address", "home 192.0.2.1": "full name", "192.0.2.1 home.example.com": "full name", "home.example.com 192.0.2.1 --ttl 0": "number of seconds",
+	} {
+		ddns(t, h, line).ends(t, 2, says)
+	}
+	require.Empty(t, h.TakeHistory())
+}
+
+func TestDDNSSaysWhatStandsInItsWay(t *testing.T) {
+	h := sandboxtest.Start(t)
+	zone := []string{"@ A 192.0.2.1", "www CNAME example.com", "* A 192.0.2.1"}
+	h.Set(zone...)
+	ddns(t, h, "www.example.com 192.0.2.1").ends(t, 1, "CNAME")
+	ddns(t, h, "home.notexample.com 192.0.2.1").ends(t, 1, "home.notexample.com is not in this Hover account")
+	h.Holds(zone...)
+
+	ddns(t, h, "home.example.com 2001:db8::1").ends(t, 0, "a wildcard no longer answers for home.example.com")
+	h.Edit(sandboxtest.Domain, func(d *sandbox.Domain) { d.Nameservers = []string{"ns1.example.net", "ns2.example.net"} })
+	ddns(t, h, "example.com 192.0.2.2").ends(t, 0, "does not use Hover's nameservers")
+}
