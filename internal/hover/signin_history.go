@@ -45,7 +45,7 @@ func (h signInHistory) pause(now time.Time) *SignInPausedError {
 
 // historyPath must not end in ".json", or the file would pass for a session.
 func (s sessionStore) historyPath() string {
-	return strings.TrimSuffix(s.ownPath(), ".json") + ".signins"
+	return strings.TrimSuffix(s.ownPath(), ".json") + ".attempts"
 }
 
 // loadHistory returns what still counts, oldest first. A missing or damaged file is an empty

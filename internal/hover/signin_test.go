@@ -94,7 +94,7 @@ func pauseSignIns(t *testing.T, h *sandboxtest.Hover) {
 func TestPauseHoldsOnlyTimesAndBlocksOnlyThatPassword(t *testing.T) {
 	h := sandboxtest.Start(t)
 	pauseSignIns(t, h)
-	files, _ := filepath.Glob(filepath.Join(h.Vars["HOVER_SESSION_DIR"], "*.signins"))
+	files, _ := filepath.Glob(filepath.Join(h.Vars["HOVER_SESSION_DIR"], "*.attempts"))
 	require.Len(t, files, 1)
 	text, err := os.ReadFile(files[0])
 	require.NoError(t, err)
