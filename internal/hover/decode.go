@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
-	"unicode"
 )
 
 var errBadElement = errors.New("an element of a list is not as expected")
@@ -63,12 +60,3 @@ func scalarText(raw json.RawMessage) string {
 }
 
 func isNull(raw []byte) bool { return string(raw) == "null" }
-
-// escapeControls spells control characters as Go does, so that the text cannot act on a terminal.
-func escapeControls(text string) string {
-	if !strings.ContainsFunc(text, unicode.IsControl) {
-		return text
-	}
-	quoted := strconv.Quote(text)
-	return quoted[1 : len(quoted)-1]
-}

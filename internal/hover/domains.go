@@ -108,7 +108,7 @@ func (l *hostList) UnmarshalJSON(array []byte) error {
 	hosts, err := decodeStrings(array, maxListedNameservers, "nameservers for one domain")
 	for i, host := range hosts {
 		host, _ = record.ParseHost(host)
-		hosts[i] = escapeControls(host)
+		hosts[i] = record.Printable(host)
 	}
 	slices.Sort(hosts)
 	*l = slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" })
@@ -117,11 +117,11 @@ func (l *hostList) UnmarshalJSON(array []byte) error {
 
 func normalDomain(listed string) string {
 	name, _ := record.ParseDomain(listed)
-	return escapeControls(name)
+	return record.Printable(name)
 }
 
 func (w wireDomain) domain() Domain {
-	text := func(raw json.RawMessage) string { return escapeControls(scalarText(raw)) }
+	text := func(raw json.RawMessage) string { return record.Printable(scalarText(raw)) }
 	return Domain{
 		Name: normalDomain(w.Name), Listed: w.Name,
 		Status: text(w.Status), RegisteredDate: text(w.RegisteredDate), RenewalDate: text(w.RenewalDate),

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 const (
@@ -123,7 +124,7 @@ func (c *Client) broken(req request, err error) error {
 	}
 	// What net/http puts in quotes is raw text of the reply, perhaps a cookie.
 	cause, _, _ := strings.Cut(err.Error(), ` "`)
-	return &UnavailableError{Call: req.String(), Cause: escapeControls(cause)}
+	return &UnavailableError{Call: req.String(), Cause: record.Printable(cause)}
 }
 
 func (c *Client) classify(s *session, req request, reply Exchange) error {

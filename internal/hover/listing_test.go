@@ -85,7 +85,7 @@ func TestControlCharactersFromHoverAreEscaped(t *testing.T) {
 	h.Always("GET /api/", sandbox.Respond(200, `{"succeeded":true,"domains":[{"domain_name":"a\u001b.example","status":"\u009b2J","nameservers":["ns\u0007.example"]}]}`))
 	domains, err := client.Domains(t.Context())
 	require.NoError(t, err)
-	require.Equal(t, []string{`a\x1b.example`, `\u009b2J`, `ns\a.example`}, []string{domains[0].Name, domains[0].Status, domains[0].Nameservers[0]})
+	require.Equal(t, []string{`"a\x1b.example"`, `"\u009b2J"`, `"ns\a.example"`}, []string{domains[0].Name, domains[0].Status, domains[0].Nameservers[0]})
 
 	for _, fault := range []sandbox.Fault{
 		sandbox.Respond(422, `{"errors":["\u001b[2J\u009b"]}`),
