@@ -1,75 +1,107 @@
 //go:build unix
 
-// Command bench measures plans, applies and memory through a real CLI against
-// the sandbox, and prints the tables of docs/performance.md.
+// Command bench measures plans, applies and memory through real CLIs against the
+// sandbox. It prints the tables of docs/performance.md, and exits with 1 where a
+// stated limit is missed.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/workspace"
 )
 
-const latency = 50 * time.Millisecond
+var sections = map[string]func(*bench){
+	"creates": (*bench).creates,
+	"edits":   (*bench).edits,
+	"imports": (*bench).imports,
+	"large":   (*bench).large,
+	"lint":    (*bench).lint,
+	"plans":   (*bench).plans,
+}
+
+type bench struct {
+	ctx          context.Context
+	dir          string
+	runs, shrink int
+	mirror       workspace.Mirror
+	// applied keeps the trials that several sections use, since a large one is slow to set up.
+	applied map[shape]*trial
+	limits  []limit
+}
 
 func main() {
-	runs := flag.Int("runs", 5, "runs behind each median")
-	plansOnly := flag.Bool("plans-only", false, "leave out the applies, which take most of the time")
+	log.SetFlags(0)
+	all := strings.Join(slices.Sorted(maps.Keys(sections)), ",")
+	only := flag.String("only", all, "the sections to run")
+	runs := flag.Int("runs", 3, "runs behind each median; a ratio with a narrow limit takes more")
+	shrink := flag.Int("shrink", 1, "divide every size by this, to try the benchmark itself; no limit is then enforced")
+	flag.Usage = func() {
+		log.Print("Usage: bench [FLAGS] [CLI...]\nWithout a CLI it takes TF_ACC_TERRAFORM_PATH, or one on PATH.")
+		flag.PrintDefaults()
+	}
 	flag.Parse()
+	chosen := strings.Split(*only, ",")
+	for _, name := range chosen {
+		if sections[name] == nil {
+			log.Fatalf("There is no section %q. Choose from %s.", name, all)
+		}
+	}
+	clis := flag.Args()
+	if len(clis) == 0 {
+		clis = []string{os.Getenv("TF_ACC_TERRAFORM_PATH")}
+	}
+
 	dir, err := os.MkdirTemp("", "hover-bench-")
 	if err != nil {
 		log.Fatal(err)
 	}
-	b := &bench{ctx: context.Background(), dir: dir, runs: max(*runs, 1), mirror: workspace.Mirror{Dir: dir + "/mirror"}}
+	b := &bench{ctx: context.Background(), dir: dir, runs: max(*runs, 1), shrink: max(*shrink, 1), mirror: workspace.Mirror{Dir: dir + "/mirror"}}
 	b.check(b.mirror.Build(b.ctx))
-	b.describe()
-	b.plans()
-	if !*plansOnly {
-		b.creates()
+	missed := 0
+	for _, cli := range clis {
+		missed += b.measure(cli, chosen)
+	}
+	if missed > 0 && b.shrink == 1 {
+		b.check(fmt.Errorf("\nLimits missed: %d. On a busy machine, run those sections again with -only and more -runs.", missed))
 	}
 	b.check(os.RemoveAll(dir))
 }
 
-func (b *bench) describe() {
-	t := b.prepare("", 0)
-	defer t.close()
-	version, _, _ := strings.Cut(t.run("version"), "\n")
-	fmt.Printf("%s, %s/%s, %d cores, medians of %d runs\n", version, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
-}
-
-func (b *bench) plans() {
-	fmt.Print("\n| No-change plan | Time | Against 300 `terraform_data` | CLI's CPU | Provider's CPU | Provider's peak memory |\n|---|--:|--:|--:|--:|--:|\n")
-	baseline := b.prepare(builtIn(300), 0)
-	defer baseline.close()
-	baseline.run("apply", "-auto-approve")
-	zoneTimes := map[int]time.Duration{}
-	for _, way := range ways {
-		for _, n := range []int{30, 300, 1000} {
-			elapsed, base, used := b.plan(way.config(1, n), baseline)
-			fmt.Printf("| %d records %s | %.2f s | %.1f | %.2f s | %.2f s | %d MB |\n",
-				n, way.name, elapsed.Seconds(), elapsed.Seconds()/base.Seconds(), used.cli.Seconds(), used.provider.Seconds(), used.peakBytes/1e6)
-			zoneTimes[n] = elapsed // the zone comes last
-		}
+// measure runs the sections on one CLI, and gives how many limits they missed.
+func (b *bench) measure(cli string, chosen []string) (missed int) {
+	b.check(os.Setenv("TF_ACC_TERRAFORM_PATH", cli))
+	b.applied, b.limits = map[shape]*trial{}, nil
+	empty := b.prepare("", nil)
+	version, _, _ := strings.Cut(empty.run("version"), "\n")
+	empty.close()
+	fmt.Printf("\n## %s\n\n%s/%s, %d cores, -runs %d\n", version, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	if b.shrink > 1 {
+		fmt.Printf("\nEvery size is 1/%d of what is printed, so no figure counts.\n", b.shrink)
 	}
-	fmt.Printf("\nFrom 30 to 300 records a zone's plan grows %.1f times, and from 300 to 1000, %.1f times.\n",
-		zoneTimes[300].Seconds()/zoneTimes[30].Seconds(), zoneTimes[1000].Seconds()/zoneTimes[300].Seconds())
+	for _, name := range chosen {
+		sections[name](b)
+	}
+	for _, t := range b.applied {
+		t.close()
+	}
+	return report(os.Stdout, b.limits)
 }
 
-func (b *bench) creates() {
-	fmt.Print("\n| Creating 100 records | No latency | 50 ms | Against 100 round trips + no latency | 50 ms, default pacing |\n|---|--:|--:|--:|--:|\n")
-	for _, way := range ways {
-		for _, domains := range []int{1, 10} {
-			config := way.config(domains, 100/domains)
-			instant, slow, paced := b.create(config, 0, "0"), b.create(config, latency, "0"), b.create(config, latency, "")
-			fmt.Printf("| %s, %d × %d | %.2f s | %.2f s | %.2f | %.2f s |\n",
-				way.name, domains, 100/domains, instant.Seconds(), slow.Seconds(), slow.Seconds()/(100*latency+instant).Seconds(), paced.Seconds())
-		}
+func (b *bench) size(n int) int { return max(n/b.shrink, 1) }
+
+// check ends the run, since no figure after a failure would mean anything.
+func (b *bench) check(err error) {
+	if err != nil {
+		log.Fatal(errors.Join(err, os.RemoveAll(b.dir)))
 	}
 }
