@@ -20,7 +20,9 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          # The newest patch. go.mod names the oldest, which lacks the fixes since.
+          go-version: "1.26.x"
+          check-latest: true
       - id: key
         uses: crazy-max/ghaction-import-gpg@v6
         with:
