@@ -8,7 +8,7 @@ BINDIR   ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 WITH_CLI := cli="$$(sh scripts/tool.sh cli)" && TF_ACC_TERRAFORM_PATH="$$cli"
 GO_TOOL  := go tool -modfile=tools/go.mod
 
-.PHONY: build install demo test testacc sweep bench fuzz lint docs check-docs check-release
+.PHONY: build install demo test test-short testacc sweep bench fuzz lint docs check-docs check-release
 
 build:
 	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/$(NAME) .
@@ -26,8 +26,13 @@ install: build
 demo:
 	@$(WITH_CLI) go run ./internal/demo
 
+PACKAGES ?= ./...
 test:
-	$(WITH_CLI) go test -timeout 30m $(TESTFLAGS) ./...
+	$(WITH_CLI) go test -timeout 30m $(PACKAGES) $(TESTFLAGS)
+
+# All that needs no CLI.
+test-short:
+	go test -short $(PACKAGES) $(TESTFLAGS)
 
 # These two write to the account that the environment names.
 testacc: sweep
@@ -36,15 +41,18 @@ testacc: sweep
 sweep:
 	go test ./internal/acceptance -count=1 -v -sweep=all
 
+# On Terraform 1.15 and OpenTofu, unless TF_ACC_TERRAFORM_PATH chooses one CLI.
 bench:
-	@$(WITH_CLI) go run ./internal/bench $(BENCHFLAGS)
+ifdef TF_ACC_TERRAFORM_PATH
+	@go run ./internal/bench $(BENCHFLAGS)
+else
+	@terraform="$$(sh scripts/tool.sh terraform)" && tofu="$$(sh scripts/tool.sh tofu)" && \
+	go run ./internal/bench $(BENCHFLAGS) "$$terraform" "$$tofu"
+endif
 
 FUZZTIME ?= 1m
 fuzz:
-	go test -count=1 ./internal/account ./internal/export ./internal/reconcile ./internal/record -rapid.seed=0
-	for target in record:Name record:Content record:Reference record:ZoneFile hover:Cookie; do \
-		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
-	done
+	$(WITH_CLI) sh scripts/fuzz.sh $(FUZZTIME)
 
 lint:
 	go build ./...
@@ -58,6 +66,7 @@ docs:
 	export PATH="$$(dirname "$$terraform"):$$PATH" CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE=/dev/null && \
 	terraform fmt -check -diff -recursive examples && \
 	$(GO_TOOL) tfplugindocs generate --provider-name hover --rendered-provider-name Hover --rendered-website-dir $(DOCS)
+	go run ./internal/cli/reference >$(DOCS)/guides/commands.md
 
 check-docs:
 	rm -rf bin/docs && mkdir -p bin && cp -R docs bin/docs

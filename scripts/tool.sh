@@ -1,7 +1,8 @@
 #!/bin/sh
 # Prints the path of a tool, and installs it into .tools if the machine lacks it.
-# Usage: tool.sh cli|terraform|tofu|goreleaser
-# "cli" is either CLI, and "terraform" is Terraform 1.15 or later.
+# Usage: tool.sh cli|terraform|terraform-oldest|tofu|goreleaser
+# "cli" is either CLI, "terraform" is Terraform 1.15 or later, and
+# "terraform-oldest" is 1.11, the oldest that the manual claims.
 set -eu
 
 tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
@@ -9,7 +10,8 @@ tofu_module=github.com/opentofu/opentofu@v1.10.10
 conda="$(command -v micromamba || command -v mamba || command -v conda || true)"
 
 installed() {
-  [ -x "$tools/$1/bin/$1" ] && echo "$tools/$1/bin/$1"
+  program="$tools/$1/bin/${1%-oldest}"
+  [ -x "$program" ] && echo "$program"
 }
 
 from_conda() {
@@ -26,8 +28,9 @@ tofu_from_source() {
       -ldflags '-X github.com/opentofu/opentofu/version.dev=no' ./cmd/tofu >&2 && installed tofu
 }
 
-recent_terraform() {
-  CHECKPOINT_DISABLE=1 terraform version 2>/dev/null | grep -Eq '^Terraform v1\.(1[5-9]|[2-9][0-9])\.' && command -v terraform
+# Takes a pattern for the minor version.
+terraform_on_path() {
+  CHECKPOINT_DISABLE=1 terraform version 2>/dev/null | grep -Eq "^Terraform v1\.($1)\." && command -v terraform
 }
 
 find_tool() {
@@ -39,7 +42,8 @@ find_tool() {
       command -v terraform || command -v tofu || installed terraform || find_tool tofu
     fi
     ;;
-  terraform) recent_terraform || installed terraform || from_conda terraform terraform=1.15 ;;
+  terraform) terraform_on_path '1[5-9]|[2-9][0-9]' || installed terraform || from_conda terraform terraform=1.15 ;;
+  terraform-oldest) terraform_on_path 11 || installed terraform-oldest || from_conda terraform-oldest terraform=1.11 ;;
   tofu) command -v tofu || installed tofu || from_conda tofu opentofu || tofu_from_source ;;
   goreleaser) command -v goreleaser || installed goreleaser || from_conda goreleaser goreleaser ;;
   *) return 1 ;;

@@ -19,7 +19,15 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          # The newest patch. go.mod names the oldest, which lacks the fixes since.
+          go-version: "1.26.x"
+          check-latest: true
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: "~1.11.0"
+          terraform_wrapper: false
+      - name: Keep the oldest Terraform where scripts/tool.sh looks
+        run: install -D "$(command -v terraform)" .tools/terraform-oldest/bin/terraform
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_version: "~1.15.0"
