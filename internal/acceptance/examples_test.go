@@ -26,12 +26,18 @@ func (p *project) use(pattern string) *project {
 	return p
 }
 
-// script runs a guide's script with the built binary on PATH, and the CLI under test as terraform.
-func (p *project) script(name string) printed {
+// putCommandsOnPath gives scripts the built binary, and the CLI under test as terraform.
+func (p *project) putCommandsOnPath() {
 	p.t.Helper()
 	bin := p.t.TempDir()
 	require.NoError(p.t, os.Symlink(p.CLI, filepath.Join(bin, "terraform")))
 	p.Env["PATH"] = strings.Join([]string{bin, filepath.Dir(mirror.Binary()), os.Getenv("PATH")}, ":")
+}
+
+// script runs a guide's script, which must succeed.
+func (p *project) script(name string) printed {
+	p.t.Helper()
+	p.putCommandsOnPath()
 	output, err := p.Command(p.t.Context(), "sh", name).CombinedOutput()
 	require.NoError(p.t, err, string(output))
 	return printed{p.t, string(output)}
@@ -39,7 +45,8 @@ func (p *project) script(name string) printed {
 
 func TestResourceExamplesApplyAndImport(t *testing.T) {
 	for kind, label := range map[string]string{
-		"hover_dns_record": "www", "hover_dns_zone": "example", "hover_nameservers": "example", "hover_domain_settings": "example", "hover_forward": "example",
+		"hover_dns_record": "www", "hover_dns_record_set": "mail", "hover_dns_zone": "example",
+		"hover_nameservers": "example", "hover_domain_settings": "example", "hover_forward": "example",
 	} {
 		t.Run(kind, func(t *testing.T) {
 			p := start(t)
@@ -54,7 +61,7 @@ func TestResourceExamplesApplyAndImport(t *testing.T) {
 				if i := slices.IndexFunc(p.Domain(domain).Records, func(r sandbox.Record) bool { return r.Name == "www" }); i >= 0 {
 					require.NoError(t, p.Write(form, strings.ReplaceAll(text, "dns1234567", p.Domain(domain).Records[i].ID)))
 				}
-				p.apply().says("1 imported, 0 added")
+				require.Zero(t, p.writes(func() { p.apply().says("1 imported, 0 added") }))
 				require.NoError(t, p.Write(form, ""))
 			}
 			p.settled()
@@ -85,6 +92,7 @@ func TestListExamples(t *testing.T) {
 	p := start(t)
 	p.declare(`provider "hover" {}`)
 	p.use("list-resources/hover_dns_record/*").run("query").says("example.com MX " + sandbox.HoverMail)
+	p.use("list-resources/hover_dns_record_set/*").run("query").says("domain=example.com,name=@,type=A", "example.com MX").omits("name=*")
 	p.use("list-resources/hover_dns_zone/*").run("query").says("domain=example.com")
 }
 
@@ -94,10 +102,10 @@ func TestGuideToAdopting(t *testing.T) {
 	require.Zero(t, p.writes(func() { p.use("guides/adopt/*").script("adopt.sh").says("1 imported, 0 added, 0 changed") }))
 }
 
-func TestGuidesToAStaticSiteInCI(t *testing.T) {
-	p := startBuilt(t)
-	p.use("guides/static-site/*").use("guides/ci/*").script("deploy.sh").says("Signed out")
-	require.Equal(t, 1, p.Traffic().SignIns)
+func TestGuideToAStaticSite(t *testing.T) {
+	p := start(t)
+	p.use("guides/static-site/*").apply().says("Hover's default records in example.com make way")
+	p.settled().omits("Warning")
 	p.Holds("@ A 192.0.2.10", "@ AAAA 2001:db8::10", "www CNAME example.com", "@ MX 10 mx1.example.net", "@ MX 20 mx2.example.net",
 		"@ TXT v=spf1 include:spf.example.net -all", "mail._domainkey CNAME mail.dkim.example.net", "_dmarc TXT v=DMARC1; p=quarantine")
 }
@@ -114,8 +122,9 @@ func TestGuideToRecordsAndZones(t *testing.T) {
 	p.Set("@ MX 10 mx1.example.net")
 	p.use("guides/records-and-zones/1-record/*").apply()
 	require.Zero(t, p.writes(func() {
-		p.use("guides/records-and-zones/2-zone/*").apply()
-		p.use("guides/records-and-zones/3-both/*").apply()
+		for _, step := range []string{"2-set", "3-zone", "4-both"} {
+			p.use("guides/records-and-zones/" + step + "/*").apply().says("1 imported, 0 added")
+		}
 		p.settled()
 	}))
 	p.Holds("@ MX 10 mx1.example.net", "www A 192.0.2.10")

@@ -1,4 +1,4 @@
 import {
   to = hover_dns_zone.example
-  id = "example.com"
+  id = "example.com/record_sets"
 }

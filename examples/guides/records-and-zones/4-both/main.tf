@@ -1,7 +1,7 @@
 resource "hover_dns_zone" "site" {
-  domain  = "example.com"
-  records = [{ name = "@", type = "MX", content = "10 mx1.example.net" }]
-  ignore  = [{ name = "www", type = "A" }]
+  domain      = "example.com"
+  record_sets = { "@ MX" = { values = ["10 mx1.example.net"] } }
+  ignore      = [{ name = "www", type = "A" }]
 }
 
 import {

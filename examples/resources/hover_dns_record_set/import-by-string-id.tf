@@ -1,0 +1,4 @@
+import {
+  to = hover_dns_record_set.mail
+  id = "example.com/@/MX"
+}

@@ -1,0 +1,1 @@
+terraform import hover_dns_record_set.mail example.com/@/MX
