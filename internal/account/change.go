@@ -16,8 +16,7 @@ type Request struct {
 	Origin string
 	// MaxAge is how old a listing may be. Zero always reads. A write by another process outdates any listing.
 	MaxAge time.Duration
-	// TrustEmpty is as for Read.
-	TrustEmpty bool
+	Expect Expectation
 	// Progress, which may be nil, is called before each step, with the steps done so far.
 	Progress func(done, total int, next []reconcile.Change)
 }
@@ -38,7 +37,7 @@ type Result struct {
 // The result says what was done, beside an error too. A plan with conflicts is a *reconcile.ConflictError.
 func (a *Account) Change(ctx context.Context, r Request, decide func(Live) (reconcile.Plan, error)) (result Result, err error) {
 	err = a.locked(ctx, r.Domain, func(d *domain, lock *domainlock.Turn) error {
-		if err := d.load(ctx, freshness{maxAge: r.MaxAge, trustEmpty: r.TrustEmpty, count: new(lock.Count())}); err != nil {
+		if err := d.load(ctx, freshness{maxAge: r.MaxAge, expect: r.Expect, count: new(lock.Count())}); err != nil {
 			return err
 		}
 		plan, err := decide(d.live())

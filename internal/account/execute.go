@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -75,7 +76,7 @@ func (d *domain) put(ctx context.Context, write reconcile.Write) (err error) {
 // putBack creates again what a failed swap cleared. It leaves out what is there still,
 // and what would now conflict: with the new record that got there after all, or with someone else's.
 func (d *domain) putBack(ctx context.Context, write reconcile.Write) error {
-	ctx, cancel := clock.WithGracePeriod(ctx, undoGrace)
+	ctx, cancel := clock.WithGracePeriod(hover.WithFullRetries(ctx), undoGrace)
 	defer cancel()
 	if err := d.reload(ctx); err != nil && d.records.peek().doubted {
 		return err

@@ -3,14 +3,30 @@ package account
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
+
+// ParseForwardURL checks a URL for a forward. It never quotes the text, which could hold a password.
+func ParseForwardURL(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	target, err := url.Parse(text)
+	if err != nil || (target.Scheme != "http" && target.Scheme != "https") || strings.ContainsFunc(text, unicode.IsSpace) {
+		return "", errors.New("give a whole http or https URL without spaces, such as \"https://example.org/page\"")
+	}
+	if _, err := record.ParseHost(target.Hostname()); (err != nil && net.ParseIP(target.Hostname()) == nil) || target.User != nil {
+		return "", errors.New("the URL needs a full host name, and no user or password, which every visitor would see")
+	}
+	return text, nil
+}
 
 // SameURL ignores how the scheme and host are spelled, and the slash of an empty path.
 func SameURL(a, b string) bool {

@@ -38,29 +38,40 @@ type allRecords struct {
 	readAt time.Time
 }
 
+// Expectation is what a caller expects of a domain. It decides how far the listing of
+// all domains is believed, since that may show no records for a domain that has some.
+type Expectation int
+
+const (
+	// ExpectRecords has an empty listing confirmed by the domain's own.
+	ExpectRecords Expectation = iota
+	// ExpectAnything is the same, but goes straight to the domain's own listing where it is the account's only one.
+	ExpectAnything
+	// ExpectNone believes an empty listing. It is for a caller that will not write on it.
+	ExpectNone
+)
+
 // freshness is what a caller asks of a listing.
 type freshness struct {
-	maxAge     time.Duration
-	trustEmpty bool
+	maxAge time.Duration
+	expect Expectation
 	// count is the domain's write count, for a caller that holds its lock.
 	count *domainlock.Count
 }
 
 // Records gives what Hover holds for a domain. The caller must not change the slice.
-// Where the listing of all domains shows none, the domain's own is asked too.
 func (a *Account) Records(ctx context.Context, name string) ([]record.Entry, error) {
-	live, err := a.Read(ctx, name, false)
+	live, err := a.Read(ctx, name, ExpectRecords)
 	return live.Entries, err
 }
 
-// Read gives a domain with its records. TrustEmpty saves the request that confirms an
-// empty listing, for a caller that expects no record.
-func (a *Account) Read(ctx context.Context, name string, trustEmpty bool) (Live, error) {
+// Read gives a domain with its records.
+func (a *Account) Read(ctx context.Context, name string, expect Expectation) (Live, error) {
 	d, err := a.domain(ctx, name)
 	if err != nil {
 		return Live{}, err
 	}
-	need := freshness{maxAge: readAge, trustEmpty: trustEmpty}
+	need := freshness{maxAge: readAge, expect: expect}
 	if !d.satisfies(d.records.peek(), need) {
 		err = d.inTurn(ctx, func() error { return d.load(ctx, need) })
 	}
@@ -98,14 +109,15 @@ func (d *domain) entries() []record.Entry { return d.records.peek().entries }
 
 func (d *domain) satisfies(l listing, need freshness) bool {
 	return !l.doubted && d.account.isYoungerThan(need.maxAge, l.readAt) && (need.count == nil || *need.count == l.count) &&
-		(l.confirmed || need.trustEmpty || len(l.entries) > 0)
+		(l.confirmed || need.expect == ExpectNone || len(l.entries) > 0)
 }
 
 // load makes the cache as fresh as needed, by the cheapest read. The caller holds the turn.
 func (d *domain) load(ctx context.Context, need freshness) error {
 	usable := func(l listing) bool { return d.satisfies(l, need) }
 	_, err := d.records.get(ctx, usable, func(ctx context.Context) (listing, error) {
-		if need.maxAge > 0 && d.records.peek().readAt.IsZero() {
+		isOnlyDomain := len(d.account.registrations.peek().byName) == 1
+		if need.maxAge > 0 && (need.expect != ExpectAnything || !isOnlyDomain) && d.records.peek().readAt.IsZero() {
 			if shared, found := d.fromAllRecords(ctx, need.maxAge); found && usable(shared) {
 				return shared, nil
 			}

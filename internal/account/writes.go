@@ -38,7 +38,7 @@ func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, 
 
 // undo runs send, unless someone else has changed or deleted the entry since we stored it.
 func (d *domain) undo(ctx context.Context, stored record.Entry, send func(context.Context) error) error {
-	ctx, cancel := clock.WithGracePeriod(ctx, undoGrace)
+	ctx, cancel := clock.WithGracePeriod(hover.WithFullRetries(ctx), undoGrace)
 	defer cancel()
 	if err := d.reload(ctx); err != nil {
 		return err

@@ -19,8 +19,6 @@ const (
 	challengePrefix    = "_acme-challenge."
 )
 
-var hookCommands = []command{presentCommand, cleanupCommand, ddnsCommand}
-
 var presentCommand = command{
 	name: "present", arguments: "[" + challengeArguments + "]", verbatim: true,
 	summary: "Publish an ACME DNS-01 challenge, as a hook of lego or certbot",

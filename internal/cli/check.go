@@ -22,7 +22,7 @@ const (
 	defaultExpiryDays = 30
 )
 
-var checkCommands = []command{{
+var checkCommand = command{
 	name: "check", arguments: "[DOMAIN...] [--expires-within DAYS] [--require LIST] [--json] | --file ZONEFILE DOMAIN [--json]", takesArguments: true,
 	summary: "Find mistakes in records, and registrations that are at risk",
 	help: `Lints the records of the named domains, or of the whole account, and reports a
@@ -71,7 +71,7 @@ The exit status is 0 with no finding, 3 with any, and 1 where it could not check
 			return report.finish(env, *asJSON)
 		}
 	},
-}}
+}
 
 // domainsToCheck gives the domains sorted and each once, and refuses flags that do not go together.
 func domainsToCheck(args []string, given map[string]bool) (domains []string, err error) {

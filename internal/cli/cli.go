@@ -56,7 +56,10 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func commands() []command {
-	return slices.Concat([]command{sandboxCommand, loginCommand, logoutCommand, doctorCommand, exportCommand}, checkCommands, recoveryCommands, hookCommands)
+	return []command{
+		loginCommand, logoutCommand, doctorCommand, exportCommand, checkCommand, historyCommand, restoreCommand,
+		presentCommand, cleanupCommand, ddnsCommand, sandboxCommand,
+	}
 }
 
 // Run carries out a command line, and gives the exit status.
@@ -104,7 +107,8 @@ func usage() string {
 	}
 	text.WriteString("\n  --version  Print the version\n  -debug     Serve the plugin for a debugger\n\n" +
 		"The commands read the provider's environment: HOVER_USERNAME, HOVER_PASSWORD,\n" +
-		"HOVER_TOTP_SECRET, HOVER_SESSION_COOKIE, HOVER_SESSION_DIR, HOVER_ENDPOINT and\nHOVER_REQUESTS_PER_SECOND.\n")
+		"HOVER_TOTP_SECRET, HOVER_SESSION_COOKIE, HOVER_SESSION_DIR, HOVER_BACKUP_DIR,\n" +
+		"HOVER_ENDPOINT, HOVER_REQUESTS_PER_SECOND, HOVER_DNS_SERVERS and HOVER_LINT_IGNORE.\n")
 	return text.String()
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"flag"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/doctor"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -24,7 +27,14 @@ account, so it is safe to share. The exit status is 1 if anything differs.
 			return err
 		})
 		return func(ctx context.Context, env Environment, _ []string) error {
-			return doctor.Run(ctx, env.settings(), env.options(), domain, env.Stdout)
+			a, err := env.account()
+			if err != nil {
+				return err
+			}
+			writes := doctor.Writes{Domain: domain, Within: func(info hover.Domain, entries []record.Entry, tests func() error) error {
+				return a.WriteDirectly(ctx, backup.OriginDoctor, account.Live{Domain: info, Entries: entries}, tests)
+			}}
+			return doctor.Run(ctx, env.settings(), env.options(), writes, env.Stdout)
 		}
 	},
 }

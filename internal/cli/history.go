@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -103,7 +104,7 @@ func (e Environment) readNow(ctx context.Context, domain string) (*backup.Point,
 	if err != nil {
 		return nil, err
 	}
-	live, err := hover.Read(ctx, domain, false)
+	live, err := hover.Read(ctx, domain, account.ExpectRecords)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ type location struct {
 // that lags behind the write of the hook that ran just before.
 func locate(ctx context.Context, a *account.Account, fqdn string) (location, error) {
 	for domain := fqdn; domain != record.Apex; domain = parentOf(domain) {
-		live, err := a.Read(ctx, domain, false)
+		live, err := a.Read(ctx, domain, account.ExpectRecords)
 		if hover.Is[*account.GoneError](err) {
 			continue
 		}

@@ -21,8 +21,6 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
-var recoveryCommands = []command{historyCommand, restoreCommand}
-
 var restoreCommand = command{
 	name: "restore", arguments: "DOMAIN [FILE] [--dry-run] [--yes] [--prune]", takesArguments: true,
 	summary: "Bring back the records of a restore point or a zone file",
@@ -117,7 +115,7 @@ func (r *restore) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	live, err := hover.Read(ctx, r.domain, false)
+	live, err := hover.Read(ctx, r.domain, account.ExpectRecords)
 	if err != nil {
 		return err
 	}

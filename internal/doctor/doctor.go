@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 const (
@@ -29,9 +30,16 @@ type doctor struct {
 	options hover.Options
 }
 
-// Run prints the report. It writes only to writeDomain, which is in normal spelling
-// or empty. Its error is for the person at the terminal, and not for sharing.
-func Run(ctx context.Context, settings hover.Settings, options hover.Options, writeDomain string, out io.Writer) error {
+// Writes asks for the write tests. The zero value asks for none.
+type Writes struct {
+	// Domain is in normal spelling.
+	Domain string
+	// Within runs the tests, given the domain as it was just read. It is where a caller locks the domain.
+	Within func(info hover.Domain, entries []record.Entry, tests func() error) error
+}
+
+// Run prints the report. Its error is for the person at the terminal, and not for sharing.
+func Run(ctx context.Context, settings hover.Settings, options hover.Options, writes Writes, out io.Writer) error {
 	d := &doctor{report: report{out: out}, options: options}
 	d.options.Observe = d.observe
 	var err error
@@ -51,18 +59,18 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 		return cmp.Or(signInErr, err)
 	}
 	i := slices.IndexFunc(domains, func(domain hover.Domain) bool {
-		return domain.Name == writeDomain || (writeDomain == "" && domain.UsesHoverDNS())
+		return domain.Name == writes.Domain || (writes.Domain == "" && domain.UsesHoverDNS())
 	})
 	switch {
-	case i < 0 && writeDomain != "":
-		return fmt.Errorf("%s is not in this Hover account, so nothing was written; check its spelling", writeDomain)
+	case i < 0 && writes.Domain != "":
+		return fmt.Errorf("%s is not in this Hover account, so nothing was written; check its spelling", writes.Domain)
 	case len(domains) == 0:
 		d.line("skipped", "the other calls: the account has no domain")
 	default:
 		domain := domains[max(i, 0)]
 		// Without a working listing, the test record could not be cleaned up.
-		if canList := d.tryReads(ctx, domain); canList && writeDomain != "" {
-			err = d.tryWrites(ctx, domain)
+		if entries, canList := d.tryReads(ctx, domain); canList && writes.Domain != "" {
+			err = writes.Within(domain, entries, func() error { return d.tryWrites(ctx, domain) })
 		} else {
 			d.line("skipped", "record writes: they need --write DOMAIN and a working listing")
 		}
@@ -135,14 +143,14 @@ func (d *doctor) lifetime(header http.Header) string {
 	return "until Hover ends it (no expiry is stated)"
 }
 
-func (d *doctor) tryReads(ctx context.Context, domain hover.Domain) (canList bool) {
+func (d *doctor) tryReads(ctx context.Context, domain hover.Domain) (entries []record.Entry, canList bool) {
 	_, err := d.client.Domain(ctx, domain.Listed)
 	d.judge("GET /api/domains/{domain}", err)
 	zones, err := d.client.AllRecords(ctx)
 	listedAll := d.judge("GET /api/dns", err)
 	_, err = d.client.Forward(ctx, domain.Listed)
 	d.judge("GET /api/control_panel/forwards/{domain}", err)
-	entries, err := d.client.Records(ctx, domain.Listed)
+	entries, err = d.client.Records(ctx, domain.Listed)
 	canList = d.judge(listRecords, err)
 	if listedAll && canList {
 		d.answer("the two listings hold as many records", yesOrNo(len(zones[domain.Name]) == len(entries)))
@@ -151,7 +159,7 @@ func (d *doctor) tryReads(ctx context.Context, domain hover.Domain) (canList boo
 	d.seen = nil
 	_, err = d.client.Records(ctx, "not-in-the-account.invalid")
 	d.answer("listing an unknown domain", d.outcome(listRecords, err))
-	return canList
+	return entries, canList
 }
 
 func (d *doctor) outcome(call string, err error) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/doctor"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
 	"github.com/stretchr/testify/require"
@@ -16,7 +17,8 @@ import (
 func examine(ctx context.Context, t *testing.T, h *sandboxtest.Hover) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	err := doctor.Run(ctx, hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock}, sandboxtest.Domain, &out)
+	writes := doctor.Writes{Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func() error) error { return tests() }}
+	err := doctor.Run(ctx, hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock}, writes, &out)
 	for _, value := range append(h.Secrets(), sandbox.Username, sandboxtest.Domain, sandbox.ParkingAddress, "dns100") {
 		require.NotContains(t, out.String(), value)
 	}

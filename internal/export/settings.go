@@ -2,13 +2,10 @@ package export
 
 import (
 	"fmt"
-	"net"
-	"net/url"
 	"strings"
-	"unicode"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 var switchArguments = []struct {
@@ -39,7 +36,7 @@ func Settings(info hover.Domain, forward hover.Forward) string {
 
 func writeForward(out *strings.Builder, domain string, forward hover.Forward) {
 	out.WriteString("\n")
-	if !isDeclarableURL(forward.URL) {
+	if _, err := account.ParseForwardURL(forward.URL); err != nil {
 		// The URL is not quoted, since it may hold a password.
 		out.WriteString("# hover_forward cannot declare this domain's forward: it needs a whole http or https URL, with no space, user or password.\n")
 		return
@@ -50,15 +47,4 @@ func writeForward(out *strings.Builder, domain string, forward hover.Forward) {
 		fmt.Fprintf(out, "stealth = %t\n", forward.Stealth)
 	}
 	out.WriteString("}\n")
-}
-
-// isDeclarableURL reports whether hover_forward would take the URL.
-func isDeclarableURL(text string) bool {
-	text = strings.TrimSpace(text)
-	target, err := url.Parse(text)
-	if err != nil || target.User != nil || strings.ContainsFunc(text, unicode.IsSpace) {
-		return false
-	}
-	_, err = record.ParseHost(target.Hostname())
-	return (target.Scheme == "http" || target.Scheme == "https") && (err == nil || net.ParseIP(target.Hostname()) != nil)
 }

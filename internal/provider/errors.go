@@ -109,14 +109,18 @@ func wordAltered(e *account.AlteredError) message {
 		"  sent:    %s\n  stored:  %s\n\n%s Declare a value that Hover keeps, such as a shorter TXT or the stored TTL.", describe(e.Sent), describe(e.Stored), outcome)}
 }
 
-func wordEdited(e *reconcile.EditedError) message {
+func editRows(edits []reconcile.Edit, before string) string {
 	var rows strings.Builder
-	for _, edit := range e.Edits {
-		fmt.Fprintf(&rows, "  at the plan:  %s (ttl %d)\n  now:          %s (ttl %d)\n\n", edit.Was, edit.Was.TTL, edit.Now.Record, edit.Now.TTL)
+	for _, edit := range edits {
+		fmt.Fprintf(&rows, "  %-13s %s (ttl %d)\n  %-13s %s (ttl %d)\n\n", before, edit.Was, edit.Was.TTL, "now:", edit.Now.Record, edit.Now.TTL)
 	}
+	return rows.String()
+}
+
+func wordEdited(e *reconcile.EditedError) message {
 	return message{
 		fmt.Sprintf("Someone edited %s of %s since the plan", record.Count(len(e.Edits)), e.Domain),
-		rows.String() + "The plan would change or delete this, and did not show the edit, so the edit stands. " + planAgain,
+		editRows(e.Edits, "at the plan:") + "The plan would change or delete this, and did not show the edit, so the edit stands. " + planAgain,
 	}
 }
 

@@ -2,13 +2,9 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -38,19 +34,6 @@ type forwardModel struct {
 	Stealth types.Bool   `tfsdk:"stealth"`
 }
 
-// parseForwardURL never quotes the text, which could hold a password.
-func parseForwardURL(text string) (string, error) {
-	text = strings.TrimSpace(text)
-	target, err := url.Parse(text)
-	if err != nil || (target.Scheme != "http" && target.Scheme != "https") || strings.ContainsFunc(text, unicode.IsSpace) {
-		return "", errors.New("give a whole http or https URL without spaces, such as \"https://example.org/page\"")
-	}
-	if _, err := record.ParseHost(target.Hostname()); (err != nil && net.ParseIP(target.Hostname()) == nil) || target.User != nil {
-		return "", errors.New("the URL needs a full host name, and no user or password, which every visitor would see")
-	}
-	return text, nil
-}
-
 func (r *forwardResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = "hover_forward"
 }
@@ -61,7 +44,7 @@ func (r *forwardResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),
-			"url":    schema.StringAttribute{Required: true, Validators: mustParse("URL", parseForwardURL), MarkdownDescription: "The http or https URL that visitors are sent to."},
+			"url":    schema.StringAttribute{Required: true, Validators: mustParse("URL", account.ParseForwardURL), MarkdownDescription: "The http or https URL that visitors are sent to."},
 			"stealth": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 				MarkdownDescription: "Whether the browser goes on showing the domain rather than the URL. Defaults to `false`.",
@@ -81,6 +64,9 @@ func (r *forwardResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	case planned == nil || planned.follow(&prior.domainKey, resp):
 		resp.Diagnostics.AddWarning("The forward of "+prior.domain()+" stays at Hover",
 			"No call to remove a forward is known, so Terraform only forgets it. To remove it, open the domain in Hover's control panel and go to its forwards.")
+		if planned != nil {
+			r.review(ctx, planned.domain(), &resp.Diagnostics)
+		}
 	default:
 		planned.URL = choose(isSet(planned.URL) && account.SameURL(planned.URL.ValueString(), prior.URL.ValueString()), prior.URL, planned.URL)
 		r.review(ctx, planned.domain(), &resp.Diagnostics)

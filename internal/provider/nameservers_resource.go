@@ -140,14 +140,12 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 		return
 	case prior == nil:
 		planned.follow(nil, resp)
-		if c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
-			c.enterCreate(ctx, planned.intent(tfrun.Writes), resp)
-			warnOfReplacedNameservers(info, planned.Nameservers, &resp.Diagnostics)
-		}
+		r.reviewCreate(ctx, *planned, resp)
 	case planned == nil:
 		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
 	case planned.follow(&prior.domainKey, resp):
 		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
+		r.reviewCreate(ctx, *planned, resp)
 	default:
 		planned.Previous = prior.Previous
 		var configured types.Bool
@@ -157,6 +155,7 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 		}
 		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
 			intent := planned.intent(tfrun.Keeps)
+			intent.Holds = prior.delegation()
 			intent.Sharing, planned.ID = sharingKey.get(ctx, resp.Private), guardedID(ctx, planned.ID, resp)
 			c.enterReplaceable(ctx, intent, resp, nil)
 			// Only a process that has refreshed may take the prior spelling. At apply the same call
@@ -168,6 +167,13 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 	}
 	if planned != nil {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+	}
+}
+
+func (r *nameserversResource) reviewCreate(ctx context.Context, planned nameserversModel, resp *resource.ModifyPlanResponse) {
+	if c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
+		c.enterCreate(ctx, planned.intent(tfrun.Writes), resp)
+		warnOfReplacedNameservers(info, planned.Nameservers, &resp.Diagnostics)
 	}
 }
 
@@ -192,14 +198,15 @@ func warnOfReplacedNameservers(info hover.Domain, planned types.Set, diags *diag
 
 func (r *nameserversResource) reviewDestroy(ctx context.Context, state nameserversModel, fate tfrun.Fate, resp *resource.ModifyPlanResponse) {
 	current, previous := normalHosts(state.Nameservers), normalHosts(state.Previous)
-	switch {
-	case !state.RestoreOnDestroy.ValueBool():
+	intent := &tfrun.Intent{Domain: state.domain(), Kind: tfrun.Nameservers, Fate: fate, Holds: state.delegation()}
+	if state.RestoreOnDestroy.ValueBool() && !slices.Equal(current, previous) {
+		r.provider.enterDestroy(ctx, intent, resp)
+		return
+	}
+	r.provider.enterForgetting(intent)
+	if !state.RestoreOnDestroy.ValueBool() {
 		resp.Diagnostics.AddWarning(state.domain()+" keeps its nameservers", fmt.Sprintf(
 			"It stays delegated to %s. To have %s put back, apply restore_on_destroy = true first.", account.HostList(current), account.HostList(previous)))
-	case !slices.Equal(current, previous):
-		intent := state.intent(tfrun.Drops)
-		intent.Fate = fate
-		r.provider.enterDestroy(ctx, intent, resp)
 	}
 }
 
@@ -247,7 +254,7 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 		resp.Diagnostics.AddWarning("restore_on_destroy has nothing to restore for "+plan.domain(),
 			"The domain had these nameservers already, so a destroy will leave them. To have Hover's pair put back instead, remove the resource from the state and import it.")
 	}
-	noteCreate(ctx, resp.Private, slices.Equal(previous, normalHosts(plan.Nameservers)))
+	c.noteCreate(ctx, resp.Private, slices.Equal(previous, normalHosts(plan.Nameservers)))
 	if len(previous) == 0 {
 		previous = hover.DefaultNameservers()
 	}
@@ -286,7 +293,7 @@ func (r *nameserversResource) Delete(ctx context.Context, req resource.DeleteReq
 	}
 	err := c.RestoreNameservers(ctx, state.domain(), normalHosts(state.Nameservers), normalHosts(state.Previous))
 	c.reportedWrite(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), err)
-	// As with withEdits, the state takes the edit that stopped the delete.
+	// The state takes the edit, or Terraform 1.11, which plans this destroy before it refreshes, would meet it at every run.
 	if info, readErr := c.Domain(ctx, state.domain()); readErr == nil && hover.Is[*account.RegistrarEditedError](err) {
 		state.Nameservers = stringSet(info.Nameservers)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)

@@ -1,12 +1,10 @@
 package provider
 
 import (
-	"context"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -75,31 +73,18 @@ If an apply was stopped halfway, this has Terraform forget every resource that h
 
   terraform state list -id=%s | while IFS= read -r address; do terraform state rm "$address"; done`
 
-// enterDestroy enters the records that a destroy removes, and gives those that it will not leave to a successor.
-func (p *hoverProvider) enterDestroy(ctx context.Context, intent *tfrun.Intent, resp *resource.ModifyPlanResponse) (removed []record.Record) {
-	var superseded []record.Record
-	if c := p.connection.Load(); c != nil {
-		intent.Sharing = sharingKey.get(ctx, resp.Private)
-		superseded = c.enter(intent, &resp.Diagnostics)
-	}
-	leave(ctx, resp.Private, superseded)
-	for _, own := range intent.Records {
-		removed = append(removed, own.Record)
-	}
-	return removed
-}
-
-// enter checks a resource's plan against those of the resources before it, and gives what Ledger.Add took out of it.
-func (c *connection) enter(intent *tfrun.Intent, diags *diag.Diagnostics) (superseded []record.Record) {
-	overlaps, superseded := c.Ledger.Add(intent)
-	for _, overlap := range overlaps {
+// enter checks a resource's plan against those of the resources before it.
+func (c *connection) enter(intent *tfrun.Intent, diags *diag.Diagnostics) {
+	for _, overlap := range c.Ledger.Add(intent) {
 		if overlap.Kind == tfrun.MixedTTLs {
 			warnOfMixedTTLs(intent.Domain, overlap.Records, diags)
 			continue
 		}
 		worded := overlapMessages[overlap.Kind]
 		summary, detail := fmt.Sprintf(worded.summary, intent.Domain), record.Table(intent.Domain, overlap.Records)+"\n\n"+worded.advice
-		if id := c.heldID(intent.Domain, overlap.Records[0]); overlap.Kind == tfrun.Lost && id != "" {
+		// Only an id of Hover's usual form is safe to paste into a shell.
+		id := intent.Domain + "/" + overlap.HeldID
+		if _, err := record.ParseReference(id); overlap.Kind == tfrun.Lost && err == nil && !strings.Contains(overlap.HeldID, "/") {
 			detail += fmt.Sprintf(forgetHolders, id)
 		}
 		if worded.isError {
@@ -108,18 +93,4 @@ func (c *connection) enter(intent *tfrun.Intent, diags *diag.Diagnostics) (super
 		}
 		diags.AddWarning(summary, detail)
 	}
-	return superseded
-}
-
-// heldID gives the id under which a record resource keeps the record, or "". It is safe to paste into a shell.
-func (c *connection) heldID(domain string, r record.Record) string {
-	intents := c.Ledger.AtName(domain, r.Name)
-	i := slices.IndexFunc(intents, func(own tfrun.RecordIntent) bool { return own.Key() == r.Key() && own.ID != "" })
-	if i < 0 {
-		return ""
-	}
-	if _, err := record.ParseReference(recordID(domain, intents[i].Entry)); err != nil {
-		return ""
-	}
-	return recordID(domain, intents[i].Entry)
 }

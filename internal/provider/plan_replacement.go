@@ -30,7 +30,14 @@ func (c *connection) enterReplaceable(ctx context.Context, intent *tfrun.Intent,
 }
 
 // enterCreate enters the intent of a new resource, in place of the one that it replaces.
+//
+// Terraform drops the warnings of the second call that plans a replacement. So a call
+// that requires one reviews the create too, and the second call takes its entry's place.
 func (c *connection) enterCreate(ctx context.Context, intent *tfrun.Intent, resp *resource.ModifyPlanResponse) {
+	if len(resp.RequiresReplace) > 0 {
+		c.enterReplaceable(ctx, intent, resp, nil)
+		return
+	}
 	if check, replaces := c.tickets.LoadAndDelete(ticketKey.get(ctx, resp.Private)); replaces {
 		check.(replacementCheck)(intent, &resp.Diagnostics)
 	}

@@ -26,12 +26,16 @@ type privateKey[T any] string
 const (
 	seenKey    privateKey[reconcile.Seen] = "seen"
 	sharingKey privateKey[tfrun.Sharing]  = "sharing"
-	// leftKey has the digests of records that a planned destroy must leave for another resource.
-	// A destroy is not planned again at apply, so this does get from the plan to Delete.
+	// leftKey has the digests of records that a destroy must leave for another resource. The refresh
+	// sets it for a deposed object, whose destroy is planned again at apply. The plan sets it for a replacement.
 	leftKey privateKey[[]string] = "left"
+	// shownEditsKey has the edits that a planned destroy found and showed: see catchUp.
+	shownEditsKey privateKey[[]reconcile.Edit] = "shown_edits"
 	// yieldedKey marks a record resource whose update failed after another resource
 	// had adopted its record. It has no record now, and is planned again.
 	yieldedKey privateKey[bool] = "yielded"
+	// importedKey marks a zone or a set from its import until its next refresh: see isOnlyRespelled.
+	importedKey privateKey[bool] = "imported"
 	// ticketKey links the two calls that plan a -replace: see enterReplaceable.
 	ticketKey privateKey[string] = "plan_ticket"
 )
@@ -56,13 +60,16 @@ func (k privateKey[T]) set(ctx context.Context, private privateState, value T) {
 // noteRefresh tells the run which records a resource holds, and stores what that means for its plan.
 func (c *connection) noteRefresh(ctx context.Context, private privateState, domain string, kind tfrun.Kind, records []record.Record) {
 	c.hasRefreshed.Store(true)
-	sharingKey.set(ctx, private, c.Ledger.Refreshed(ctx, domain, kind, sharingKey.get(ctx, private).AdoptedAt, records))
-	leftKey.set(ctx, private, nil)
+	sharing, superseded := c.Ledger.Refreshed(ctx, domain, kind, sharingKey.get(ctx, private).AdoptedAt, records)
+	sharingKey.set(ctx, private, sharing)
+	leave(ctx, private, superseded)
+	shownEditsKey.set(ctx, private, nil)
 }
 
 // noteCreate stamps a resource that found records there already. The stamp only
 // orders objects, which the injected clock cannot, since it may stand still.
-func noteCreate(ctx context.Context, private privateState, adopted bool) {
+func (c *connection) noteCreate(ctx context.Context, private privateState, adopted bool) {
+	c.hasCreated.Store(true)
 	if adopted {
 		sharingKey.set(ctx, private, tfrun.Sharing{AdoptedAt: time.Now().UnixNano()})
 	}
@@ -71,6 +78,7 @@ func noteCreate(ctx context.Context, private privateState, adopted bool) {
 // noteUpdate forgets what held for one plan only.
 func noteUpdate(ctx context.Context, private privateState) {
 	sharingKey.set(ctx, private, tfrun.Sharing{AdoptedAt: sharingKey.get(ctx, private).AdoptedAt})
+	leftKey.set(ctx, private, nil)
 }
 
 func leave(ctx context.Context, private privateState, records []record.Record) {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/function"
@@ -17,6 +18,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
@@ -52,10 +54,13 @@ type connection struct {
 	*tfrun.Run
 	clock      clock.Clock
 	dnsServers []string
+	linter     linter
 	// tickets holds a replacementCheck for each resource that was planned to stay.
 	tickets sync.Map
 	// hasRefreshed is set once a resource was refreshed, which Terraform does at plan and never at apply.
 	hasRefreshed atomic.Bool
+	// hasCreated is set once a resource was created, which proves that this is an apply.
+	hasCreated atomic.Bool
 
 	mu sync.Mutex
 	// unsavedPoints wait for the write that caused them to report them.
@@ -72,6 +77,8 @@ type providerModel struct {
 	Endpoint          types.String  `tfsdk:"endpoint"`
 	RequestsPerSecond types.Float64 `tfsdk:"requests_per_second"`
 	DNSServers        []*string     `tfsdk:"dns_servers"`
+	Lint              types.String  `tfsdk:"lint"`
+	LintIgnore        []*string     `tfsdk:"lint_ignore"`
 }
 
 func (p *hoverProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -109,9 +116,19 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 				Optional:            true,
 				MarkdownDescription: "Defaults to 10. Twice as many may go in one burst, and 0 is no limit. Environment: `HOVER_REQUESTS_PER_SECOND`.",
 			},
+			"lint": schema.StringAttribute{
+				Optional: true, Validators: mustParse("lint setting", parseLintMode),
+				MarkdownDescription: "What a plan does with mistakes that break mail or a name: `\"warn\"` (the default), `\"error\"`, with which findings of that level fail it, " +
+					"or `\"off\"`. Environment: `HOVER_LINT`.",
+			},
+			"lint_ignore": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType,
+				Validators:          []validator.Set{setvalidator.ValueStringsAre(mustParse("lint rule", parseRuleID)...)},
+				MarkdownDescription: "The ids of lint rules to leave out, such as `spf-open`. Environment: `HOVER_LINT_IGNORE`, separated by commas.",
+			},
 			"dns_servers": schema.ListAttribute{
 				Optional: true, ElementType: types.StringType,
-				MarkdownDescription: "The `host:port` addresses that `wait_for_dns` asks instead of the domain's nameservers. " +
+				MarkdownDescription: "The `host:port` addresses that `wait_for_dns` and `verify` ask instead of the real nameservers. " +
 					"Environment: `HOVER_DNS_SERVERS`, separated by commas.",
 			},
 		},
@@ -133,7 +150,8 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	}
 	client, clientErr := hover.New(config.settings().WithEnv(p.Getenv), hover.Options{Version: p.Version, Clock: p.Clock, Logger: newLogger()})
 	servers, serversErr := config.dnsServers(p.Getenv)
-	if err := errors.Join(clientErr, serversErr); err != nil {
+	linter, lintErr := config.linter(p.Getenv)
+	if err := errors.Join(clientErr, serversErr, lintErr); err != nil {
 		resp.Diagnostics.AddError("Invalid provider settings", err.Error())
 		return
 	}
@@ -141,7 +159,7 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	if reported(&resp.Diagnostics, "Invalid provider settings", err) {
 		return
 	}
-	c := &connection{clock: p.Clock, dnsServers: servers}
+	c := &connection{clock: p.Clock, dnsServers: servers, linter: linter}
 	c.Run = tfrun.New(account.New(client, account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}), p.Clock)
 	p.connection.Store(c)
 }

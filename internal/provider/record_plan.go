@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -36,8 +37,8 @@ func (r *recordResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	case planned == nil:
 		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
 	case len(resp.RequiresReplace) > 0:
-		// Terraform plans the new record in a second call.
 		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
+		r.reviewCreate(ctx, new(*planned), resp)
 	default:
 		r.reviewChange(ctx, *prior, planned, resp)
 	}
@@ -67,24 +68,9 @@ func replacements(sameDomain bool, same agreement) (replacedBy path.Paths) {
 	return replacedBy
 }
 
-func (m recordModel) dropping(fate tfrun.Fate) *tfrun.Intent {
-	intent := &tfrun.Intent{Domain: m.domain(), Kind: tfrun.Record, Fate: fate}
-	intent.Add(tfrun.Drops, m.entry().Record)
-	return intent
-}
-
 func (r *recordResource) reviewDestroy(ctx context.Context, prior recordModel, fate tfrun.Fate, resp *resource.ModifyPlanResponse) {
-	intent, held := prior.dropping(fate), prior.entry().Record
-	intent.Holds = new(held.Key())
-	// A replacement is a change of value too, so it leaves a record that another holder keeps.
-	leaves := fate == tfrun.Continues && sharingKey.get(ctx, resp.Private).Leaves
-	if leaves {
-		intent.Records = nil
-	}
-	r.provider.enterDestroy(ctx, intent, resp)
-	if leaves {
-		leave(ctx, resp.Private, []record.Record{held})
-	}
+	holds := r.provider.catchUp(ctx, tfrun.Record, *prior.asPrior(ctx, resp.Private), resp)
+	r.provider.enterDestroy(ctx, &tfrun.Intent{Domain: prior.domain(), Kind: tfrun.Record, Fate: fate, Holds: holds, HeldID: prior.entry().ID}, resp)
 }
 
 func (r *recordResource) reviewChange(ctx context.Context, prior recordModel, planned *recordModel, resp *resource.ModifyPlanResponse) {
@@ -110,9 +96,17 @@ func (r *recordResource) reviewChange(ctx context.Context, prior recordModel, pl
 	}
 	c.enterReplaceable(ctx, intent, resp, func(successor *tfrun.Intent, diags *diag.Diagnostics) {
 		if !slices.ContainsFunc(successor.Records, func(own tfrun.RecordIntent) bool { return own.Key() == held.Key() }) {
-			c.enter(prior.dropping(tfrun.ForcedOut), diags)
+			forcedOut := &tfrun.Intent{Domain: domain, Kind: tfrun.Record, Fate: tfrun.ForcedOut}
+			forcedOut.Add(tfrun.Drops, held.Record)
+			c.enter(forcedOut, diags)
 		}
 	})
+	if planned.known() {
+		c.lintRecord(ctx, domain, want, false, &resp.Diagnostics)
+	}
+	if planned.known() && want.Key() != held.Key() {
+		c.lintRemoval(ctx, domain, []record.Record{held.Record}, nil, &resp.Diagnostics)
+	}
 }
 
 // isOverwritten matters at apply, to two resources that share a record and were
@@ -142,7 +136,7 @@ func (r *recordResource) reviewCreate(ctx context.Context, planned *recordModel,
 	if !planned.known() {
 		want.Content = tfrun.UnknownContent
 	}
-	live, err := c.Read(ctx, domain, true)
+	live, err := c.Read(ctx, domain, account.ExpectAnything)
 	if reported(diags, readFailure, err) {
 		return
 	}
@@ -153,4 +147,8 @@ func (r *recordResource) reviewCreate(ctx context.Context, planned *recordModel,
 	c.enterCreate(ctx, intent, resp)
 	warnOfDefaults(domain, record.Filter(preview.Removed, func(r record.Record) bool { return c.Ledger.FirstMention(domain, r.String()) }), diags)
 	c.explainWrites(live, []record.Record{want}, preview, diags)
+	if planned.known() {
+		c.lintRecord(ctx, domain, want, true, diags)
+		c.lintRemoval(ctx, domain, preview.Removed, nil, diags)
+	}
 }

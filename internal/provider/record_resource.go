@@ -139,7 +139,7 @@ func (r *recordResource) Create(ctx context.Context, req resource.CreateRequest,
 		resp.Diagnostics.AddWarning("Adopted a record that "+plan.domain()+" already had",
 			fmt.Sprintf("The %s record of %s was there, so no copy was made. Destroying this resource will delete it.", plan.entry().Type, plan.FQDN.ValueString()))
 	}
-	noteCreate(ctx, resp.Private, adopted)
+	c.noteCreate(ctx, resp.Private, adopted)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
@@ -187,10 +187,5 @@ func (r *recordResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
 		return
 	}
-	edits := c.deleteRecords(ctx, tfrun.Record, *state.asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
-	// See withEdits. A record under another id may be someone else's, so the state does not take it.
-	if len(edits) > 0 && (edits[0].Now.ID == state.entry().ID || edits[0].Now.Key() == state.entry().Key()) {
-		state.setFromLive(edits[0].Now)
-		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, state, state.identity())
-	}
+	c.deleteRecords(ctx, tfrun.Record, *state.asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
 }

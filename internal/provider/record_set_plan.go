@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -37,8 +38,8 @@ func (r *recordSetResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	case planned == nil:
 		r.provider.reviewScopeDestroy(ctx, prior.scope(), tfrun.Destroyed, resp)
 	case len(resp.RequiresReplace) > 0:
-		// Terraform plans the new set in a second call.
 		r.provider.reviewScopeDestroy(ctx, prior.scope(), tfrun.Continues, resp)
+		r.reviewCreate(ctx, new(*planned), resp)
 	default:
 		r.reviewChange(ctx, *prior, planned, resp)
 	}
@@ -60,7 +61,7 @@ func (r *recordSetResource) reviewChange(ctx context.Context, prior recordSetMod
 	planned.Values = followValues(prior.domain(), planned.valueSet(), prior.valueSet())
 	state, wanted := prior.scope(), planned.scope()
 	sameSettings := planned.ID.Equal(prior.ID) && planned.AllowOverwrite.Equal(prior.AllowOverwrite) && planned.WaitForDNS.Equal(prior.WaitForDNS)
-	if sameSettings && r.provider.isOnlyRespelled(state, wanted) {
+	if sameSettings && r.provider.isOnlyRespelled(ctx, state, wanted, resp.Private) {
 		planned.Values = prior.Values
 	}
 	r.provider.reviewScope(ctx, &state, wanted, resp, nil)
@@ -79,7 +80,7 @@ func (r *recordSetResource) reviewCreate(ctx context.Context, planned *recordSet
 	}
 	r.provider.reviewScope(ctx, nil, wanted, resp, nil)
 	if c := r.provider.connection.Load(); c != nil && planned.AllowOverwrite.ValueBool() && !resp.Diagnostics.HasError() {
-		live, err := c.Read(ctx, wanted.Domain, true)
+		live, err := c.Read(ctx, wanted.Domain, account.ExpectAnything)
 		if !reported(&resp.Diagnostics, readFailure, err) {
 			planned.PreviousValues = stringSet(slices.Sorted(maps.Keys(c.AtStart(live, wanted.set))))
 		}

@@ -168,9 +168,5 @@ func (r *recordSetResource) Delete(ctx context.Context, req resource.DeleteReque
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
 		return
 	}
-	prior := state.scope().asPrior(ctx, req.Private)
-	if edits := c.deleteRecords(ctx, tfrun.RecordSet, *prior, req.Private, &resp.Diagnostics); edits != nil {
-		state.setFromLive(withEdits(prior.Records, edits))
-		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
-	}
+	c.deleteRecords(ctx, tfrun.RecordSet, *state.scope().asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
 }

@@ -2,12 +2,12 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -54,7 +54,11 @@ func (s scope) asPrior(ctx context.Context, private privateState) *reconcile.Pri
 
 // refreshScope gives the records that a state's scope holds now. It reports false where there is nothing more to do.
 func (c *connection) refreshScope(ctx context.Context, state scope, imported bool, resp *resource.ReadResponse) ([]record.Record, bool) {
-	live, err := c.Read(ctx, state.Domain, !imported && len(state.Records) == 0)
+	expect := account.ExpectRecords
+	if !imported && len(state.Records) == 0 {
+		expect = account.ExpectNone
+	}
+	live, err := c.Read(ctx, state.Domain, expect)
 	if c.unreadable(ctx, state.Domain, err, resp) {
 		return nil, false
 	}
@@ -62,6 +66,7 @@ func (c *connection) refreshScope(ctx context.Context, state scope, imported boo
 	records := record.Records(holding.Entries)
 	c.warnOfHolding(state.Domain, holding, &resp.Diagnostics)
 	seenKey.set(ctx, resp.Private, holding.Seen)
+	importedKey.set(ctx, resp.Private, imported)
 	c.noteRefresh(ctx, resp.Private, state.Domain, state.kind, records)
 	return records, true
 }
@@ -93,7 +98,7 @@ func (c *connection) writeScope(ctx context.Context, state *scope, wanted scope,
 	}
 	warnOfDrift(wanted.Domain, outcome.Drift, diags)
 	if state == nil {
-		noteCreate(ctx, private, len(outcome.Adopted) > 0)
+		c.noteCreate(ctx, private, len(outcome.Adopted) > 0)
 	} else {
 		noteUpdate(ctx, private)
 	}
@@ -112,37 +117,4 @@ func awaited(state *scope, wanted scope, now []record.Record, outcome tfrun.Outc
 	declared := record.Keys(wanted.Records)
 	written := record.Filter(now, func(r record.Record) bool { return declared[r.Key()] && (everySet || touched[r.SetKey()]) })
 	return propagation.Change{Domain: wanted.Domain, Written: written, Removed: outcome.Removed}
-}
-
-// deleteRecords deletes a resource's records, but for those that its plan left to another.
-// It gives the edits that stopped it, if any did.
-func (c *connection) deleteRecords(ctx context.Context, kind tfrun.Kind, prior reconcile.Prior, private privateState, diags *diag.Diagnostics) []reconcile.Edit {
-	prior.Records = withoutLeft(ctx, private, prior.Records)
-	late, err := c.Delete(ctx, kind, prior)
-	warnOfLateCreates(prior.Domain, late, diags)
-	c.reportedWrite(diags, "Could not delete records of "+prior.Domain, err)
-	return editsIn(err)
-}
-
-func editsIn(err error) []reconcile.Edit {
-	if edited, ok := errors.AsType[*reconcile.EditedError](err); ok {
-		return edited.Edits
-	}
-	return nil
-}
-
-// withEdits gives the records as the edits left them. A failed Delete stores that, or else Terraform 1.11,
-// which hands Delete the state from before the refresh, would meet the same edit at every run.
-func withEdits(records []record.Record, edits []reconcile.Edit) []record.Record {
-	now := map[record.Key]record.Record{}
-	for _, edit := range edits {
-		now[edit.Was.Key()] = edit.Now.Record
-	}
-	edited := slices.Clone(records)
-	for i, r := range records {
-		if replacement, wasEdited := now[r.Key()]; wasEdited {
-			edited[i] = replacement
-		}
-	}
-	return record.Distinct(record.Entries(edited))
 }

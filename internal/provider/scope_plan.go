@@ -26,7 +26,7 @@ func (p *hoverProvider) reviewScope(ctx context.Context, state *scope, wanted sc
 		reviewUnread(change, wanted.unknowns, diags)
 		return
 	}
-	live, err := c.Read(ctx, domain, change.ExpectsNoRecord())
+	live, err := c.Read(ctx, domain, change.Expectation())
 	if reported(diags, readFailure, err) {
 		return
 	}
@@ -51,6 +51,7 @@ func (p *hoverProvider) reviewScope(ctx context.Context, state *scope, wanted sc
 		})
 	}
 	c.explainScope(live, change, preview, diags)
+	c.lintScope(ctx, live, wanted, preview, diags)
 }
 
 // reviewUnread is for a plan that cannot read Hover, since the domain or the provider's settings are unknown.
@@ -73,9 +74,8 @@ func reviewUnread(change tfrun.ScopeChange, unknowns reconcile.Unknowns, diags *
 
 // reviewScopeDestroy is for a scope whose destroy deletes its records.
 func (p *hoverProvider) reviewScopeDestroy(ctx context.Context, state scope, fate tfrun.Fate, resp *resource.ModifyPlanResponse) {
-	intent := &tfrun.Intent{Domain: state.Domain, Kind: state.kind, Fate: fate}
-	intent.Add(tfrun.Drops, state.Records...)
-	deleted := p.enterDestroy(ctx, intent, resp)
+	holds := p.catchUp(ctx, state.kind, *state.asPrior(ctx, resp.Private), resp)
+	deleted := p.enterDestroy(ctx, &tfrun.Intent{Domain: state.Domain, Kind: state.kind, Fate: fate, Holds: holds}, resp)
 	if !resp.Diagnostics.HasError() && !reported(&resp.Diagnostics, "Too many deletions", state.CheckDeletions(deleted)) {
 		warnOfDeletions(state.Domain, deleted, nil, &resp.Diagnostics)
 	}

@@ -76,7 +76,7 @@ func (r *settingsResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if prior == nil {
 		planned.follow(nil, resp)
 	} else if planned.follow(&prior.domainKey, resp) {
-		return
+		prior = nil // reviewed as a create here, since Terraform drops the warnings of its second call
 	}
 	c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics)
 	for _, s := range switches {

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -82,10 +84,12 @@ func followValues(domain string, planned, prior valueSet) types.Set {
 
 // isOnlyRespelled reports whether a plan may keep the prior value sets whole, and so be empty. That holds
 // only in a process that has refreshed: at apply the same call ends a plan whose values were unknown,
-// and that plan has promised the configuration's own keys and values.
-func (p *hoverProvider) isOnlyRespelled(state, wanted scope) bool {
+// and that plan has promised the configuration's own keys and values. The apply of an import is the
+// exception: there it more likely ends a plan that only marked values as sensitive.
+func (p *hoverProvider) isOnlyRespelled(ctx context.Context, state, wanted scope, private privateState) bool {
 	c := p.connection.Load()
-	if c == nil || !c.hasRefreshed.Load() || wanted.unknowns.Any() || len(state.mixedTTLs) > 0 || len(state.Records) != len(wanted.Records) {
+	mayKeepPrior := c != nil && (c.hasRefreshed.Load() || importedKey.get(ctx, private))
+	if !mayKeepPrior || wanted.unknowns.Any() || len(state.mixedTTLs) > 0 || len(state.Records) != len(wanted.Records) {
 		return false
 	}
 	held := make(map[record.Record]bool, len(state.Records))

@@ -30,6 +30,7 @@ func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
 	case planned.follow(&prior.domainKey, resp):
 		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
+		r.provider.reviewScope(ctx, nil, r.scope(*planned), resp, nil)
 	default:
 		r.reviewChange(ctx, *prior, planned, resp)
 	}
@@ -49,6 +50,7 @@ func (r *zoneResource) reviewDestroy(ctx context.Context, state zoneModel, fate 
 		r.provider.reviewScopeDestroy(ctx, zone, fate, resp)
 		return
 	}
+	r.provider.enterForgetting(&tfrun.Intent{Domain: zone.Domain, Kind: tfrun.Zone, Fate: fate, Holds: zone.Records})
 	resp.Diagnostics.AddWarning("The records of "+zone.Domain+" stay at Hover", fmt.Sprintf(
 		"Terraform forgets the zone and leaves its %s as they are. To have them deleted, apply delete_on_destroy = true first.", record.Count(len(zone.Records))))
 }
@@ -57,7 +59,7 @@ func (r *zoneResource) reviewChange(ctx context.Context, prior zoneModel, planne
 	planned.followSpelling(prior)
 	state, wanted := r.scope(prior), r.scope(*planned)
 	planned.ID = guardedID(ctx, planned.ID, resp)
-	if isSet(planned.RecordSets) && isSet(prior.RecordSets) && planned.sameSettings(prior) && r.provider.isOnlyRespelled(state, wanted) {
+	if isSet(planned.RecordSets) && isSet(prior.RecordSets) && planned.sameSettings(prior) && r.provider.isOnlyRespelled(ctx, state, wanted, resp.Private) {
 		planned.RecordSets = prior.RecordSets
 	}
 	emptiesItself := prior.DeleteOnDestroy.ValueBool()

@@ -140,9 +140,5 @@ func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || !state.DeleteOnDestroy.ValueBool() {
 		return
 	}
-	prior := r.scope(state).asPrior(ctx, req.Private)
-	if edits := c.deleteRecords(ctx, tfrun.Zone, *prior, req.Private, &resp.Diagnostics); edits != nil {
-		state.setFromLive(withEdits(prior.Records, edits))
-		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
-	}
+	c.deleteRecords(ctx, tfrun.Zone, *r.scope(state).asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
 }

@@ -41,11 +41,12 @@ func ForDeclared(s Situation, prior *Prior, wanted Declared) (DeclaredPlan, erro
 }
 
 func (s Situation) planNew(wanted Declared, isSurplus func(record.Entry) bool) (Plan, error) {
+	isSpare := s.spareDefaults()
 	plan := ForScope(s.Live, wanted.Records, func(e record.Entry) bool {
 		if isSurplus(e) {
-			return wanted.Overwrite || s.IsSpareDefault(e)
+			return wanted.Overwrite || isSpare[e.Key()]
 		}
-		return s.IsSpareDefault(e) && !s.Claims(e.Key()) && wanted.InTheWay != nil && wanted.InTheWay(e.Record)
+		return isSpare[e.Key()] && wanted.InTheWay != nil && wanted.InTheWay(e.Record)
 	})
 	removed := record.Keys(plan.Removed)
 	if undeclared := record.Filter(s.Live, func(e record.Entry) bool { return isSurplus(e) && !removed[e.Key()] }); len(undeclared) > 0 {

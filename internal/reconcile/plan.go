@@ -47,10 +47,3 @@ func (p Plan) Written() []record.Record {
 	}
 	return slices.Compact(records)
 }
-
-// After gives the records that live amounts to once the plan is carried out.
-func (p Plan) After(live []record.Entry) []record.Record {
-	written := p.Written()
-	replaced := record.Keys(slices.Concat(p.Removed, written))
-	return append(record.Distinct(record.Filter(live, func(e record.Entry) bool { return !replaced[e.Key()] })), written...)
-}

@@ -12,8 +12,9 @@ func ForRecord(s Situation, prior *Prior, want record.Record) (Plan, error) {
 	wanted := []record.Record{want}
 	s.Live = record.Filter(s.completed(prior).Live, func(e record.Entry) bool { return e.Name == want.Name })
 	if prior == nil {
+		isSpare := s.spareDefaults()
 		return ForScope(s.Live, wanted, func(e record.Entry) bool {
-			return (e.Type == want.Type || e.ConflictsWith(want)) && s.IsSpareDefault(e) && !s.Claims(e.Key())
+			return (e.Type == want.Type || e.ConflictsWith(want)) && isSpare[e.Key()]
 		}), nil
 	}
 	targets := record.Filter(prior.Records, func(r record.Record) bool { return r.Key() == want.Key() || !s.Claims(r.Key()) })

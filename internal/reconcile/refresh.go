@@ -22,14 +22,12 @@ func RefreshScope(live []record.Entry, prior Prior) Holding {
 	live = record.Complete(live, prior.Records, prior.Seen.ID)
 	owned := record.Filter(live, func(e record.Entry) bool { return e.IsIdentified() && prior.Owns(e.Record) })
 	holding := Holding{Seen: See(owned)}
-	holding.Incomplete = record.Filter(live, func(e record.Entry) bool {
-		return !e.IsIdentified() && record.Writable(e.Type) && (e.Missing.Name || prior.Owns(e.Record))
+	incomplete := record.Filter(live, func(e record.Entry) bool { return !e.IsIdentified() })
+	assumed := record.Filter(prior.Records, func(r record.Record) bool {
+		return slices.ContainsFunc(incomplete, func(e record.Entry) bool { return e.MayBe(r) }) && holding.Seen.ID(r.Key()) == ""
 	})
-	if len(holding.Incomplete) > 0 {
-		owned = append(owned, record.Entries(record.Filter(prior.Records, func(r record.Record) bool {
-			return holding.Seen.ID(r.Key()) == "" && slices.ContainsFunc(holding.Incomplete, func(e record.Entry) bool { return e.MayBe(r) })
-		}))...)
-	}
+	holding.Incomplete = record.Filter(incomplete, func(e record.Entry) bool { return prior.Owns(e.Record) || slices.ContainsFunc(assumed, e.MayBe) })
+	owned = append(owned, record.Entries(assumed)...)
 	holding.Entries, holding.Copied = record.Collapse(owned)
 	return holding
 }

@@ -1,6 +1,11 @@
 package reconcile
 
-import "github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+import (
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
 
 // Declared is what a resource declares in a domain.
 type Declared struct {
@@ -22,6 +27,23 @@ type Prior struct {
 	Seen Seen
 	// MixedTTLs are the sets whose records differed in TTL, so that the TTLs in Records say nothing.
 	MixedTTLs map[record.SetKey]bool
+}
+
+// After gives the state as a refresh would have left it after the edits.
+func (p Prior) After(edits []Edit) Prior {
+	if len(edits) == 0 {
+		return p
+	}
+	ids, records := map[string]string{}, byKey(p.Records)
+	maps.Copy(ids, p.Seen.IDs)
+	for _, edit := range edits {
+		delete(records, edit.Was.Key())
+	}
+	for _, edit := range edits {
+		records[edit.Now.Key()], ids[Digest(edit.Now.Key())] = edit.Now.Record, edit.Now.ID
+	}
+	p.Records, p.Seen.IDs = slices.SortedFunc(maps.Values(records), record.Compare), ids
+	return p
 }
 
 // Neighbours tells what the other resources of a run want and have done.
@@ -55,6 +77,11 @@ func (s Situation) completed(prior *Prior) Situation {
 		s.Live = record.Complete(s.Live, prior.Records, prior.Seen.ID)
 	}
 	return s
+}
+
+// spareDefaults goes by record, so that a copy without Hover's mark goes with the default.
+func (s Situation) spareDefaults() map[record.Key]bool {
+	return record.Keys(record.Records(record.Filter(s.Live, func(e record.Entry) bool { return s.IsSpareDefault(e) && !s.Claims(e.Key()) })))
 }
 
 func byKey(records []record.Record) map[record.Key]record.Record {

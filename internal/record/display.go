@@ -15,7 +15,7 @@ const (
 )
 
 func (r Record) String() string {
-	return fmt.Sprintf("%s %s %s", printable(r.Name), printable(r.Type), printable(r.Content))
+	return fmt.Sprintf("%s %s %s", Printable(r.Name), Printable(r.Type), Printable(r.Content))
 }
 
 // Redacted gives a TXT record with its length in place of its value, for a message
@@ -59,7 +59,7 @@ func table(domain string, records []Record, rows int) string {
 		if r.TTL != DefaultTTL {
 			ttl = fmt.Sprintf("  (ttl %d)", r.TTL)
 		}
-		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s%s\n", printable(r.Spec(domain).Name), printable(r.Type), printable(r.Content), ttl)
+		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s%s\n", Printable(r.Spec(domain).Name), Printable(r.Type), Printable(r.Content), ttl)
 	}
 	_ = columns.Flush() // a strings.Builder cannot fail
 	if more := len(sorted) - rows; more > 0 {
@@ -77,9 +77,7 @@ func Count(n int) string {
 }
 
 // Printable keeps control characters from acting on the user's terminal.
-func Printable(text string) string { return printable(text) }
-
-func printable(text string) string {
+func Printable(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(shorten(text))
 	}

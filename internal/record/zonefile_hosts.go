@@ -58,7 +58,7 @@ func refuseGoDaddyPlaceholder(_ *zoneReader, l *recordLine) error {
 	}
 	if data := joinWords(l.data); wordsOnly.MatchString(data) {
 		return fmt.Errorf("%q is no address: GoDaddy exports such a placeholder for a page that it serves itself; put the site's address in its place, or remove the line: %s",
-			shorten(data), printable(strings.TrimSpace(l.owner+" "+l.kind+" "+data)))
+			shorten(data), Printable(strings.TrimSpace(l.owner+" "+l.kind+" "+data)))
 	}
 	return nil
 }

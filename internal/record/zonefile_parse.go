@@ -143,7 +143,7 @@ func (z *zoneReader) afterDirective(s statement) (dns.RR_Header, error) {
 	text := joinWords(s.words)
 	rr, err := z.parse(text + "\n@ TXT x")
 	if err != nil {
-		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s", err, z.domain, printable(text))
+		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s", err, z.domain, Printable(text))
 	}
 	return *rr.Header(), nil
 }
@@ -188,7 +188,7 @@ func (z *zoneReader) add(l recordLine) error {
 		r.Type, r.Content = l.kind, joinWords(l.data)
 	}
 	if r.Type == "SOA" && z.isForeignSOA(r, l) {
-		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file", printable(r.Name), ErrOutsideDomain, z.domain)
+		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file", Printable(r.Name), ErrOutsideDomain, z.domain)
 	}
 	z.namesDomain = true
 	if r.Type != "SOA" && r.SetKey() != (SetKey{Apex, "NS"}) {
@@ -221,7 +221,7 @@ func (z *zoneReader) parseRecord(l recordLine) (dns.RR, error) {
 	case owner == "":
 		return nil, errors.New("the record has no name, and none comes before it; start the line with a name or @")
 	case l.kind != "" && len(l.data) == 0:
-		return nil, fmt.Errorf("the %s record has no data; complete or remove it", printable(l.kind))
+		return nil, fmt.Errorf("the %s record has no data; complete or remove it", Printable(l.kind))
 	case owner[0] == '$':
 		owner = `\` + owner // A name, however it came about, is no directive.
 	}
@@ -234,7 +234,7 @@ func (z *zoneReader) parseRecord(l recordLine) (dns.RR, error) {
 		if l.isText() {
 			data = l.kind + " …" // The value may be a secret.
 		}
-		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s", err, printable(strings.TrimSpace(head+" "+data)))
+		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s", err, Printable(strings.TrimSpace(head+" "+data)))
 	}
 	return rr, nil
 }
@@ -248,7 +248,7 @@ func (z *zoneReader) parse(text string) (dns.RR, error) {
 		return rr, nil
 	}
 	if err := parser.Err(); err != nil {
-		return nil, errors.New(printable(parserErrorPattern.ReplaceAllString(err.Error(), "$1")))
+		return nil, errors.New(Printable(parserErrorPattern.ReplaceAllString(err.Error(), "$1")))
 	}
 	return nil, errors.New("the line is no record")
 }

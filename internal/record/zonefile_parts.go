@@ -41,7 +41,7 @@ func (p *exportParts) follow(s statement, domain string) (belongs bool, err erro
 	if name := s.words[0].text; strings.HasSuffix(name, ".") {
 		_, ours := cutDomain(bareHost(name), domain)
 		if _, theirs := cutDomain(bareHost(name), p.current); ours && !theirs {
-			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"", printable(name), printable(p.current), domain)
+			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"", Printable(name), Printable(p.current), domain)
 		}
 	}
 	return false, nil
@@ -52,5 +52,5 @@ func (p *exportParts) listOthers() string {
 	if len(p.others) == 0 {
 		return ""
 	}
-	return ", only for " + printable(strings.Join(p.others, ", "))
+	return ", only for " + Printable(strings.Join(p.others, ", "))
 }

@@ -16,7 +16,7 @@ func FromRR(domain string, rr dns.RR) (Record, error) {
 	}
 	name, inDomain := cutDomain(bareHost(unescapeName(header.Name)), domain)
 	if !inDomain {
-		return Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", printable(header.Name), ErrOutsideDomain, domain)
+		return Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", Printable(header.Name), ErrOutsideDomain, domain)
 	}
 	if header.Class != dns.ClassINET {
 		return Record{}, fmt.Errorf("the record is of class %s; only IN can be served, so remove it", dns.Class(header.Class))

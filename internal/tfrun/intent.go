@@ -76,8 +76,10 @@ type Intent struct {
 	Fate    Fate
 	Sharing Sharing
 	Records []RecordIntent
-	// Holds is the record in the state of a record resource, whatever its plan does with it.
-	Holds *record.Key
+	// Holds are the records in the resource's state, whatever its plan does with them.
+	Holds []record.Record
+	// HeldID is Hover's id in the state of a record resource.
+	HeldID string
 	// Removes tells what a zone or a set is certain to remove once it sees it, unless it declares it.
 	Removes func(record.Record) bool
 	// Set is a record set's name and type, once they are known.

@@ -17,10 +17,10 @@ type RecordPlan struct {
 
 // Intent gives what the resource means to do with its record.
 func (p RecordPlan) Intent() *Intent {
-	intent := &Intent{Domain: p.Domain, Kind: Record, Sharing: p.Sharing, Holds: new(p.Held.Key())}
+	intent := &Intent{Domain: p.Domain, Kind: Record, Sharing: p.Sharing, Holds: []record.Record{p.Held.Record}, HeldID: p.Held.ID}
 	sameContent := !p.UnknownContent && p.Want.Key() == p.Held.Key()
 	switch undecided := p.UnknownContent || (sameContent && p.UnknownTTL); {
-	case undecided && p.Sharing.Leaves, sameContent && !undecided && p.Want == p.Held.Record:
+	case sameContent && !undecided && p.Want == p.Held.Record:
 		intent.Records = []RecordIntent{{Entry: p.Held, Role: Keeps}}
 	case undecided:
 		intent.Add(Undecided, p.Held.Record)
@@ -44,7 +44,7 @@ func (c ScopeChange) intent(unknowns reconcile.Unknowns, undecided, removed []re
 	intent.Removes = func(r record.Record) bool { return c.Wanted.Owns(r) && !unknowns.MayAffect(r.SetKey()) }
 	held, gone := map[record.Key]bool{}, TakesOver
 	if c.Prior != nil {
-		held = record.Keys(c.Prior.Records)
+		held, intent.Holds = record.Keys(c.Prior.Records), c.Prior.Records
 	}
 	if c.Prior != nil || c.Wanted.Overwrite {
 		gone = Drops

@@ -58,15 +58,29 @@ func (l *Ledger) FirstMention(domain, topic string) bool {
 	return first
 }
 
-// AtName gives what the resources so far mean to do at a name.
-func (l *Ledger) AtName(domain, name string) []RecordIntent {
+func (l *Ledger) atName(domain, name string) []entered {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var intents []RecordIntent
-	for _, e := range l.domain(domain).byName[name] {
-		intents = append(intents, e.RecordIntent)
+	return slices.Clone(l.domain(domain).byName[name])
+}
+
+// After gives the records that a name will have, as far as the resources so far tell: the live
+// ones that stay, and apart from those the ones that a resource creates or adopts.
+func (l *Ledger) After(domain, name string, live []record.Entry) (staying, planned []record.Record) {
+	leaving, kept, written := map[record.Key]bool{}, map[record.Key]bool{}, map[record.Key]bool{}
+	for _, own := range l.atName(domain, name) {
+		switch {
+		case own.Role == Keeps:
+			kept[own.Key()] = true
+		case own.Role == Writes && !written[own.Key()]:
+			written[own.Key()], planned = true, append(planned, own.Record)
+		case own.Role != Writes:
+			leaving[own.Key()] = true
+		}
 	}
-	return intents
+	return record.Distinct(record.Filter(live, func(e record.Entry) bool {
+		return e.Name == name && e.IsIdentified() && !written[e.Key()] && (kept[e.Key()] || !leaving[e.Key()])
+	})), planned
 }
 
 // IsDropped reports whether a resource so far means to remove the record.
@@ -83,13 +97,11 @@ func (l *Ledger) has(domain string, key record.Key, role func(Role) bool) bool {
 }
 
 // Add enters an intent, and gives its overlaps with earlier ones, the worst first.
-// It takes out of a destroy the records that a newer object has taken over, and gives those too.
-func (l *Ledger) Add(intent *Intent) (overlaps []Overlap, superseded []record.Record) {
+func (l *Ledger) Add(intent *Intent) []Overlap {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	ledger := l.domain(intent.Domain)
 	ledger.countPlan(intent)
-	superseded = ledger.takeSuperseded(intent)
 
 	found := overlapSet{}
 	for _, own := range intent.Records {
@@ -108,7 +120,7 @@ func (l *Ledger) Add(intent *Intent) (overlaps []Overlap, superseded []record.Re
 	for _, own := range intent.Records {
 		ledger.byName[own.Name] = append(ledger.byName[own.Name], entered{own, intent})
 	}
-	return found.sorted(), superseded
+	return found.sorted()
 }
 
 func (ledger *domainLedger) addScope(intent *Intent, found overlapSet) {
@@ -120,7 +132,7 @@ func (ledger *domainLedger) addScope(intent *Intent, found overlapSet) {
 	if intent.Kind != RecordSet {
 		names = maps.Keys(ledger.byName)
 	} else if slices.ContainsFunc(ledger.scopes, func(other scopeIntent) bool { return other.Set == intent.Set }) {
-		found[SameSet] = map[record.Key]record.Record{{}: {Name: intent.Set.Name, Type: intent.Set.Type, TTL: record.DefaultTTL}}
+		found.add(SameSet, entered{RecordIntent{Entry: record.Entry{Record: record.Record{Name: intent.Set.Name, Type: intent.Set.Type, TTL: record.DefaultTTL}}}, intent})
 	}
 	for name := range names {
 		for _, earlier := range ledger.byName[name] {
@@ -139,31 +151,4 @@ func (l *Ledger) Withdraw(intent *Intent) {
 		ledger.byName[own.Name] = slices.DeleteFunc(ledger.byName[own.Name], func(e entered) bool { return e.by == intent })
 	}
 	ledger.scopes = slices.DeleteFunc(ledger.scopes, func(scope scopeIntent) bool { return scope.Intent == intent })
-}
-
-// overlapSet gathers each record once for each kind of overlap.
-type overlapSet map[OverlapKind]map[record.Key]record.Record
-
-func (s overlapSet) add(kind OverlapKind, parties ...entered) {
-	if s[kind] == nil {
-		s[kind] = map[record.Key]record.Record{}
-	}
-	for _, party := range parties {
-		if _, added := s[kind][party.Key()]; !added || party.Role != Writes {
-			s[kind][party.Key()] = party.printable()
-		}
-	}
-}
-
-func (s overlapSet) addRemoval(scope scopeIntent, other entered) {
-	if kind, removes := classifyRemoval(scope, other); removes {
-		s.add(kind, other)
-	}
-}
-
-func (s overlapSet) sorted() (overlaps []Overlap) {
-	for _, kind := range slices.Sorted(maps.Keys(s)) {
-		overlaps = append(overlaps, Overlap{Kind: kind, Records: slices.SortedFunc(maps.Values(s[kind]), record.Compare)})
-	}
-	return overlaps
 }

@@ -69,7 +69,7 @@ func TestLedgerFindsTheSameOverlapInEitherOrder(t *testing.T) {
 		for _, order := range [][2]tfrun.Intent{{test.a, test.b}, {test.b, test.a}} {
 			var ledger tfrun.Ledger
 			add := func(intent *tfrun.Intent) (found []tfrun.OverlapKind) {
-				overlaps, _ := ledger.Add(intent)
+				overlaps := ledger.Add(intent)
 				for _, overlap := range overlaps {
 					found = append(found, overlap.Kind)
 				}
@@ -104,8 +104,8 @@ func TestTwoHoldersOfOneRecord(t *testing.T) {
 		var ledger tfrun.Ledger
 		var sharing tfrun.Sharing
 		for _, line := range []string{test.first, test.second} {
-			sharing = ledger.Refreshed(t.Context(), domain, tfrun.Record, 0, []record.Record{held.Record})
-			overlaps, _ := ledger.Add(tfrun.RecordPlan{Domain: domain, Held: held, Sharing: sharing, Want: recordtest.Record(line), UnknownContent: line == unknown}.Intent())
+			sharing, _ = ledger.Refreshed(t.Context(), domain, tfrun.Record, 0, []record.Record{held.Record})
+			overlaps := ledger.Add(tfrun.RecordPlan{Domain: domain, Held: held, Sharing: sharing, Want: recordtest.Record(line), UnknownContent: line == unknown}.Intent())
 			for _, overlap := range overlaps {
 				require.Equal(t, tfrun.Rewritten, overlap.Kind, name)
 			}
@@ -114,15 +114,21 @@ func TestTwoHoldersOfOneRecord(t *testing.T) {
 	}
 }
 
-func TestDestroyLeavesWhatALaterObjectAdopted(t *testing.T) {
+func TestDeposedObjectAndItsSuccessorInEitherOrder(t *testing.T) {
 	www := recordtest.Records("www A 192.0.2.1")
 	for adoptedAt, want := range map[int64][]record.Record{0: nil, 5: nil, 6: www} {
-		var ledger tfrun.Ledger
-		ledger.Refreshed(t.Context(), domain, tfrun.Zone, adoptedAt, www)
-		destroy := &tfrun.Intent{Domain: domain, Kind: tfrun.Zone, Fate: tfrun.Destroyed, Sharing: tfrun.Sharing{AdoptedAt: 5}}
-		destroy.Add(tfrun.Drops, recordtest.Records("www A 192.0.2.1", "old TXT x")...)
-		_, superseded := ledger.Add(destroy)
+		var successorFirst tfrun.Ledger
+		successorFirst.Refreshed(t.Context(), domain, tfrun.Zone, adoptedAt, www)
+		successorFirst.Add(&tfrun.Intent{Domain: domain, Kind: tfrun.Zone, Holds: www})
+		_, superseded := successorFirst.Refreshed(t.Context(), domain, tfrun.Zone, 5, recordtest.Records("www A 192.0.2.1", "old TXT x"))
 		require.Equal(t, want, superseded)
-		require.Len(t, destroy.Records, 2-len(want))
+
+		var deposedFirst tfrun.Ledger
+		destroy := &tfrun.Intent{Domain: domain, Kind: tfrun.Zone, Fate: tfrun.Destroyed, Holds: www}
+		destroy.Sharing, _ = deposedFirst.Refreshed(t.Context(), domain, tfrun.Zone, 5, www)
+		destroy.Add(tfrun.Drops, www...)
+		deposedFirst.Add(destroy)
+		sharing, _ := deposedFirst.Refreshed(t.Context(), domain, tfrun.Zone, adoptedAt, www)
+		require.Equal(t, want != nil, sharing.Guards)
 	}
 }

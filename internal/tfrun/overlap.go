@@ -1,6 +1,12 @@
 package tfrun
 
-import "github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
 
 // OverlapKind is a way in which two resources of one plan get in each other's way. The worst come first.
 type OverlapKind int
@@ -35,6 +41,8 @@ type Overlap struct {
 	Kind OverlapKind
 	// Records are fit to print: those that are only planned are redacted.
 	Records []record.Record
+	// HeldID is that of a record resource among the parties, if there is one.
+	HeldID string
 }
 
 // entered is a resource's role in a record, with the resource.
@@ -73,7 +81,7 @@ func classifyOverlap(a, b entered) (OverlapKind, bool) {
 	case a.Role == Keeps && b.Role == TakesOver:
 		return DefaultLost, true
 	case a.Role == Keeps:
-		return lostUnlessGuarded(a.by, b.by), true
+		return lostUnlessGuarded(a.by, b.by), b.Role == Drops || !b.by.Sharing.Leaves
 	case a.Role == Drops && b.Role == Undecided:
 		return lostUnlessGuarded(b.by, a.by), true
 	default:
@@ -98,4 +106,31 @@ func classifyRemoval(scope scopeIntent, other entered) (OverlapKind, bool) {
 		return Exposed, !known
 	}
 	return Contested, other.by.Kind != Nameservers && other.Content != UnknownContent
+}
+
+// overlapSet gathers the parties to each kind of overlap.
+type overlapSet map[OverlapKind][]entered
+
+func (s overlapSet) add(kind OverlapKind, parties ...entered) { s[kind] = append(s[kind], parties...) }
+
+func (s overlapSet) addRemoval(scope scopeIntent, other entered) {
+	if kind, removes := classifyRemoval(scope, other); removes {
+		s.add(kind, other)
+	}
+}
+
+// sorted gives each record of an overlap once.
+func (s overlapSet) sorted() (overlaps []Overlap) {
+	for _, kind := range slices.Sorted(maps.Keys(s)) {
+		overlap, records := Overlap{Kind: kind}, map[record.Key]record.Record{}
+		for _, party := range s[kind] {
+			overlap.HeldID = cmp.Or(overlap.HeldID, party.by.HeldID)
+			if _, added := records[party.Key()]; !added || party.Role != Writes {
+				records[party.Key()] = party.printable()
+			}
+		}
+		overlap.Records = slices.SortedFunc(maps.Values(records), record.Compare)
+		overlaps = append(overlaps, overlap)
+	}
+	return overlaps
 }

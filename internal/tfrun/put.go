@@ -48,7 +48,7 @@ func (r *Run) PutRecord(ctx context.Context, change RecordChange) (record.Entry,
 		}
 	}
 	outcome, err := d.put(ctx, write{
-		wanted: wanted, waitsForRoom: true, request: account.Request{MaxAge: listingAge, TrustEmpty: change.Prior == nil},
+		wanted: wanted, waitsForRoom: true, request: account.Request{MaxAge: listingAge, Expect: expectation(change.Prior)},
 		decide: func(live account.Live) (reconcile.Plan, error) {
 			return reconcile.ForRecord(situation(live, neighbours), change.Prior, change.Want)
 		},
@@ -68,8 +68,20 @@ type ScopeChange struct {
 	Wanted reconcile.Declared
 }
 
-// ExpectsNoRecord reports whether an empty listing would be no surprise.
-func (c ScopeChange) ExpectsNoRecord() bool { return c.Prior == nil || len(c.Prior.Records) == 0 }
+// Expectation is for the plan of the change. A scope that is to stay empty costs no request to confirm that.
+func (c ScopeChange) Expectation() account.Expectation {
+	if c.Prior != nil && len(c.Prior.Records) == 0 && len(c.Wanted.Records) == 0 {
+		return account.ExpectNone
+	}
+	return expectation(c.Prior)
+}
+
+func expectation(prior *reconcile.Prior) account.Expectation {
+	if prior == nil || len(prior.Records) == 0 {
+		return account.ExpectAnything
+	}
+	return account.ExpectRecords
+}
 
 // ScopePreview is a change as a plan can foresee it.
 type ScopePreview struct {
@@ -105,7 +117,7 @@ func (r *Run) ApplyScope(ctx context.Context, change ScopeChange) (Outcome, erro
 	var drift []reconcile.Change
 	outcome, err := d.put(ctx, write{
 		wanted: change.Wanted.Records, waitsForRoom: change.Kind == RecordSet,
-		request: account.Request{MaxAge: change.Kind.listingAge(), TrustEmpty: change.ExpectsNoRecord()},
+		request: account.Request{MaxAge: change.Kind.listingAge(), Expect: expectation(change.Prior)},
 		decide: func(live account.Live) (reconcile.Plan, error) {
 			plan, err := reconcile.ForDeclared(situation(live, applying{domainRun: d}), change.Prior, change.Wanted)
 			drift = plan.Drift

@@ -9,7 +9,7 @@ import (
 )
 
 // planPatience bounds the wait for a plan that Terraform is about to ask for, but never does with -refresh-only.
-const planPatience = 5 * time.Second
+const planPatience = 10 * time.Second
 
 // Sharing is what a resource knows of other holders of its records. It is stored in private state,
 // so keep its keys. A refresh must decide it: Terraform plans a resource again at apply, in a new
@@ -31,18 +31,27 @@ type holding struct {
 	key  record.Key
 }
 
-// Refreshed notes that a resource holds the records, and gives its Sharing for this plan.
-// A record resource that is not the first to hold its record waits for the earlier ones' plans,
-// which Terraform asks for straight after their refresh.
-func (l *Ledger) Refreshed(ctx context.Context, domain string, kind Kind, adoptedAt int64, records []record.Record) Sharing {
+// Refreshed notes that a resource holds the records. It gives its Sharing for this plan, and the
+// records that a later object has adopted, which its destroy must leave. Where an earlier holder's
+// plan bears on that, it waits for the plan, which Terraform asks for straight after the refresh.
+func (l *Ledger) Refreshed(ctx context.Context, domain string, kind Kind, adoptedAt int64, records []record.Record) (sharing Sharing, superseded []record.Record) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	ledger, sharing := l.domain(domain), Sharing{AdoptedAt: adoptedAt}
-	for _, r := range records {
+	ledger, earlierHolders := l.domain(domain), make([][]int64, len(records))
+	sharing.AdoptedAt = adoptedAt
+	for i, r := range records {
 		held := holding{kind, r.Key()}
+		earlierHolders[i] = ledger.holders[held]
 		ledger.holders[held] = append(ledger.holders[held], adoptedAt)
-		if kind == Record {
-			l.awaitPlans(ctx, ledger, held, len(ledger.holders[held])-1)
+	}
+	for i, r := range records {
+		if earlier := earlierHolders[i]; len(earlier) > 0 {
+			if slices.Max(earlier) > adoptedAt {
+				superseded = append(superseded, r)
+			}
+			if kind == Record || slices.Min(earlier) < adoptedAt {
+				l.awaitPlans(ctx, ledger, holding{kind, r.Key()}, len(earlier))
+			}
 		}
 		for _, earlier := range ledger.byName[r.Name] {
 			if earlier.Key() == r.Key() && earlier.by.Kind == kind {
@@ -52,7 +61,7 @@ func (l *Ledger) Refreshed(ctx context.Context, domain string, kind Kind, adopte
 			}
 		}
 	}
-	return sharing
+	return sharing, superseded
 }
 
 // mayGuard reports whether a holder may make up for another that drops their record: one that
@@ -65,13 +74,14 @@ func mayGuard(kind Kind, keeper Sharing, dropper *Intent) bool {
 
 // awaitPlans lets go of the ledger's lock while it waits.
 func (l *Ledger) awaitPlans(ctx context.Context, ledger *domainLedger, held holding, earlier int) {
+	limit := time.After(planPatience)
 	for ledger.planned[held] < earlier && !l.plansNeverCame && ctx.Err() == nil {
 		nextPlan, ranOut := ledger.nextPlan, false
 		l.mu.Unlock()
 		select {
 		case <-nextPlan:
 		case <-ctx.Done():
-		case <-time.After(planPatience):
+		case <-limit:
 			ranOut = true
 		}
 		l.mu.Lock()
@@ -80,25 +90,9 @@ func (l *Ledger) awaitPlans(ctx context.Context, ledger *domainLedger, held hold
 }
 
 func (ledger *domainLedger) countPlan(intent *Intent) {
-	if intent.Holds != nil {
-		ledger.planned[holding{intent.Kind, *intent.Holds}]++
-		close(ledger.nextPlan)
-		ledger.nextPlan = make(chan struct{})
+	for _, r := range intent.Holds {
+		ledger.planned[holding{intent.Kind, r.Key()}]++
 	}
-}
-
-// takeSuperseded takes out of a destroy the records that a later object of its kind has adopted.
-func (ledger *domainLedger) takeSuperseded(intent *Intent) (superseded []record.Record) {
-	if intent.Fate != Destroyed {
-		return nil
-	}
-	intent.Records = slices.DeleteFunc(intent.Records, func(own RecordIntent) bool {
-		isLater := func(adoptedAt int64) bool { return adoptedAt > intent.Sharing.AdoptedAt }
-		if !slices.ContainsFunc(ledger.holders[holding{intent.Kind, own.Key()}], isLater) {
-			return false
-		}
-		superseded = append(superseded, own.Record)
-		return true
-	})
-	return superseded
+	close(ledger.nextPlan)
+	ledger.nextPlan = make(chan struct{})
 }

@@ -1,0 +1,74 @@
+package acceptance
+
+import (
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+func TestPlansLintWhatTheyDeclare(t *testing.T) {
+	for way, declare := range everyWay {
+		t.Run(way, func(t *testing.T) {
+			p := start(t)
+			p.Set()
+			p.declare(declare(spf, "@ TXT v=spf1 +all", "_dmarc TXT v=DMARC1; p=rejct", "@ MX 10 missing.example.com"))
+			output := p.apply().says("Warning: spf-multiple: example.com TXT", "Warning: dmarc-syntax: _dmarc.example.com TXT", "rejct", "spf-open")
+			if way == "zone" || way == "record_sets" {
+				output.says("target-missing")
+			} else {
+				output.omits("target-missing")
+			}
+			require.Equal(t, sandboxtest.Traffic{Reads: 2}, p.traffic(func() { p.settled().says("dmarc-syntax") }))
+
+			p.Vars["HOVER_LINT"] = "error"
+			output = p.refused().says("Error: dmarc-syntax", "Warning: spf-open")
+			if way == "records" {
+				output.says("Warning: spf-multiple")
+			} else {
+				output.says("Error: spf-multiple")
+			}
+			p.Vars["HOVER_LINT_IGNORE"] = "spf-multiple, dmarc-syntax,target-missing"
+			p.settled().says("spf-open").omits("dmarc-syntax")
+			p.Vars["HOVER_LINT"] = "off"
+			p.settled().omits("Warning")
+		})
+	}
+}
+
+func TestLintSettings(t *testing.T) {
+	p := start(t)
+	p.Vars["HOVER_LINT"], p.Vars["HOVER_LINT_IGNORE"] = "off", "spf-opne"
+	open := single("open", "@ TXT v=spf1 +all bogus")
+	p.declare(open).refused().says("HOVER_LINT_IGNORE", "spf-opne")
+	p.declare("provider \"hover\" {\nlint = \"error\"\nlint_ignore = []\n}", open).refused().says("Error: spf-syntax")
+	p.declare("provider \"hover\" {\nlint = \"loud\"\nlint_ignore = [\"spf\"]\n}", open).fails("validate").says(`give "warn", "error" or "off"`, "Invalid lint rule")
+}
+
+func TestLintSaysNothingWhereItCannotTell(t *testing.T) {
+	p := start(t)
+	p.Set("theirs TXT v=spf1 bogus")
+	p.Vars["HOVER_LINT"] = "error"
+	p.declare(later(`"192.0.2.25"`), zone(records("@ MX 10 mail.example.com", "mail A =terraform_data.later.output", "sub MX 10 theirs.example.com", spf),
+		`ignore = [{ name = "theirs" }]`)).apply().omits("Warning")
+
+	p.declare(zone(records("@ MX 10 mail.example.com", "mail A 192.0.2.26", "sub MX 10 theirs.example.com", spf), `ignore = [{ name = "theirs" }]`)).savePlan()
+	p.Add("@ TXT v=spf1 a -all")
+	p.run("apply", "saved")
+}
+
+func TestLintOfWhatAPlanChanges(t *testing.T) {
+	p := start(t)
+	p.Add("www A 192.0.2.9")
+	p.Edit(domain, func(d *sandbox.Domain) { d.Forward = "https://example.org" })
+	p.declare(singles("pool A 192.0.2.1", "pool A 192.0.2.2", mail[0], mail[1])).apply().omits("beside-live", "mail-stops", "forward-stops")
+	p.declare(singles("pool A 192.0.2.1", "pool A 192.0.2.2", mail[0], mail[1], "www A 192.0.2.1", "@ A 192.0.2.1")).
+		apply().says("beside-live: www.example.com A", "192.0.2.9", "forward-stops")
+	p.settled().omits("Warning")
+	p.declare(singles("pool A 192.0.2.1", "pool A 192.0.2.2", "@ MX 0 .")).run("plan").omits("mail-stops")
+	p.declare("").apply().says("mail-stops")
+
+	p.Set(and(mail, "@ A "+sandbox.ParkingAddress)...)
+	p.declare(importing("hover_dns_zone.main", domain), zone(records("@ A 192.0.2.1"))).run("plan").says("mail-stops", "forward-stops")
+}
