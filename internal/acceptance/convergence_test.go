@@ -82,6 +82,7 @@ func TestRefusalGivesACommandThatEndsIt(t *testing.T) {
 	p.Set()
 	p.declare(single("list", "list TXT =[\"a\", \"b\"][count.index]", "count = 2")).apply()
 	p.declare(single("list", "list TXT b", "count = 1")).apply("-target=hover_dns_record.list[0]")
+	p.Set("list TXT b") // under an id that no state has
 	command := regexp.MustCompile(`terraform state list -id=.*`).FindString(p.refused().text)
 	require.NoError(t, p.Write("forget.sh", command))
 	require.Zero(t, p.writes(func() {
@@ -99,10 +100,13 @@ func TestLaggingListingLosesNothing(t *testing.T) {
 	p.apply("-replace=hover_dns_zone.main")
 	p.Holds(site...)
 
-	p.export() // which lets the listing catch up
+	p.settled() // on a first listing that still lacks the last write
 	p.Times(1, create, sandbox.Respond(504, ""))
 	p.declare(zone(records(site...), `ignore = [{ name = "new" }]`), single("new", "new TXT x")).apply()
 	p.Holds(and(site, "new TXT x")...)
+	p.declare(zone(records(site...), `ignore = [{ name = "new" }]`), single("new", "new TXT y")).apply()
+	p.run("destroy", "-auto-approve")
+	p.Holds(site...)
 }
 
 func TestUntidyListingsAreNeverDrift(t *testing.T) {

@@ -103,6 +103,12 @@ func TestRecordSetBesideOtherValues(t *testing.T) {
 	p.Holds(mail...)
 	p.apply("-replace=hover_dns_record_set.mail")
 	p.Holds(mail...)
+	p.declare(recordSet("mail", mail[:1])).apply("-replace=hover_dns_record_set.mail").says("This plan deletes 1 record")
+	p.Holds(mail[0])
+
+	p.declare(later(`"20 mx2.example.net"`), recordSet("renamed", []string{"@ MX =terraform_data.later.output"}, "allow_overwrite = true"))
+	p.apply().says("may delete up to 1 record")
+	p.Holds(mail[1])
 	p.settled()
 }
 

@@ -49,6 +49,8 @@ const (
 	ExpectAnything
 	// ExpectNone believes an empty listing. It is for a caller that will not write on it.
 	ExpectNone
+	// expectOwnListing is for a caller that found the listing of all domains lacking.
+	expectOwnListing
 )
 
 // freshness is what a caller asks of a listing.
@@ -81,6 +83,23 @@ func (a *Account) Read(ctx context.Context, name string, expect Expectation) (Li
 	return d.live(), nil
 }
 
+// ReadHolding is Read for a caller that holds records. Where one of them is not listed, it asks the domain's
+// own listing before it believes that: the first listing after another process's write may lag behind it.
+func (a *Account) ReadHolding(ctx context.Context, name string, held []record.Record) (Live, error) {
+	if len(held) == 0 {
+		return a.Read(ctx, name, ExpectNone)
+	}
+	live, err := a.Read(ctx, name, ExpectRecords)
+	unlisted := record.Keys(held)
+	for _, entry := range live.Entries {
+		delete(unlisted, entry.Key())
+	}
+	if err != nil || len(unlisted) == 0 {
+		return live, err
+	}
+	return a.Read(ctx, name, expectOwnListing)
+}
+
 // Snapshot reads the named domains, or with no names the whole account, sorted by name.
 // One refused domain does not bar the whole account; any other failure gives nothing.
 func (a *Account) Snapshot(ctx context.Context, names []string) ([]Live, error) {
@@ -109,7 +128,7 @@ func (d *domain) entries() []record.Entry { return d.records.peek().entries }
 
 func (d *domain) satisfies(l listing, need freshness) bool {
 	return !l.doubted && d.account.isYoungerThan(need.maxAge, l.readAt) && (need.count == nil || *need.count == l.count) &&
-		(l.confirmed || need.expect == ExpectNone || len(l.entries) > 0)
+		(l.confirmed || need.expect == ExpectNone || (need.expect != expectOwnListing && len(l.entries) > 0))
 }
 
 // load makes the cache as fresh as needed, by the cheapest read. The caller holds the turn.

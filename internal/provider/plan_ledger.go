@@ -2,7 +2,6 @@ package provider
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -66,12 +65,24 @@ Between resources of different types, use a removed block with destroy = false.`
 			"Cover it with the zone's ignore, or move it into the zone or the set."},
 }
 
-// forgetHolders is a command that needs no address, which a provider never learns.
-const forgetHolders = `
-
-If an apply was stopped halfway, this has Terraform forget every resource that holds the record, and the next apply adopts it for those that are still declared:
-
-  terraform state list -id=%s | while IFS= read -r address; do terraform state rm "$address"; done`
+// forgetHolders gives a command that needs no address, which a provider never learns, or else "".
+func (c *connection) forgetHolders(domain, id string) string {
+	ids, commands := []string{id}, ""
+	if stored, changed := c.storedIDs.Load(id); changed { // a plan that fails saves no refresh
+		ids = []string{stored.(string), id}
+	}
+	for _, id := range ids {
+		// Only an id of Hover's usual form is safe to paste into a shell.
+		if reference, err := record.ParseReference(domain + "/" + id); err == nil && reference.ID == id {
+			commands += fmt.Sprintf("\n  terraform state list -id=%s/%s | while IFS= read -r address; do terraform state rm \"$address\"; done", domain, id)
+		}
+	}
+	if commands == "" {
+		return ""
+	}
+	return "\n\nIf an apply was stopped halfway, this has Terraform forget every record resource that holds the record, " +
+		"and the next apply adopts it for those that are still declared:\n" + commands
+}
 
 // enter checks a resource's plan against those of the resources before it.
 func (c *connection) enter(intent *tfrun.Intent, diags *diag.Diagnostics) {
@@ -82,10 +93,8 @@ func (c *connection) enter(intent *tfrun.Intent, diags *diag.Diagnostics) {
 		}
 		worded := overlapMessages[overlap.Kind]
 		summary, detail := fmt.Sprintf(worded.summary, intent.Domain), record.Table(intent.Domain, overlap.Records)+"\n\n"+worded.advice
-		// Only an id of Hover's usual form is safe to paste into a shell.
-		id := intent.Domain + "/" + overlap.HeldID
-		if _, err := record.ParseReference(id); overlap.Kind == tfrun.Lost && err == nil && !strings.Contains(overlap.HeldID, "/") {
-			detail += fmt.Sprintf(forgetHolders, id)
+		if overlap.Kind == tfrun.Lost {
+			detail += c.forgetHolders(intent.Domain, overlap.HeldID)
 		}
 		if worded.isError {
 			diags.AddError(summary, detail)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
@@ -21,12 +22,21 @@ func (c *connection) enterReplaceable(ctx context.Context, intent *tfrun.Intent,
 	c.enter(intent, &resp.Diagnostics)
 	ticket := rand.Text()
 	ticketKey.set(ctx, resp.Private, ticket)
-	c.tickets.Store(ticket, replacementCheck(func(successor *tfrun.Intent, diags *diag.Diagnostics) {
-		c.Ledger.Withdraw(intent)
-		if check != nil {
-			check(successor, diags)
-		}
-	}))
+	c.tickets.Store(ticket, replaceable{intent, check})
+}
+
+// replaceable is what a ticket stands for.
+type replaceable struct {
+	intent *tfrun.Intent
+	check  replacementCheck
+}
+
+// predecessorHolds gives, in the second call of a replacement, the records that the first call's resource holds.
+func (c *connection) predecessorHolds(ctx context.Context, resp *resource.ModifyPlanResponse) map[record.Key]bool {
+	if old, replaces := c.tickets.Load(ticketKey.get(ctx, resp.Private)); replaces {
+		return record.Keys(old.(replaceable).intent.Holds)
+	}
+	return nil
 }
 
 // enterCreate enters the intent of a new resource, in place of the one that it replaces.
@@ -38,8 +48,11 @@ func (c *connection) enterCreate(ctx context.Context, intent *tfrun.Intent, resp
 		c.enterReplaceable(ctx, intent, resp, nil)
 		return
 	}
-	if check, replaces := c.tickets.LoadAndDelete(ticketKey.get(ctx, resp.Private)); replaces {
-		check.(replacementCheck)(intent, &resp.Diagnostics)
+	if ticket, replaces := c.tickets.LoadAndDelete(ticketKey.get(ctx, resp.Private)); replaces {
+		old := ticket.(replaceable)
+		if c.Ledger.Withdraw(old.intent); old.check != nil {
+			old.check(intent, &resp.Diagnostics)
+		}
 	}
 	if !resp.Diagnostics.HasError() {
 		c.enter(intent, &resp.Diagnostics)

@@ -55,8 +55,10 @@ type connection struct {
 	clock      clock.Clock
 	dnsServers []string
 	linter     linter
-	// tickets holds a replacementCheck for each resource that was planned to stay.
+	// tickets holds a replaceable for each resource that was planned to stay.
 	tickets sync.Map
+	// storedIDs gives the id that the state file has for a record whose id the refresh changed.
+	storedIDs sync.Map
 	// hasRefreshed is set once a resource was refreshed, which Terraform does at plan and never at apply.
 	hasRefreshed atomic.Bool
 	// hasCreated is set once a resource was created, which proves that this is an apply.

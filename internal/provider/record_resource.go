@@ -105,18 +105,21 @@ func (r *recordResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	// The framework wants an identity even of a resource that is gone.
 	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
-	domain := state.domain()
-	entries, err := c.Records(ctx, domain)
+	domain, held := state.domain(), state.entry()
+	live, err := c.ReadHolding(ctx, domain, []record.Record{held.Record})
 	if c.unreadable(ctx, domain, err, resp) {
 		return
 	}
-	holding := reconcile.RefreshRecord(entries, state.entry())
+	holding := reconcile.RefreshRecord(live.Entries, held)
 	if len(holding.Entries) == 0 || yieldedKey.get(ctx, req.Private) {
 		resp.State.RemoveResource(ctx)
 		return
 	}
 	c.warnOfHolding(domain, holding, &resp.Diagnostics)
 	state.setFromLive(holding.Entries[0])
+	if state.entry().ID != held.ID {
+		c.storedIDs.Store(state.entry().ID, held.ID)
+	}
 	seenKey.set(ctx, resp.Private, holding.Seen)
 	c.noteRefresh(ctx, resp.Private, domain, tfrun.Record, record.Records(holding.Entries))
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, state, state.identity())

@@ -72,7 +72,7 @@ func (r *recordSetResource) reviewChange(ctx context.Context, prior recordSetMod
 func (r *recordSetResource) reviewCreate(ctx context.Context, planned *recordSetModel, resp *resource.ModifyPlanResponse) {
 	planned.computeNames()
 	wanted := planned.scope()
-	planned.PreviousValues = choose(wanted.Overwrite, types.SetUnknown(types.StringType), types.SetNull(types.StringType))
+	planned.PreviousValues = choose(wanted.MayOverwrite != nil, types.SetUnknown(types.StringType), types.SetNull(types.StringType))
 	if !planned.isNamed() {
 		r.provider.registration(ctx, wanted.Domain, &resp.Diagnostics)
 		reviewUnread(tfrun.ScopeChange{Kind: wanted.kind, Wanted: wanted.Declared}, wanted.unknowns, &resp.Diagnostics)

@@ -67,8 +67,10 @@ func (m *recordSetModel) setFromLive(records []record.Record, earlier ...spelled
 func (m recordSetModel) scope() scope {
 	set := m.valueSet().setKey(m.domain())
 	s := scope{kind: tfrun.RecordSet, set: set, wait: m.WaitForDNS, importID: m.identity().id()}
-	s.Domain, s.Overwrite = m.domain(), m.AllowOverwrite.ValueBool() || m.AllowOverwrite.IsUnknown()
-	s.Owns = func(r record.Record) bool { return r.SetKey() == set }
+	s.Domain, s.Owns = m.domain(), func(r record.Record) bool { return r.SetKey() == set }
+	if m.AllowOverwrite.ValueBool() || m.AllowOverwrite.IsUnknown() {
+		s.MayOverwrite = s.Owns
+	}
 	s.InTheWay = func(r record.Record) bool {
 		return r.Name == set.Name && (r.Type == record.CNAME || set.Type == record.CNAME)
 	}
@@ -132,7 +134,7 @@ func (r *recordSetResource) Create(ctx context.Context, req resource.CreateReque
 		return
 	}
 	wanted := plan.scope()
-	if inSet, shown := wanted.Owns, plan.PreviousValues.Elements(); wanted.Overwrite {
+	if inSet, shown := wanted.Owns, plan.PreviousValues.Elements(); wanted.MayOverwrite != nil {
 		known := record.Keys(wanted.Records)
 		for _, value := range shown {
 			known[record.Key{Name: wanted.set.Name, Type: wanted.set.Type, Content: value.(types.String).ValueString()}] = true

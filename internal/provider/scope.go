@@ -54,11 +54,10 @@ func (s scope) asPrior(ctx context.Context, private privateState) *reconcile.Pri
 
 // refreshScope gives the records that a state's scope holds now. It reports false where there is nothing more to do.
 func (c *connection) refreshScope(ctx context.Context, state scope, imported bool, resp *resource.ReadResponse) ([]record.Record, bool) {
-	expect := account.ExpectRecords
-	if !imported && len(state.Records) == 0 {
-		expect = account.ExpectNone
+	live, err := c.ReadHolding(ctx, state.Domain, state.Records)
+	if imported && err == nil {
+		live, err = c.Read(ctx, state.Domain, account.ExpectRecords)
 	}
-	live, err := c.Read(ctx, state.Domain, expect)
 	if c.unreadable(ctx, state.Domain, err, resp) {
 		return nil, false
 	}

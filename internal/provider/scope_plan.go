@@ -26,6 +26,10 @@ func (p *hoverProvider) reviewScope(ctx context.Context, state *scope, wanted sc
 		reviewUnread(change, wanted.unknowns, diags)
 		return
 	}
+	// The old set of a -replace deletes its own values.
+	if old := c.predecessorHolds(ctx, resp); state == nil && wanted.kind == tfrun.RecordSet && wanted.MayOverwrite == nil && len(old) > 0 {
+		change.Wanted.MayOverwrite = func(r record.Record) bool { return old[r.Key()] }
+	}
 	live, err := c.Read(ctx, domain, change.Expectation())
 	if reported(diags, readFailure, err) {
 		return
@@ -66,7 +70,7 @@ func reviewUnread(change tfrun.ScopeChange, unknowns reconcile.Unknowns, diags *
 		}
 	case change.Kind == tfrun.Zone:
 		warnOfUnreadDefaults(change.Wanted.Domain, diags)
-	case change.Wanted.Overwrite:
+	case change.Wanted.MayOverwrite != nil:
 		diags.AddWarning("A new record set may delete values that this plan cannot list",
 			"Its domain, name or type, or the provider's settings, are known only at apply, and allow_overwrite lets it delete every other value of its name and type.")
 	}

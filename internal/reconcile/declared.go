@@ -44,7 +44,7 @@ func (s Situation) planNew(wanted Declared, isSurplus func(record.Entry) bool) (
 	isSpare := s.spareDefaults()
 	plan := ForScope(s.Live, wanted.Records, func(e record.Entry) bool {
 		if isSurplus(e) {
-			return wanted.Overwrite || isSpare[e.Key()]
+			return isSpare[e.Key()] || (wanted.MayOverwrite != nil && wanted.MayOverwrite(e.Record))
 		}
 		return isSpare[e.Key()] && wanted.InTheWay != nil && wanted.InTheWay(e.Record)
 	})

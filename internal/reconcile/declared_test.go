@@ -107,7 +107,7 @@ func TestForDeclared(t *testing.T) {
 			steps: []string{"update dns1 @ A 192.0.2.1", "delete dns4"},
 		},
 		"a create deletes nothing else": {live: []string{"a TXT x"}, steps: []string{"UndeclaredError"}},
-		"unless it may overwrite":       {live: []string{"a TXT x"}, adjust: func(d *reconcile.Declared) { d.Overwrite = true }, steps: []string{"delete dns1"}},
+		"unless it may overwrite":       {live: []string{"a TXT x"}, adjust: func(d *reconcile.Declared) { d.MayOverwrite = d.Owns }, steps: []string{"delete dns1"}},
 		"drift is left alone": {
 			prior: []string{"a TXT x", "b TXT x", "c TXT x", "d TXT x"}, live: []string{"a TXT x", "b TXT y", "", "d 60 TXT x", "e TXT x"},
 			wanted: []string{"a TXT new", "b TXT x", "c TXT x", "d TXT x"}, steps: []string{"update dns1 a TXT new"},
@@ -180,6 +180,9 @@ func TestNullFieldsAreNeitherDriftNorDeleted(t *testing.T) {
 	require.Equal(t, prior.Records, record.Records(holding.Entries))
 	require.Equal(t, live[1:], holding.Incomplete)
 	require.Equal(t, []string{"delete dns1"}, outcome(reconcile.ForRemoval(situationOf(live, neighbours{}), *prior)))
+
+	live = []record.Entry{{ID: "dns1", Record: recordtest.Record("a TXT x"), Missing: record.Missing{TTL: true}}}
+	require.Equal(t, []string{"update dns1 a TXT x"}, outcome(reconcile.ForRecord(situationOf(live, neighbours{}), nil, live[0].Record)))
 }
 
 // Whatever has happened at Hover since, the apply writes and removes only what the plan showed.

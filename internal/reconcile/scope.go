@@ -50,14 +50,14 @@ func ForScope(live []record.Entry, wanted []record.Record, owns func(record.Entr
 	return plan
 }
 
-// correctTTL leaves copies alone while the TTL that they read as is the wanted one.
+// correctTTL leaves copies alone while the TTL that they read as is known to be the wanted one.
 func correctTTL(copies []record.Entry, want record.Record) []Write {
-	if record.Distinct(copies)[0].TTL == want.TTL {
+	if record.Distinct(copies)[0].TTL == want.TTL && !copies[0].Missing.TTL {
 		return nil
 	}
 	var writes []Write
 	for _, entry := range copies {
-		if entry.TTL != want.TTL {
+		if entry.TTL != want.TTL || entry.Missing.TTL {
 			writes = append(writes, Write{Old: &entry, New: want})
 		}
 	}

@@ -15,8 +15,8 @@ type Declared struct {
 	Owns func(record.Record) bool
 	// MaxDeletions is nil for no limit.
 	MaxDeletions *int64
-	// Overwrite lets a new scope remove what it owns and does not declare.
-	Overwrite bool
+	// MayOverwrite, which may be nil, tells the records that a new scope may remove although it does not declare them.
+	MayOverwrite func(record.Record) bool
 	// InTheWay, which may be nil, tells what the CNAME rule puts in a new scope's way. It takes over a default there.
 	InTheWay func(record.Record) bool
 }

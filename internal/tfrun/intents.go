@@ -46,12 +46,14 @@ func (c ScopeChange) intent(unknowns reconcile.Unknowns, undecided, removed []re
 	if c.Prior != nil {
 		held, intent.Holds = record.Keys(c.Prior.Records), c.Prior.Records
 	}
-	if c.Prior != nil || c.Wanted.Overwrite {
+	if c.Prior != nil || c.Wanted.MayOverwrite != nil {
 		gone = Drops
 	}
 	intent.Add(gone, removed...)
 	intent.Add(Keeps, record.Filter(c.Wanted.Records, func(r record.Record) bool { return held[r.Key()] })...)
 	intent.Add(Writes, record.Filter(c.Wanted.Records, func(r record.Record) bool { return !held[r.Key()] })...)
-	intent.Add(Undecided, record.Filter(undecided, func(r record.Record) bool { return held[r.Key()] || (c.Prior == nil && c.Wanted.Overwrite) })...)
+	intent.Add(Undecided, record.Filter(undecided, func(r record.Record) bool {
+		return held[r.Key()] || (c.Prior == nil && c.Wanted.MayOverwrite != nil && c.Wanted.MayOverwrite(r))
+	})...)
 	return intent
 }

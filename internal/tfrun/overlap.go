@@ -83,7 +83,7 @@ func classifyOverlap(a, b entered) (OverlapKind, bool) {
 	case a.Role == Keeps:
 		return lostUnlessGuarded(a.by, b.by), b.Role == Drops || !b.by.Sharing.Leaves
 	case a.Role == Drops && b.Role == Undecided:
-		return lostUnlessGuarded(b.by, a.by), true
+		return lostUnlessGuarded(b.by, a.by), len(b.by.Holds) > 0 // a new resource writes whatever it wants
 	default:
 		return HandedOver, a.Role == Writes && b.Role == Drops
 	}

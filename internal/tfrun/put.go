@@ -106,7 +106,10 @@ func (c ScopeChange) Preview(s reconcile.Situation, unknowns reconcile.Unknowns)
 			preview.MayDelete = append(preview.MayDelete, own.Record)
 		}
 	}
-	preview.MayDelete = unknowns.MayDelete(preview.MayDelete)
+	// The plan of a create shows no old value, so there an overwritten one counts too.
+	if c.Prior != nil {
+		preview.MayDelete = unknowns.MayDelete(preview.MayDelete)
+	}
 	return preview, err
 }
 
