@@ -50,9 +50,10 @@ else
 	go run ./internal/bench $(BENCHFLAGS) "$$terraform" "$$tofu"
 endif
 
-FUZZTIME ?= 1m
+FUZZTIME  ?= 1m
+FUZZSEEDS ?= 200
 fuzz:
-	$(WITH_CLI) sh scripts/fuzz.sh $(FUZZTIME)
+	$(WITH_CLI) sh scripts/fuzz.sh $(FUZZTIME) $(FUZZSEEDS)
 
 lint:
 	go build ./...

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs every property test with a random seed, every fuzz target for the time
-# given, and many seeds of the model-based test.
-# Usage: fuzz.sh TIME
+# given, and so many seeds of the model-based test, from a random one.
+# Usage: fuzz.sh TIME SEEDS
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -15,3 +15,6 @@ echo "$listing" | awk '/^Fuzz/ { names[n++] = $1 } /^ok/ { while (n) print $2, n
   echo "==> $target of $package"
   go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "$1" -fuzzminimizetime 20x
 done
+
+echo "==> $2 seeds of the model-based test"
+go test ./internal/acceptance -count=1 -timeout 0 -run '^TestModel$' -model.seeds="$2"
