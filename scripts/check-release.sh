@@ -14,7 +14,8 @@ trap '[ -z "$sandbox" ] || kill "$sandbox"; rm -rf "$work"' EXIT
 
 cd "$root"
 "$goreleaser" release --snapshot --clean --skip=sign
-for target in linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64; do
+targets='linux_amd64 linux_arm64 linux_arm darwin_amd64 darwin_arm64 windows_amd64 windows_arm64'
+for target in $targets; do
   grep "_$target.zip\$" dist/*_SHA256SUMS
 done
 grep '_manifest.json$' dist/*_SHA256SUMS
@@ -37,12 +38,21 @@ zone_has_www() {
   grep -q '^www ' "$work/zone"
 }
 
+# Each platform's zip must add its own checksum, and init must then accept the file as it is.
+lock_every_platform() {
+  # shellcheck disable=SC2046,SC2086 # one word for each platform
+  "$cli" -chdir="$module" providers lock -fs-mirror="$work/mirror" $(printf -- '-platform=%s ' $targets) terraform.local/community/hover >/dev/null
+  [ "$(grep -c '"h1:' "$module/.terraform.lock.hcl")" -eq "$(echo "$targets" | wc -w)" ]
+  HOME="$home" "$cli" -chdir="$module" init -lockfile=readonly -no-color >/dev/null
+}
+
 for home in "$work/zip" "$work/install"; do
   for cli in "$terraform" "$tofu"; do
     echo "==> $(basename "$cli"), provider from $(basename "$home")"
     module="$(mktemp -d "$work/module.XXXXXX")"
     cp examples/guides/static-site/versions.tf examples/resources/hover_dns_record/resource.tf "$module"
     HOME="$home" "$cli" -chdir="$module" init -no-color >/dev/null
+    [ "$home" != "$work/zip" ] || lock_every_platform
     HOME="$home" "$cli" -chdir="$module" apply -auto-approve -no-color | grep 'Apply complete'
     zone_has_www
     HOME="$home" "$cli" -chdir="$module" destroy -auto-approve -no-color | grep 'Destroy complete'
