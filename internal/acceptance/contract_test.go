@@ -25,9 +25,9 @@ var everyWay = map[string]func(lines ...string) string{
 	"record_sets": func(lines ...string) string { return zone(setMap(lines...), emptying) },
 }
 
-func (p *project) savePlan(args ...string) printed {
+func (p *project) savePlan() printed {
 	p.t.Helper()
-	return p.run(append([]string{"plan", "-out=saved"}, args...)...)
+	return p.run("plan", "-out=saved")
 }
 
 // editByHand changes the record with the given content, as the control panel would.

@@ -60,9 +60,9 @@ func start(t *testing.T, adjust ...func(*sandbox.Options)) *project {
 }
 
 // startInRealTime is for resources that wait for each other, where a fake clock would run out at once.
-func startInRealTime(t *testing.T, adjust ...func(*sandbox.Options)) *project {
+func startInRealTime(t *testing.T) *project {
 	t.Helper()
-	p := newProject(t, adjust...)
+	p := newProject(t)
 	p.serve(clock.System{})
 	return p
 }

@@ -169,3 +169,14 @@ func TestWritesFailQuicklyOnceOneHasRunOut(t *testing.T) {
 	}
 	require.Equal(t, hover.MaxAttempts+2, h.Traffic().Writes)
 }
+
+func TestLaggingListingDoesNotHideAnotherProcessesWrite(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{LaggingListing: true}))
+	one, other := open(t, h), open(t, h)
+	entries(t, other)
+	_, err := put(t, one, record.Entry{}, "@ A 192.0.2.1")
+	require.NoError(t, err)
+	_, err = put(t, other, record.Entry{}, "@ A 192.0.2.2")
+	require.NoError(t, err)
+	h.Holds("@ A 192.0.2.1", "@ A 192.0.2.2", "* A "+sandbox.ParkingAddress, "@ MX "+sandbox.HoverMail)
+}

@@ -142,7 +142,7 @@ func (d *domain) load(ctx context.Context, need freshness) error {
 			}
 		}
 		if need.count != nil {
-			return d.readAlone(ctx, *need.count)
+			return d.readAfterOthers(ctx, *need.count)
 		}
 		return d.readAlone(ctx, d.account.locks.SettledCounts([]string{d.name})[d.name])
 	})
@@ -172,6 +172,17 @@ func (a *Account) readAllRecords(ctx context.Context) (allRecords, error) {
 	counts := a.locks.SettledCounts(slices.Collect(maps.Keys(a.registrations.peek().byName)))
 	zones, err := a.client.AllRecords(ctx)
 	return allRecords{zones: zones, counts: counts, readAt: a.options.Clock.Now()}, err
+}
+
+// readAfterOthers reads a second time where another process has written and the listing shows
+// no change, since it may lag. Deciding on it could overwrite what that process has just stored.
+func (d *domain) readAfterOthers(ctx context.Context, count domainlock.Count) (listing, error) {
+	before := d.records.peek()
+	now, err := d.readAlone(ctx, count)
+	if err == nil && !before.readAt.IsZero() && before.count != count && slices.Equal(record.Distinct(before.entries), record.Distinct(now.entries)) {
+		return d.readAlone(ctx, count)
+	}
+	return now, err
 }
 
 func (d *domain) readAlone(ctx context.Context, count domainlock.Count) (listing, error) {

@@ -64,6 +64,9 @@ func entries(t *testing.T, a *tfrun.Run) []record.Entry {
 }
 
 func TestAnyZoneConvergesOnTheSandbox(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it applies a thousand zones")
+	}
 	h := sandboxtest.Start(t, sandboxtest.With(sandboxtest.Contrary))
 	rapid.Check(t, func(r *rapid.T) {
 		var lines []string

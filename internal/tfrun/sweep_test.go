@@ -131,6 +131,9 @@ var hazards = map[string]hazard{
 }
 
 func TestFaultAtEveryRequest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the sweep starts a sandbox for each of some thousand cases")
+	}
 	for way, prepare := range map[string]func(*testing.T, *sandboxtest.Hover) applier{"zone": asZone, "records": asRecords} {
 		for answers, quirks := range map[string]sandbox.Quirks{"likely": {}, "contrary": sandboxtest.Contrary, "bare update": {BareUpdateReply: true, NewIDOnUpdate: true}} {
 			setUp := func(t *testing.T) (*sandboxtest.Hover, applier) {
