@@ -104,6 +104,7 @@ func TestProviderArgumentsComeBeforeTheEnvironment(t *testing.T) {
 		password            = "` + sandbox.Password + `"
 		totp_secret         = "` + sandbox.TOTPSecret + `"
 		session_dir         = "off"
+		backup_dir          = "off"
 		requests_per_second = 0.5
 		dns_servers         = ["` + p.DNSAddr() + `"]
 	}`
@@ -113,6 +114,7 @@ func TestProviderArgumentsComeBeforeTheEnvironment(t *testing.T) {
 	p.Vars["HOVER_SESSION_COOKIE"] = ""
 	p.declare(arguments, single("www", "www A 192.0.2.1", `wait_for_dns = "1m"`)).apply().omits("Warning")
 	p.Holds("www A 192.0.2.1")
+	require.NoDirExists(t, "not usable")
 
 	require.Zero(t, p.traffic(func() {
 		p.declare(arguments[:len(arguments)-1]+`session_cookie = "`+p.NewSession()+"\"\n}", single("www", "www A 192.0.2.1", `wait_for_dns = "1m"`)).settled()
