@@ -38,6 +38,8 @@ type command struct {
 	name, arguments, summary, help string
 	// takesArguments allows arguments beside the flags. All that follows "--" is an argument.
 	takesArguments bool
+	// takesCommand allows arguments after "--" only, so that a stray word is never run.
+	takesCommand bool
 	// verbatim hands over the arguments unparsed, "--" too, since they may start with a hyphen.
 	// Only a lone --help or --version is a flag.
 	verbatim bool
@@ -125,7 +127,7 @@ func (c command) run(ctx context.Context, args []string, env Environment) error 
 	if c.verbatim && (len(args) != 1 || !slices.Contains(helpAndVersion, args[0])) {
 		return act(ctx, env, args)
 	}
-	args, err := parseAnywhere(flags, args)
+	args, afterDashes, err := parseAnywhere(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		env.print(c.usage() + "\n\n" + c.help + "\n")
@@ -135,24 +137,25 @@ func (c command) run(ctx context.Context, args []string, env Environment) error 
 	case *version:
 		env.printVersion()
 		return nil
-	case len(args) > 0 && !c.takesArguments:
+	case len(args) > 0 && c.takesCommand:
+		return usageError{fmt.Errorf("%s takes no such argument; put -- before a command", c.name)}
+	case len(args)+len(afterDashes) > 0 && !c.takesArguments && !c.takesCommand:
 		// The argument is not repeated: it could be a password or a cookie.
 		return usageError{fmt.Errorf("%s takes no such argument", c.name)}
 	default:
-		return act(ctx, env, args)
+		return act(ctx, env, append(args, afterDashes...))
 	}
 }
 
 // parseAnywhere gives the arguments. Flags may follow them, which the flag package alone does not allow.
-func parseAnywhere(flags *flag.FlagSet, line []string) (args []string, err error) {
-	var literal []string
+func parseAnywhere(flags *flag.FlagSet, line []string) (args, afterDashes []string, err error) {
 	if end := slices.Index(line, "--"); end >= 0 {
-		line, literal = line[:end], line[end+1:]
+		line, afterDashes = line[:end], line[end+1:]
 	}
 	for err = flags.Parse(line); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
 		args = append(args, flags.Arg(0))
 	}
-	return append(args, literal...), err
+	return args, afterDashes, err
 }
 
 // withoutValues keeps the flag package from echoing a secret that was given as --cookie=VALUE.

@@ -14,7 +14,7 @@ import (
 )
 
 var sandboxCommand = command{
-	name: "sandbox", arguments: "[--listen ADDR] [--dns ADDR] [--domain NAME]... [--from DIR] [-- COMMAND...]", takesArguments: true,
+	name: "sandbox", arguments: "[--listen ADDR] [--dns ADDR] [--domain NAME]... [--from DIR] [-- COMMAND...]", takesCommand: true,
 	summary: "Run a stand-in Hover on this machine",
 	help: `Runs a stand-in for Hover, with its own name server. It keeps everything in memory
 and listens on loopback only.
