@@ -4,6 +4,7 @@ package acceptance
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -44,7 +45,9 @@ func TestGuideToALostStateAndARehearsal(t *testing.T) {
 	}))
 
 	state := p.read("real.tfstate")
-	require.NoError(t, p.Write("more.tf", single("wildcard", "* A 192.0.2.40")))
+	// The provider block names the account that is to be spared.
+	spared := fmt.Sprintf("provider \"hover\" {\nendpoint = %q\nusername = \"owner\"\nsession_cookie = %q\n}\n", p.Vars["HOVER_ENDPOINT"], p.NewSession())
+	require.NoError(t, p.Write("more.tf", spared+single("wildcard", "* A 192.0.2.40")))
 	require.Zero(t, p.writes(func() {
 		p.use("guides/recovery/*.sh").script("rehearse.sh").
 			says("1 added, 0 changed, 0 destroyed", "* 900 IN A 192.0.2.40", "shop 900 IN A 192.0.2.30").omits("* 900 IN A 216.40.34.41")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 )
 
 // The statuses that a shell gives.
@@ -28,6 +29,7 @@ func runInSandbox(ctx context.Context, env Environment, vars map[string]string, 
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // must not change the command's status
+	vars[hover.SandboxVariable] = vars["HOVER_ENDPOINT"]
 	vars["HOVER_SESSION_DIR"] = filepath.Join(scratch, "session")
 	vars[backup.DirVariable] = filepath.Join(scratch, "restore-points")
 

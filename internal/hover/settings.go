@@ -20,6 +20,9 @@ const (
 	// DefaultEndpoint is Hover itself.
 	DefaultEndpoint = "https://www.hover.com"
 
+	// SandboxVariable holds the endpoint of the sandbox that a command was started in.
+	SandboxVariable = "HOVER_SANDBOX_OVERRIDE"
+
 	defaultRequestsPerSecond = 10
 )
 
@@ -30,8 +33,12 @@ type Settings struct {
 	Endpoint, RequestsPerSecond    string
 }
 
-// WithEnv fills what is unset from the environment.
+// WithEnv fills what is unset from the environment. Under SandboxVariable it drops the arguments
+// that choose an account, so that no provider block can send a rehearsal to the real one.
 func (s Settings) WithEnv(getenv func(string) string) Settings {
+	if sandbox := getenv(SandboxVariable); sandbox != "" {
+		s = Settings{Endpoint: sandbox, RequestsPerSecond: s.RequestsPerSecond}
+	}
 	pick := func(value, variable string) string { return strings.TrimSpace(cmp.Or(value, getenv(variable))) }
 	return Settings{
 		Username: pick(s.Username, "HOVER_USERNAME"),
