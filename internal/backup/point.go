@@ -21,10 +21,10 @@ const (
 	OriginDoctor    = "doctor"
 )
 
-// IsRoutine reports whether points of an origin come from a hook that runs
-// unattended and often, and so are seldom the way back that a person wants.
+// IsRoutine reports whether points of an origin are seldom the way back that a person
+// wants: a hook runs unattended and often, and doctor leaves nothing to undo.
 func IsRoutine(origin string) bool {
-	return origin == OriginPresent || origin == OriginCleanup || origin == OriginDDNS
+	return origin == OriginPresent || origin == OriginCleanup || origin == OriginDDNS || origin == OriginDoctor
 }
 
 // Point is a domain at one moment.

@@ -19,7 +19,8 @@ The report, on standard output, has field names and types and no values from you
 account, so it is safe to share. The exit status is 1 if anything differs.
 
   --write DOMAIN  Also try writes, on one uniquely named record that is deleted
-                  afterwards. Without it, doctor only reads.`,
+                  afterwards. It saves a restore point first. Without it, doctor
+                  only reads.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var domain string
 		flags.Func("write", "", func(text string) (err error) {

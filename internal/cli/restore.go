@@ -26,7 +26,7 @@ var restoreCommand = command{
 	summary: "Bring back the records of a restore point or a zone file",
 	help: `Makes each name and type in FILE equal to the file, and removes what conflicts with
 them by the CNAME rule. Other records are kept and listed. With no FILE it takes the
-domain's newest restore point, passing over those of present, cleanup and ddns.
+domain's newest restore point, passing over those of present, cleanup, ddns and doctor.
 
 It prints the changes and asks. It saves a point of its own first, so a second
 restore with no FILE undoes the first, and removes the records that the first added.
@@ -104,7 +104,7 @@ func (r *restore) newestPoint() (string, error) {
 		return files[i].Path, nil
 	}
 	if len(files) > 0 {
-		return "", fmt.Errorf("every restore point of %s was saved by a certificate hook or a dynamic DNS update; choose one with %q, and give its file",
+		return "", fmt.Errorf("every restore point of %s was saved by a certificate hook, a dynamic DNS update or doctor; choose one with %q, and give its file",
 			r.domain, program+" history "+r.domain)
 	}
 	return "", fmt.Errorf("%s Or give a zone file as FILE.", noPoints(store, r.domain))
