@@ -32,7 +32,7 @@ const (
 
 var (
 	windowsAge        = regexp.MustCompile(`(?i)^\[AGE:\d+\]$`)
-	wordsOnly         = regexp.MustCompile(`^"?[A-Za-z][A-Za-z ]*"?$`)
+	wordsOnly         = regexp.MustCompile(`^"?[A-Za-z][^.:]*$`)
 	route53Routing    = regexp.MustCompile(`^;\s*AWS\s.*\brouting="?(\w+)`)
 	route53Wildcard   = regexp.MustCompile(`^\\052(\.|$)`)
 	cloudflareComment = regexp.MustCompile(`^;;\s+(Domain|Exported):\s|\bcf_tags=`)
@@ -51,13 +51,14 @@ func dropWindowsAge(_ *zoneReader, l *recordLine) error {
 	return nil
 }
 
-// refuseGoDaddyPlaceholder explains "Parked", "WebsiteBuilder Site" and their like.
+// refuseGoDaddyPlaceholder explains "Parked", "WebsiteBuilder Site" and their like, which a slip can resemble.
 func refuseGoDaddyPlaceholder(_ *zoneReader, l *recordLine) error {
 	if l.kind != A && l.kind != AAAA {
 		return nil
 	}
 	if data := joinWords(l.data); wordsOnly.MatchString(data) {
-		return fmt.Errorf("%q is no address: GoDaddy exports such a placeholder for a page that it serves itself; put the site's address in its place, or remove the line: %s",
+		return fmt.Errorf("%q is no address; put the site's address in its place, or remove the line "+
+			"(in an export from GoDaddy, such a placeholder stands for a page that GoDaddy serves itself): %s",
 			shorten(data), Printable(strings.TrimSpace(l.owner+" "+l.kind+" "+data)))
 	}
 	return nil
