@@ -4,7 +4,6 @@ package lint
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -29,10 +28,9 @@ func (c *checker) checkAppendedDomain(r record.Record, name string) {
 	if source == name || (answered && source != "*") || (!certain && !c.partial) {
 		return
 	}
-	// Many ordinary labels are top-level domains too, as in "api.dev". They count only where the target is dead anyway.
+	// Any other top-level domain counts only where the target is dead anyway.
 	suffix, isICANN := publicsuffix.PublicSuffix(name)
-	unmistakable := strings.Contains(suffix, ".") || slices.Contains([]string{"com", "net", "org"}, suffix)
-	isOutsideHost := name != suffix && (unmistakable || (isICANN && certain && !answered))
+	isOutsideHost := record.IsPlainlyFullName(name) || (name != suffix && isICANN && certain && !answered)
 	if isOutsideHost || c.endsInDomain(name) {
 		c.report(RuleMissingDot, r, "The target %q looks like %q with the domain appended, so clients go to the wrong host. Write that name alone; in a zone file, end it with a dot.", targetOf(r), name)
 	}

@@ -3,11 +3,13 @@ package record
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 )
 
 const (
@@ -78,6 +80,13 @@ func ParseName(domain, text string) (string, error) {
 		return relative, fmt.Errorf("name %q is over %d characters with the domain; shorten it", shorten(text), maxNameBytes)
 	}
 	return relative, nil
+}
+
+// IsPlainlyFullName reports whether a name ends in a suffix that no one would choose as a label,
+// such as com or co.uk. Many ordinary labels are top-level domains too, as in "api.dev".
+func IsPlainlyFullName(name string) bool {
+	suffix, _ := publicsuffix.PublicSuffix(name)
+	return name != suffix && (strings.Contains(suffix, ".") || slices.Contains([]string{"com", "net", "org"}, suffix))
 }
 
 // cutDomain takes the domain off the end of a name that has no final dot.

@@ -20,32 +20,33 @@ func reads(text string, want ...string) reading { return reading{text, want} }
 const soaData = " SOA ns.example.net. admin.example.net. 7 2h 1h 1w 20m\n"
 
 var hostReadings = map[string]reading{
-	"unquoted text":              reads("@ TXT v=spf1 mx  a\t~all", "@ TXT v=spf1 mx  a ~all"),
-	"unquoted text in ( )":       reads("@ TXT ( v=spf1 mx ; ours\n ~all )", "@ TXT v=spf1 mx ~all"),
-	"unquoted escapes":           reads(`d TXT v=DMARC1\; p=none \"x\" \065`, `d TXT v=DMARC1; p=none "x" A`),
-	"long unquoted text":         reads("k TXT "+strings.Repeat("word ", 99)+"end", "k TXT "+strings.Repeat("word ", 99)+"end"),
-	"unquoted SPF type":          reads("@ SPF v=spf1 -all", `@ SPF "v=spf1 -all"`),
-	"quoted strings still join":  reads(`k TXT "ab" "cd""ef" gh`, "k TXT abcdefgh"),
-	"text in hexadecimal":        reads(`k TXT \# 3 026869`, "k TXT hi"),
-	"a comment after text":       reads("a TXT token ; for the shop, id=4\nb TXT \"x\"; p=1", "a TXT token", "b TXT x"),
-	"a comment touches an A":     reads("a A 192.0.2.1;rack=4", "a A 192.0.2.1"),
-	"SOA at the root":            reads("$ORIGIN .\n@ 60"+soaData+"a.example.com. 70 A 192.0.2.1", "a 70 A 192.0.2.1"),
-	"SOA without its dot":        reads("example.com 60"+soaData+"a 70 A 192.0.2.1", "a 70 A 192.0.2.1"),
-	"signed transfer":            reads("a A 192.0.2.1\nkey.example.net. 0 ANY TSIG hmac-sha512. 1 300 4 AAAAAA== 9 NOERROR 0", "a A 192.0.2.1"),
-	"Windows age":                reads("pc [AGE:3612345] 60 A 192.0.2.1\n\t[AGE:1] 70 AAAA 2001:db8::1\nt 80 TXT [AGE:1]", "pc 60 A 192.0.2.1", "pc 70 AAAA 2001:db8::1", "t 80 TXT [AGE:1]"),
-	"GoDaddy service":            reads("_xmpp._tcp.@ SRV 1 2 5222 @", "_xmpp._tcp SRV 1 2 5222 example.com"),
-	"Route 53 wildcard":          reads("\\052 A 192.0.2.1\n\\052.dev.example.com. A 192.0.2.2\na\\052 A 192.0.2.3", "* A 192.0.2.1", "*.dev A 192.0.2.2", "a4 A 192.0.2.3"),
-	"Route 53 alias":             reads("cdn 60 AWS ALIAS AAAA d.example.net. $self true\n TXT x", "cdn 60 ALIAS AAAA d.example.net. $self true", "cdn 60 TXT x"),
-	"routing only as text":       reads(`a TXT "; AWS routing=WEIGHTED"`, "a TXT ; AWS routing=WEIGHTED"),
-	"origin without its dot":     reads("$ORIGIN Example.COM\n@ MX 5 mx\n$ORIGIN lab.example.com\na A 192.0.2.1", "@ MX 5 mx.example.com", "a.lab A 192.0.2.1"),
-	"relative origin":            reads("$ORIGIN _tcp.dc\n_ldap SRV 0 0 389 .", "_ldap._tcp.dc SRV 0 0 389 ."),
-	"target without its dot":     reads("@ MX 5 mx.example.net", "@ MX 5 mx.example.net.example.com"),
-	"Cloudflare by its header":   reads(";; Domain:  example.com.\na 1 A 192.0.2.1\nb 2 A 192.0.2.1", "a 300 A 192.0.2.1", "b 2 A 192.0.2.1"),
-	"Cloudflare by a later tag":  reads("@ 1 IN MX 1 .\na 1 A 192.0.2.1 ; shop cf_tags=cf-proxied:true", "@ 300 MX 1 .", "a 300 A 192.0.2.1"),
-	"Cloudflare by its SOA":      reads("@ 60 SOA kim.ns.cloudflare.com. dns.cloudflare.com. 1 2 3 4 5\na IN 1 A 192.0.2.1", "a 300 A 192.0.2.1"),
-	"TTL 1 from any other host":  reads("; Domain: example.com\na 1 TXT \";; Domain: x cf_tags=y\"", "a 1 TXT ;; Domain: x cf_tags=y"),
-	"a zone with only an SOA":    reads("@" + soaData),
-	"a zone with only an origin": reads("$ORIGIN example.com."),
+	"unquoted text":               reads("@ TXT v=spf1 mx  a\t~all", "@ TXT v=spf1 mx  a ~all"),
+	"unquoted text in ( )":        reads("@ TXT ( v=spf1 mx ; ours\n ~all )", "@ TXT v=spf1 mx ~all"),
+	"unquoted escapes":            reads(`d TXT v=DMARC1\; p=none \"x\" \065`, `d TXT v=DMARC1; p=none "x" A`),
+	"long unquoted text":          reads("k TXT "+strings.Repeat("word ", 99)+"end", "k TXT "+strings.Repeat("word ", 99)+"end"),
+	"unquoted SPF type":           reads("@ SPF v=spf1 -all", `@ SPF "v=spf1 -all"`),
+	"quoted strings still join":   reads(`k TXT "ab" "cd""ef" gh`, "k TXT abcdefgh"),
+	"text in hexadecimal":         reads(`k TXT \# 3 026869`, "k TXT hi"),
+	"a comment after text":        reads("a TXT token ; for the shop, id=4\nb TXT \"x\"; p=1", "a TXT token", "b TXT x"),
+	"a comment touches an A":      reads("a A 192.0.2.1;rack=4", "a A 192.0.2.1"),
+	"SOA at the root":             reads("$ORIGIN .\n@ 60"+soaData+"a.example.com. 70 A 192.0.2.1", "a 70 A 192.0.2.1"),
+	"SOA without its dot":         reads("example.com 60"+soaData+"a 70 A 192.0.2.1", "a 70 A 192.0.2.1"),
+	"signed transfer":             reads("a A 192.0.2.1\nkey.example.net. 0 ANY TSIG hmac-sha512. 1 300 4 AAAAAA== 9 NOERROR 0", "a A 192.0.2.1"),
+	"Windows age":                 reads("pc [AGE:3612345] 60 A 192.0.2.1\n\t[AGE:1] 70 AAAA 2001:db8::1\nt 80 TXT [AGE:1]", "pc 60 A 192.0.2.1", "pc 70 AAAA 2001:db8::1", "t 80 TXT [AGE:1]"),
+	"GoDaddy service":             reads("_xmpp._tcp.@ SRV 1 2 5222 @", "_xmpp._tcp SRV 1 2 5222 example.com"),
+	"Route 53 wildcard":           reads("\\052 A 192.0.2.1\n\\052.dev.example.com. A 192.0.2.2\na\\052 A 192.0.2.3", "* A 192.0.2.1", "*.dev A 192.0.2.2", "a4 A 192.0.2.3"),
+	"Route 53 alias":              reads("cdn 60 AWS ALIAS AAAA d.example.net. $self true\n TXT x", "cdn 60 ALIAS AAAA d.example.net. $self true", "cdn 60 TXT x"),
+	"routing only as text":        reads(`a TXT "; AWS routing=WEIGHTED"`, "a TXT ; AWS routing=WEIGHTED"),
+	"origin without its dot":      reads("$ORIGIN Example.COM\n@ MX 5 mx\n$ORIGIN lab.example.com\na A 192.0.2.1", "@ MX 5 mx.example.com", "a.lab A 192.0.2.1"),
+	"relative origin":             reads("$ORIGIN _tcp.dc\n_ldap SRV 0 0 389 .", "_ldap._tcp.dc SRV 0 0 389 ."),
+	"origin that only looks full": reads("$ORIGIN api.dev\na A 192.0.2.1", "a.api.dev A 192.0.2.1"),
+	"target without its dot":      reads("@ MX 5 mx.example.net", "@ MX 5 mx.example.net.example.com"),
+	"Cloudflare by its header":    reads(";; Domain:  example.com.\na 1 A 192.0.2.1\nb 2 A 192.0.2.1", "a 300 A 192.0.2.1", "b 2 A 192.0.2.1"),
+	"Cloudflare by a later tag":   reads("@ 1 IN MX 1 .\na 1 A 192.0.2.1 ; shop cf_tags=cf-proxied:true", "@ 300 MX 1 .", "a 300 A 192.0.2.1"),
+	"Cloudflare by its SOA":       reads("@ 60 SOA kim.ns.cloudflare.com. dns.cloudflare.com. 1 2 3 4 5\na IN 1 A 192.0.2.1", "a 300 A 192.0.2.1"),
+	"TTL 1 from any other host":   reads("; Domain: example.com\na 1 TXT \";; Domain: x cf_tags=y\"", "a 1 TXT ;; Domain: x cf_tags=y"),
+	"a zone with only an SOA":     reads("@" + soaData),
+	"a zone with only an origin":  reads("$ORIGIN example.com."),
 }
 
 // bindReadings were checked with named-compilezone of BIND 9.18.
@@ -106,10 +107,12 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		require.ErrorContains(t, err, "line 2: ", want)
 	}
-	_, err := record.ParseZoneFile("$ORIGIN example.org\n@"+soaData+"www A 192.0.2.1", domain)
-	require.ErrorIs(t, err, record.ErrOutsideDomain)
+	for _, another := range []string{"$ORIGIN example.de\n@" + soaData, "$ORIGIN example.org\n", "$TTL 60\n$ORIGIN Example.co.uk\n"} {
+		_, err := record.ParseZoneFile(another+"www A 192.0.2.1", domain)
+		require.ErrorIs(t, err, record.ErrOutsideDomain, another)
+	}
 
-	_, err = record.ParseZoneFile(`a 1x TXT "secret"`, domain)
+	_, err := record.ParseZoneFile(`a 1x TXT "secret"`, domain)
 	require.ErrorContains(t, err, "not a TTL")
 	require.NotContains(t, err.Error(), "secret")
 }

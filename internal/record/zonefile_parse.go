@@ -155,6 +155,10 @@ func (z *zoneReader) setOrigin(s statement) error {
 		if _, inDomain := cutDomain(bareHost(*name), z.domain); inDomain {
 			*name = dns.Fqdn(*name)
 		}
+		if !z.namesDomain && !z.parts.seen() && z.origin == z.domain+"." && !dns.IsFqdn(*name) && IsPlainlyFullName(bareHost(*name)) {
+			return fmt.Errorf("the file opens with the $ORIGIN %s, which lies %w %s; check that it is the right file, or write a name of this domain in full",
+				Printable(*name), ErrOutsideDomain, z.domain)
+		}
 		z.originIsRelative = !dns.IsFqdn(*name) && (*name != Apex || z.originIsRelative)
 	}
 	inherited, err := z.afterDirective(s)
