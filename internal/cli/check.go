@@ -128,7 +128,8 @@ func checkAccount(ctx context.Context, env Environment, names []string, policy r
 		} else {
 			switch entries, err := a.Records(ctx, info.Name); {
 			case err == nil:
-				findings = append(findings, lint.Check(lint.Zone{Domain: info.Name, Records: record.Distinct(entries)})...)
+				found, gap := lintListed(info.Name, entries)
+				findings, unchecked = append(findings, found...), append(unchecked, gap...)
 			case hover.Is[*hover.RefusedError](err) && !hover.Is[*hover.SignInError](err): // of this domain alone, as after a transfer
 				unchecked = append(unchecked, fmt.Errorf("the records of %s: %w", info.Name, err))
 			default:
@@ -138,6 +139,23 @@ func checkAccount(ctx context.Context, env Environment, names []string, policy r
 		report.add(info.Name, findings, unchecked...)
 	}
 	return nil
+}
+
+// lintListed rests no finding on a set to which a record without its name or value may belong.
+func lintListed(domain string, entries []record.Entry) (findings []lint.Finding, unchecked []error) {
+	uncertain := map[record.SetKey]bool{} // with the name "" for any name
+	for _, e := range entries {
+		if !e.IsIdentified() {
+			uncertain[e.SetKey()] = true
+		}
+	}
+	if len(uncertain) > 0 {
+		unchecked = []error{fmt.Errorf("all records of %s: Hover lists some without a name or value; look at them in the control panel", domain)}
+	}
+	return lint.Check(lint.Zone{
+		Domain: domain, Records: record.Distinct(record.Filter(entries, record.Entry.IsIdentified)),
+		Uncertain: func(set record.SetKey) bool { return uncertain[set] || uncertain[record.SetKey{Type: set.Type}] },
+	}), unchecked
 }
 
 // registrations gives the named domains, or with no names all of the account's, sorted by name.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
@@ -100,6 +101,9 @@ func (job exportJob) run(ctx context.Context, env Environment) error {
 			refusals = append(refusals, fmt.Errorf("the output lacks %s, and has all else: %w", holding.Name, holding.Refusal))
 			continue
 		}
+		if holding, err = withTTLs(ctx, env, hoverAccount, holding); err != nil {
+			return err
+		}
 		text := job.format.render(holding)
 		if job.settings {
 			forward, err := hoverAccount.Forward(ctx, holding.Name)
@@ -123,6 +127,19 @@ func (job exportJob) run(ctx context.Context, env Environment) error {
 		return err
 	}
 	return errors.Join(refusals...)
+}
+
+// withTTLs asks for what the listing of all domains left out, and warns of what stays unknown.
+func withTTLs(ctx context.Context, env Environment, a *account.Account, live account.Live) (_ account.Live, err error) {
+	isPartial := func(e record.Entry) bool { return e.Missing != record.Missing{} }
+	if slices.ContainsFunc(live.Entries, isPartial) {
+		live, err = a.ReadConfirmed(ctx, live.Name)
+	}
+	if partial := record.Filter(live.Entries, isPartial); len(partial) > 0 {
+		env.say("Warning: Hover lists %s of %s without a name, value or TTL, so the export is no full copy. A missing TTL is given as %d.",
+			record.Count(len(partial)), live.Name, record.DefaultTTL)
+	}
+	return live, err
 }
 
 func countDistinct(entries []record.Entry) string {

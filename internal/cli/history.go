@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -104,7 +103,7 @@ func (e Environment) readNow(ctx context.Context, domain string) (*backup.Point,
 	if err != nil {
 		return nil, err
 	}
-	live, err := hover.Read(ctx, domain, account.ExpectRecords)
+	live, err := hover.ReadConfirmed(ctx, domain)
 	if err != nil {
 		return nil, err
 	}

@@ -115,7 +115,7 @@ func (r *restore) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	live, err := hover.Read(ctx, r.domain, account.ExpectRecords)
+	live, err := hover.ReadConfirmed(ctx, r.domain)
 	if err != nil {
 		return err
 	}

@@ -183,7 +183,7 @@ func TestABadFileChangesNothing(t *testing.T) {
 }
 
 func TestRestoreWritesOnlyWhatItShowed(t *testing.T) {
-	const rereading = "GET /api/control_panel/dns/"
+	const ownListing = "GET /api/control_panel/dns/"
 	for name, test := range map[string]struct {
 		meanwhile []string
 		status    int
@@ -198,9 +198,11 @@ func TestRestoreWritesOnlyWhatItShowed(t *testing.T) {
 			h := sandboxtest.Start(t)
 			h.Set("www A 192.0.2.2")
 			savePoint(t, h, backup.OriginTerraform, "www A 192.0.2.1", "mail A 192.0.2.5")
-			h.Times(1, rereading, func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+			// The first of the domain's own listings is the one that is shown.
+			h.Times(1, ownListing, func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+				shown := handle().Body.Bytes()
 				h.Set(test.meanwhile...)
-				_, _ = w.Write(handle().Body.Bytes())
+				_, _ = w.Write(shown)
 			})
 			got := restore(t, h, "--yes")
 			if test.status != 0 {
@@ -257,7 +259,7 @@ func TestHistory(t *testing.T) {
   - @ MX 10 mx.example.net
   ~ www A 192.0.2.1 -> www A 192.0.2.2
 `}, run(t, h, "", "history", "example.com"))
-	require.Equal(t, sandboxtest.Traffic{Reads: 2, SignIns: 1}, h.Traffic())
+	require.Equal(t, sandboxtest.Traffic{Reads: 3, SignIns: 1}, h.Traffic())
 
 	require.NoError(t, os.Truncate(second, 0))
 	h.Always("GET /api/", sandbox.Respond(http.StatusServiceUnavailable, ""))
