@@ -106,7 +106,7 @@ func checkFile(env Environment, path, domain string, report *checkReport) error 
 		return err != nil
 	})
 	if len(refused) > 0 {
-		env.say("Note: %s of the file cannot be written to Hover:\n%s", record.Count(len(refused)), record.Table(domain, refused))
+		env.say("Note: %s of the file cannot be written to Hover:\n%s", record.Count(len(refused)), record.FullTable(domain, refused))
 	}
 	report.add(domain, lint.Check(lint.Zone{Domain: domain, Records: zone.Records}))
 	return nil

@@ -165,13 +165,16 @@ func (r *restore) show(plan restorePlan, live account.Live) {
 		{"Not restored, since a CNAME cannot share its name with a record that must stay", plan.blocked},
 	} {
 		if len(list.records) > 0 {
-			fmt.Fprintf(&text, "\n%s:\n%s\n", list.heading, record.Table(r.domain, list.records))
+			fmt.Fprintf(&text, "\n%s:\n%s\n", list.heading, record.FullTable(r.domain, list.records))
 		}
 	}
 	if moved := movedNameservers(r.file.Nameservers, live.Nameservers); moved != "" {
 		fmt.Fprintf(&text, "\nThe nameservers have changed since, and restore leaves them as they are:\n  %s\n", moved)
 	}
 	r.env.print(text.String())
+	for _, finding := range r.file.habits(plan) {
+		r.env.say("\nWarning (%s): %s\n  %s", finding.Rule, finding.Record, finding.Message)
+	}
 }
 
 func (r *restore) confirm(ctx context.Context) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -108,6 +109,17 @@ func (f restoreFile) check(plan restorePlan) error {
 	}
 	errs = append(errs, record.CheckTogether(record.Filter(f.wanted, func(r record.Record) bool { return writtenNames[r.Name] }))...)
 	return errors.Join(errs...)
+}
+
+// habits finds what the plan would write that came along from another DNS host. No Terraform plan is there to warn of it.
+func (f restoreFile) habits(plan restorePlan) []lint.Finding {
+	if f.isPoint {
+		return nil
+	}
+	written := record.Keys(plan.Written())
+	return slices.DeleteFunc(lint.Check(lint.Zone{Domain: f.Domain, Records: slices.Concat(f.Records, plan.prunable, plan.kept)}), func(found lint.Finding) bool {
+		return !written[found.Record.Key()] || !slices.Contains([]string{lint.RuleMissingDot, lint.RuleTXTQuoting, lint.RuleOtherHost}, found.Rule)
+	})
 }
 
 // isWithin reports whether the plan writes, overwrites and deletes only what shown did.

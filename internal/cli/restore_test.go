@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -279,4 +280,16 @@ func TestHistory(t *testing.T) {
 			{"action": "removed", "before": {"name": "@", "type": "MX", "content": "10 mx.example.net", "ttl": 900}, "after": null},
 			{"action": "changed", "before": {"name": "www", "type": "A", "content": "192.0.2.1", "ttl": 900},
 				"after": {"name": "www", "type": "A", "content": "192.0.2.2", "ttl": 900}}]}]`, got.stdout)
+}
+
+func TestRestoreWarnsOfAnotherHostsHabitsAndListsAllThatStays(t *testing.T) {
+	h := sandboxtest.Start(t)
+	for i := range 120 {
+		h.Add(fmt.Sprintf("host%03d A 192.0.2.1", i))
+	}
+	got := restore(t, h, savedZone(t, "@ MX 10 mx.example.net\napp CNAME x.cfargotunnel.com.\nwww A 192.0.2.1"), "--dry-run")
+	got.ends(t, 0, "Warning (missing-dot): @ MX 10 mx.example.net.example.com")
+	got.ends(t, 0, "Warning (other-host): app CNAME")
+	require.Equal(t, 2, strings.Count(got.stderr, "Warning"))
+	require.Contains(t, got.stdout, "host119")
 }
