@@ -89,6 +89,7 @@ func TestChallengeGoesWhereAResolverWouldLook(t *testing.T) {
 	zone := []string{
 		"_acme-challenge CNAME hop.example.com", "hop CNAME Proof.example.net.", "_acme-challenge.out CNAME proof.example.org",
 		"_acme-challenge.loop CNAME loop.example.com", "loop CNAME _acme-challenge.loop.example.com",
+		"_acme-challenge.odd CNAME a\x1b.example.com",
 	}
 	h.Set(zone...)
 	for fqdn, lands := range map[string]struct{ domain, line string }{
@@ -104,6 +105,7 @@ func TestChallengeGoesWhereAResolverWouldLook(t *testing.T) {
 	}
 	run(t, h, "", "present", "_acme-challenge.out.example.com", "v").ends(t, 1, `"proof.example.org", which is outside this Hover account`)
 	run(t, h, "", "present", "_acme-challenge.loop.example.com", "v").ends(t, 1, "mend that loop")
+	run(t, h, "", "present", "_acme-challenge.odd.example.com", "v").ends(t, 1, `since "a\x1b.example.com" is not a host name`)
 	run(t, h, "", "present", "_acme-challenge.myexample.com", "v").ends(t, 1, "is not in this Hover account")
 	h.Holds(zone...)
 }

@@ -93,6 +93,9 @@ func followCNAMEs(ctx context.Context, env Environment, a *account.Account, fqdn
 			return at, nil
 		}
 		alias, target := at.fqdn(), at.Entries[i].Content
+		if _, err := record.ParseHost(target); err != nil {
+			return location{}, fmt.Errorf("the CNAME at %s cannot be followed, since %w; correct it in the control panel", alias, err)
+		}
 		if visited[target] {
 			return location{}, fmt.Errorf("the CNAME at %s leads back to %s; mend that loop", alias, target)
 		}
