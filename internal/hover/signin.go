@@ -91,7 +91,9 @@ func (a *signInAttempt) heedHistory(ctx context.Context) error {
 func (a *signInAttempt) noteInHistory(ctx context.Context, err error) {
 	now := a.now()
 	// A sign-in that ends at a mailed code counts too: each one mails the owner.
-	refused := errors.Is(err, errWrongPassword) || errors.Is(err, errCodeRefused) || errors.Is(err, errCodeInMail) || Is[*RefusedError](err)
+	// So does a reply that gives no session and no reason, which may be a refusal in another form.
+	refused := errors.Is(err, errWrongPassword) || errors.Is(err, errCodeRefused) || errors.Is(err, errCodeInMail) ||
+		Is[*RefusedError](err) || Is[*MalformedError](err)
 	switch wait := min(requestedWait(err), longestSignInPause); {
 	case wait > 0:
 		a.store.editHistory(ctx, now, func(h *signInHistory) { h.NotBefore = now.Add(wait) })

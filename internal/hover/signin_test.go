@@ -80,6 +80,15 @@ func TestProcessesSendThreeRefusedSignInsBetweenThem(t *testing.T) {
 	}
 }
 
+func TestAnAnswerWithoutASessionCountsAsARefusal(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always(sendPassword, sandbox.Respond(200, `{"status":"denied"}`))
+	for range 12 {
+		require.Error(t, read(t, connect(t, h)))
+	}
+	require.Equal(t, 3, h.Traffic().SignIns)
+}
+
 // pauseSignIns leaves the right password in the environment.
 func pauseSignIns(t *testing.T, h *sandboxtest.Hover) {
 	t.Helper()
