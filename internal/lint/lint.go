@@ -26,13 +26,7 @@ type Finding struct {
 }
 
 // Subject names the record, safe to print: a TXT value is given only by its length.
-func (f Finding) Subject() string {
-	shown := f.Record
-	if shown.Type == record.TXT {
-		shown.Content = fmt.Sprintf("(%d bytes)", len(shown.Content))
-	}
-	return shown.String()
-}
+func (f Finding) Subject() string { return f.Record.Redacted().String() }
 
 // Zone is a domain's records as they will be after the apply, ignored ones and other types included.
 type Zone struct {
