@@ -104,6 +104,9 @@ func TestSignsInOnceWithoutASessionFolder(t *testing.T) {
 }
 
 func TestCleansUpWhateverHappens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs doctor twice for each of its requests")
+	}
 	clean := sandboxtest.Start(t)
 	_, err := examine(t.Context(), t, clean)
 	require.NoError(t, err)

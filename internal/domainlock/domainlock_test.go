@@ -115,6 +115,9 @@ func TestWithoutAFolderEveryoneGoesOn(t *testing.T) {
 }
 
 func TestAWaitIsAnnouncedOnceAndBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("polls a file lock 180,000 times")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		turn := acquire(t, process(dir))

@@ -160,6 +160,9 @@ func largeReplies() []largeReply {
 }
 
 func TestLargeReplies(t *testing.T) {
+	if testing.Short() {
+		t.Skip("decodes several replies of 50,000 elements")
+	}
 	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
 	client := connect(t, h)
 	require.NoError(t, read(t, client))

@@ -101,6 +101,9 @@ func TestHTTP1NeverRepeatsAWriteOnAReusedConnection(t *testing.T) {
 }
 
 func TestRetriesLeaveASilentConnection(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits out a real timeout")
+	}
 	const readers = 3
 	var silent atomic.Bool
 	var unanswered atomic.Int64

@@ -97,8 +97,16 @@ var refusals = map[string]string{
 	"$ORIGIN":                                      "give it one value",
 	`a TXT b\`:                                     "the line ends in a backslash",
 	"a TXT" + strings.Repeat(" x", 200_000):        "the record is over 300 KiB",
-	"$GENERATE 1-9999 a$ TXT " + strings.Repeat("${0,255}", 130): "$GENERATE makes more than 4 MiB",
-	"$GENERATE 1-9999 a$ TXT " + strings.Repeat("x", 1000):       "$GENERATE makes more than 4 MiB",
+}
+
+func TestGeneratedTextIsBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses 8 MiB")
+	}
+	for _, value := range []string{strings.Repeat("${0,255}", 130), strings.Repeat("x", 1000)} {
+		_, err := record.ParseZoneFile("$GENERATE 1-9999 a$ TXT "+value, domain)
+		require.ErrorContains(t, err, "line 1: $GENERATE makes more than 4 MiB")
+	}
 }
 
 func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
