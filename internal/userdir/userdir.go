@@ -42,7 +42,8 @@ func WriteFile(path string, data []byte) error {
 	}
 	defer func() { _ = os.Remove(temporary.Name()) }() // gone already after the rename
 	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Close()); err != nil {
+	// A restore point must outlast a power cut, as the write at Hover that follows it does.
+	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
