@@ -43,17 +43,7 @@ func (w wireRecord) entry() (record.Entry, bool) {
 // entryAfterWrite is entry for the reply to a write, where a null field is taken to hold what was sent.
 func (w wireRecord) entryAfterWrite(sent record.Record) (record.Entry, bool) {
 	stored, whole := w.entry()
-	if stored.Missing.Name {
-		stored.Name = sent.Name
-	}
-	if stored.Missing.Content {
-		stored.Content = sent.Content
-	}
-	if stored.Missing.TTL {
-		stored.TTL = sent.TTL
-	}
-	stored.Missing = record.Missing{}
-	return stored, whole
+	return stored.FilledFrom(sent), whole
 }
 
 // parseTTL reads 300, 300.0 and "300" alike. Beside false it gives the default.
