@@ -180,3 +180,11 @@ func TestLaggingListingDoesNotHideAnotherProcessesWrite(t *testing.T) {
 	require.NoError(t, err)
 	h.Holds("@ A 192.0.2.1", "@ A 192.0.2.2", "* A "+sandbox.ParkingAddress, "@ MX "+sandbox.HoverMail)
 }
+
+func TestWriteIsNotDecidedOnNullTTLs(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{NullFields: sandbox.NullFields{TTL: true}}))
+	h.Set("www 60 A 192.0.2.1")
+	result, err := put(t, open(t, h), record.Entry{}, "new TXT x")
+	require.NoError(t, err)
+	require.Equal(t, recordtest.Records("new TXT x", "www 60 A 192.0.2.1"), record.Distinct(result.Entries))
+}

@@ -27,6 +27,8 @@ type listing struct {
 	readAt  time.Time
 	// confirmed is set where the domain's own call gave them, and not the listing of all domains.
 	confirmed bool
+	// lacksTTLs is set where the listing of all domains left one null. A restore point would store the stand-in as fact.
+	lacksTTLs bool
 	// doubted is set while a write of unknown outcome may have outdated them.
 	doubted bool
 }
@@ -100,6 +102,15 @@ func (a *Account) ReadHolding(ctx context.Context, name string, held []record.Re
 	return a.Read(ctx, name, expectOwnListing)
 }
 
+// ReadConfirmed is Read with the domain's own listing after that of all domains. It is for a caller that shows
+// what it then acts on: the first listing may lag behind another process's write, or lack TTLs.
+func (a *Account) ReadConfirmed(ctx context.Context, name string) (Live, error) {
+	if _, err := a.Read(ctx, name, ExpectRecords); err != nil {
+		return Live{}, err
+	}
+	return a.Read(ctx, name, expectOwnListing)
+}
+
 // Snapshot reads the named domains, or with no names the whole account, sorted by name.
 // One refused domain does not bar the whole account; any other failure gives nothing.
 func (a *Account) Snapshot(ctx context.Context, names []string) ([]Live, error) {
@@ -127,7 +138,7 @@ func (d *domain) live() Live { return Live{Domain: d.registration().Domain, Entr
 func (d *domain) entries() []record.Entry { return d.records.peek().entries }
 
 func (d *domain) satisfies(l listing, need freshness) bool {
-	return !l.doubted && d.account.isYoungerThan(need.maxAge, l.readAt) && (need.count == nil || *need.count == l.count) &&
+	return !l.doubted && d.account.isYoungerThan(need.maxAge, l.readAt) && (need.count == nil || (*need.count == l.count && !l.lacksTTLs)) &&
 		(l.confirmed || need.expect == ExpectNone || (need.expect != expectOwnListing && len(l.entries) > 0))
 }
 
@@ -164,7 +175,8 @@ func (d *domain) fromAllRecords(ctx context.Context, maxAge time.Duration) (list
 		a.options.Logger.InfoContext(ctx, "Reading a domain alone, since the listing of all records failed or lacks it", "domain", d.name, "failed", err != nil)
 		return listing{}, false
 	}
-	return listing{entries: entries, count: all.counts[d.name], readAt: all.readAt}, true
+	lacksTTLs := slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Missing.TTL })
+	return listing{entries: entries, count: all.counts[d.name], readAt: all.readAt, lacksTTLs: lacksTTLs}, true
 }
 
 // readAllRecords takes the counts first, so that a write during the listing shows as a moved count.

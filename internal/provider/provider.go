@@ -178,6 +178,9 @@ func (m providerModel) settings() hover.Settings {
 }
 
 func (m providerModel) dnsServers(getenv func(string) string) (servers []string, err error) {
+	if getenv(hover.SandboxVariable) != "" {
+		m.DNSServers = nil // the real servers know nothing of a rehearsal
+	}
 	if m.DNSServers == nil {
 		servers, err = propagation.ParseServers(getenv("HOVER_DNS_SERVERS"))
 	}

@@ -168,6 +168,10 @@ func TestUnknownValuesKeepWhatTheyMayMatch(t *testing.T) {
 	plan, err := reconcile.ForDeclared(s, prior, assumed)
 	require.Equal(t, []string{"delete dns4"}, outcome(plan.Plan, err))
 	require.Equal(t, recordtest.Records(live[1:3]...), unknowns.MayDelete(undecided))
+
+	unknowns.InSet[record.SetKey{Name: "@", Type: "A"}] = 1
+	_, undecided = reconcile.AssumeUnknownsKeep(situationOf(listed(parking, "@ 60 A 216.40.34.41"), neighbours{}), nil, declared(), unknowns)
+	require.Empty(t, undecided, "a new scope lists a default and its copies as going")
 }
 
 func TestNullFieldsAreNeitherDriftNorDeleted(t *testing.T) {

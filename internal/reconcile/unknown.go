@@ -1,6 +1,10 @@
 package reconcile
 
-import "github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+import (
+	"slices"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
 
 // Unknowns is the part of a declaration that is known only at apply.
 type Unknowns struct {
@@ -29,13 +33,15 @@ func AssumeUnknownsKeep(s Situation, prior *Prior, wanted Declared, unknowns Unk
 	if !unknowns.Any() {
 		return wanted, nil
 	}
-	declared := record.Keys(wanted.Records)
+	// The defaults that a new scope may remove are not assumed kept, so that the plan lists them.
+	declared, listed := record.Keys(wanted.Records), map[record.Key]bool{}
+	if prior == nil {
+		listed = s.spareDefaults()
+	}
 	undecided = record.Distinct(record.Filter(s.completed(prior).Live, func(e record.Entry) bool {
-		// The defaults that a new scope may remove are not assumed kept, so that the plan lists them.
-		listed := prior == nil && s.IsSpareDefault(e)
-		return !declared[e.Key()] && e.IsIdentified() && wanted.Owns(e.Record) && unknowns.MayAffect(e.SetKey()) && !listed
+		return !declared[e.Key()] && e.IsIdentified() && wanted.Owns(e.Record) && unknowns.MayAffect(e.SetKey()) && !listed[e.Key()]
 	}))
-	wanted.Records = append(wanted.Records[:len(wanted.Records):len(wanted.Records)], undecided...)
+	wanted.Records = slices.Concat(wanted.Records, undecided)
 	if prior == nil {
 		wanted.MaxDeletions = nil
 	}

@@ -10,7 +10,12 @@ import (
 )
 
 func single(role tfrun.Role, line, id string) tfrun.Intent {
-	return tfrun.Intent{Domain: domain, Kind: tfrun.Record, Records: []tfrun.RecordIntent{{Entry: record.Entry{Record: recordtest.Record(line), ID: id}, Role: role}}}
+	own := record.Entry{Record: recordtest.Record(line), ID: id}
+	intent := tfrun.Intent{Domain: domain, Kind: tfrun.Record, Records: []tfrun.RecordIntent{{Entry: own, Role: role}}}
+	if id != "" {
+		intent.Holds = []record.Record{own.Record}
+	}
+	return intent
 }
 
 // scope declares lines, and owns the records of one type, or with "" all of them.
@@ -41,6 +46,7 @@ func TestLedgerFindsTheSameOverlapInEitherOrder(t *testing.T) {
 		"kept and dropped":       {single(tfrun.Keeps, www, "dns1"), single(tfrun.Drops, www, "dns1"), []tfrun.OverlapKind{tfrun.Lost}},
 		"dropped by a zone":      {single(tfrun.Keeps, www, "dns1"), single(tfrun.Drops, www, ""), []tfrun.OverlapKind{tfrun.Lost}},
 		"perhaps kept":           {single(tfrun.Undecided, www, "dns1"), single(tfrun.Drops, www, "dns1"), []tfrun.OverlapKind{tfrun.Lost}},
+		"perhaps adopted":        {single(tfrun.Undecided, www, ""), dropper, nil},
 		"perhaps dropped":        {single(tfrun.Undecided, www, "dns1"), single(tfrun.Keeps, www, "dns1"), []tfrun.OverlapKind{tfrun.Lost}},
 		"another copy dropped":   {single(tfrun.Keeps, www, "dns1"), single(tfrun.Drops, www, "dns2"), []tfrun.OverlapKind{tfrun.Lost}},
 		"dropped by both":        {single(tfrun.Drops, www, "dns1"), single(tfrun.Drops, www, "dns1"), nil},
