@@ -14,13 +14,14 @@ import (
 var doctorCommand = command{
 	name: "doctor", arguments: "[--write DOMAIN]",
 	summary: "Check the provider's calls against your account",
-	help: `Tries each call that the provider relies on, and prints it as held or differing.
+	help: `Tries each call that the provider relies on, and prints it as held or differs
+(or stopped, where your credentials fell short), with what it found of Hover's ways.
 The report, on standard output, has field names and types and no values from your
 account, so it is safe to share. The exit status is 1 if anything differs.
 
-  --write DOMAIN  Also try writes, on one uniquely named record that is deleted
-                  afterwards. It saves a restore point first. Without it, doctor
-                  only reads.`,
+  --write DOMAIN  Also try writes, long TXT, unusual TTLs and conflicts, at one name
+                  that starts with _hover-doctor-. It saves a restore point first,
+                  and cleans up after Ctrl-C too. Without it, doctor only reads.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var domain string
 		flags.Func("write", "", func(text string) (err error) {

@@ -23,9 +23,9 @@ resource "hover_dns_record" "validation" {
 
 # If a zone manages the rest of the domain, it must leave these records alone.
 resource "hover_dns_zone" "site" {
-  domain  = "example.com"
-  records = [{ name = "@", type = "A", content = "192.0.2.10" }]
-  ignore  = [{ name_glob = "_*", type = "CNAME" }]
+  domain      = "example.com"
+  record_sets = { "@ A" = { values = ["192.0.2.10"] } }
+  ignore      = [{ name_glob = "_*", type = "CNAME" }]
 }
 
 # Give this to whatever asks for validation, so that it waits for DNS.

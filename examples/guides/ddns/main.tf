@@ -1,6 +1,6 @@
 resource "hover_dns_zone" "site" {
-  domain  = "example.com"
-  records = [{ name = "www", type = "CNAME", content = "home.example.com" }]
+  domain      = "example.com"
+  record_sets = { "www CNAME" = { values = ["home.example.com"] } }
   ignore = [
     { name = "home", type = "A" },
     { name = "home", type = "AAAA" },
