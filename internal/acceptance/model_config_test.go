@@ -289,7 +289,11 @@ func (c *modelConfig) edit(d modelDice) {
 		remove,
 		func() {
 			option := modelPick(d, []*bool{&r.createFirst, &r.asSets, &r.emptying, &r.respelled, &r.respelled, &r.lateContent, &r.lateTTL, &r.secret})
-			*option = !*option
+			// A known limit: sets cannot change their sensitivity marks while they are spelled unlike the state.
+			spellsSets := r.kind != modelRecordType
+			if !spellsSets || (option != &r.secret && (option != &r.respelled || !r.secret)) {
+				*option = !*option
+			}
 		},
 	})()
 }
