@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/hashicorp/go-hclog"
@@ -39,6 +41,14 @@ type project struct {
 	*sandboxtest.Hover
 	*workspace.Workspace
 	t *testing.T
+	// vars are the Vars at the start of the last command, which is all that a provider's process would see.
+	vars *atomic.Pointer[map[string]string]
+}
+
+// Run is the workspace's, and hands a provider in this process its environment.
+func (p *project) Run(ctx context.Context, args ...string) (string, error) {
+	p.vars.Store(new(maps.Clone(p.Vars)))
+	return p.Workspace.Run(ctx, args...)
 }
 
 func newProject(t *testing.T, adjust ...func(*sandbox.Options)) *project {
@@ -48,7 +58,7 @@ func newProject(t *testing.T, adjust ...func(*sandbox.Options)) *project {
 	w, err := workspace.New(t.TempDir(), mirror, hover.Vars)
 	require.NoError(t, err)
 	w.Env["TF_CLI_ARGS"] = "-no-color"
-	return &project{Hover: hover, Workspace: w, t: t}
+	return &project{Hover: hover, Workspace: w, t: t, vars: new(atomic.Pointer[map[string]string])}
 }
 
 // start serves the provider from this process, on the sandbox's fake clock.
@@ -78,9 +88,11 @@ func startBuilt(t *testing.T, adjust ...func(*sandbox.Options)) *project {
 
 func (p *project) serve(clk clock.Clock) {
 	ctx, stop := context.WithCancel(context.Background())
+	p.vars.Store(new(maps.Clone(p.Vars)))
+	getenv := func(name string) string { return (*p.vars.Load())[name] }
 	attached, closed := make(chan *plugin.ReattachConfig), make(chan struct{})
 	server := func() tfprotov6.ProviderServer {
-		return provider.NewServer(provider.Options{Version: "test", Clock: clk, Getenv: p.Getenv})
+		return provider.NewServer(provider.Options{Version: "test", Clock: clk, Getenv: getenv})
 	}
 	go func() {
 		_ = tf6server.Serve(provider.Address, server, tf6server.WithDebug(ctx, attached, closed), // fails only on a bad option
