@@ -82,8 +82,7 @@ func (l *Locks) Acquire(ctx context.Context, domain string) (*Turn, error) {
 	if l.dir == "" {
 		return &Turn{locks: l}, nil
 	}
-	paths := l.filesOf(domain)
-	lock, err := l.lock(ctx, domain, paths)
+	turn, err := l.takeTurn(ctx, domain)
 	if _, busy := errors.AsType[*BusyError](err); busy || (err != nil && ctx.Err() != nil) {
 		return nil, err
 	}
@@ -93,21 +92,13 @@ func (l *Locks) Acquire(ctx context.Context, domain string) (*Turn, error) {
 		})
 		return &Turn{locks: l}, nil
 	}
-
-	count, intact := readCount(paths.count)
-	turn := &Turn{locks: l, domain: domain, lock: lock, countPath: paths.count, count: count}
-	if !intact {
-		turn.Advance()
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.held[domain] = turn
 	return turn, nil
 }
 
-// lock takes the turn by way of the place next in line. A process that releases
+// takeTurn takes the turn by way of the place next in line. A process that releases
 // its turn and asks again at once thus goes behind the one that was waiting.
-func (l *Locks) lock(ctx context.Context, domain string, paths files) (*flock.Flock, error) {
+func (l *Locks) takeTurn(ctx context.Context, domain string) (*Turn, error) {
+	paths := l.filesOf(domain)
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -124,8 +115,22 @@ func (l *Locks) lock(ctx context.Context, domain string, paths files) (*flock.Fl
 			return nil, err
 		}
 	}
-	turn := flock.New(paths.turn)
-	return turn, wait.until(ctx, turn.TryLock)
+	turn, intact := &Turn{locks: l, domain: domain, lock: flock.New(paths.turn), countPath: paths.count}, false
+	err := wait.until(ctx, func() (bool, error) {
+		// In one step, or SettledCounts could take this process's own lock for another's.
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		locked, err := turn.lock.TryLock()
+		if locked {
+			turn.count, intact = readCount(paths.count)
+			l.held[domain] = turn
+		}
+		return locked, err
+	})
+	if err == nil && !intact {
+		turn.Advance()
+	}
+	return turn, err
 }
 
 func isMissing(path string) bool {
