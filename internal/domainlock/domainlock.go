@@ -90,7 +90,7 @@ func (l *Locks) Acquire(ctx context.Context, domain string) (*Turn, error) {
 		l.warnUnlocked.Do(func() {
 			l.logger.WarnContext(ctx, "Going on without taking turns with other processes", "cause", err.Error())
 		})
-		return &Turn{locks: l}, nil
+		return &Turn{locks: l}, nil //nolint:nilerr // a folder that cannot be written must not stop a write
 	}
 	return turn, nil
 }
