@@ -485,6 +485,9 @@ func (m *modelRun) editByHand(isTarget func(modelEntry) bool) {
 		i := slices.Index(live, modelPick(d, targets))
 		r := &records[i]
 		edit := func(content string, ttl int64) {
+			if content == r.Content && ttl == r.TTL {
+				return // the oracle would see no edit, and yet a default would lose its mark
+			}
 			if r.Content, r.TTL, r.IsDefault = content, ttl, false; m.quirks.NewIDOnUpdate {
 				r.ID = ""
 			}
