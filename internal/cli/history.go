@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -206,9 +207,7 @@ func noPoints(store *backup.Store, domain string) string {
 
 // movedNameservers is "" where they are the same, or either side is not known.
 func movedNameservers(before, after []string) string {
-	list := func(hosts []string) string {
-		return record.Printable(strings.Join(slices.Sorted(slices.Values(hosts)), ", "))
-	}
+	list := func(hosts []string) string { return account.HostList(slices.Sorted(slices.Values(hosts))) }
 	if len(before) == 0 || len(after) == 0 || list(before) == list(after) {
 		return ""
 	}

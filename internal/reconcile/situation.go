@@ -11,7 +11,7 @@ import (
 type Declared struct {
 	Domain  string
 	Records []record.Record
-	// Owns tells the records that the resource is responsible for. Only ForDeclared asks it.
+	// Owns tells the records that the resource is responsible for.
 	Owns func(record.Record) bool
 	// MaxDeletions is nil for no limit.
 	MaxDeletions *int64

@@ -13,9 +13,6 @@ import (
 // conflictPatience is how long a create waits for another resource's delete to make room.
 const conflictPatience = 15 * time.Second
 
-// blockedCreate is a write that gave up waiting for a conflicting record to go.
-type blockedCreate = write
-
 // LateCreate is a blocked create that was tried again once there was room.
 type LateCreate struct {
 	Records []record.Record
@@ -64,10 +61,11 @@ func (d *domainRun) sleepUntil(ctx context.Context, event <-chan struct{}, limit
 	return ctx.Err()
 }
 
-func (d *domainRun) block(creates ...blockedCreate) {
+// block keeps a write that gave up waiting for a conflicting record to go.
+func (d *domainRun) block(create write) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.blockedCreates = append(d.blockedCreates, creates...)
+	d.blockedCreates = append(d.blockedCreates, create)
 }
 
 // completeBlockedCreates keeps a name from going dark where its create gave up and the

@@ -43,7 +43,7 @@ type domainRun struct {
 	nameserversClaimed, nameserversRestored bool
 	// nextRemoval is closed, and replaced, whenever the run removes a record.
 	nextRemoval    chan struct{}
-	blockedCreates []blockedCreate
+	blockedCreates []write
 	gathering      *deleteBatch
 }
 
