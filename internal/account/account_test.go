@@ -89,7 +89,7 @@ func TestCutReplacementKeepsTheOldLongKey(t *testing.T) {
 	h.Set(old)
 	a := open(t, h)
 	_, err := put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 400))
-	require.True(t, hover.Is[*account.AlteredError](err), err)
+	require.ErrorAs(t, err, new(*account.AlteredError))
 	h.Holds(old)
 }
 
@@ -173,7 +173,7 @@ func TestFailedReadIsSharedByAllWhoWait(t *testing.T) {
 	a := open(t, h)
 	for range 10 {
 		_, err := a.Records(t.Context(), domain)
-		require.True(t, hover.Is[*hover.UnavailableError](err), err)
+		require.ErrorAs(t, err, new(*hover.UnavailableError))
 	}
 	require.Equal(t, hover.MaxAttempts, h.Traffic().Reads)
 }

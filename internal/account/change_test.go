@@ -90,7 +90,7 @@ func TestResultTellsWhatWasDoneBeforeAFailure(t *testing.T) {
 	result, err := change(t, open(t, h), domain, func(s reconcile.Situation) (reconcile.Plan, error) {
 		return reconcile.ForScope(s.Live, recordtest.Records("a TXT new", "b TXT new"), func(record.Entry) bool { return true }), nil
 	})
-	require.True(t, hover.Is[*account.WriteError](err), err)
+	require.ErrorAs(t, err, new(*account.WriteError))
 	require.Equal(t, recordtest.Records("a TXT new"), result.Written)
 	require.Equal(t, recordtest.Records("a TXT old"), result.Removed)
 	h.Holds("a TXT new", "z TXT old")
@@ -139,7 +139,7 @@ func TestNoRetryOrUndoOverwritesSomeoneElse(t *testing.T) {
 			} else {
 				_, err = put(t, a, held, test.line)
 			}
-			require.True(t, hover.Is[*reconcile.EditedError](err), err)
+			require.ErrorAs(t, err, new(*reconcile.EditedError))
 			h.Holds("www A 192.0.2.9")
 		})
 	}
@@ -155,7 +155,7 @@ func TestFailedSwapPutsNothingBackBesideSomeoneElsesCNAME(t *testing.T) {
 	_, err := change(t, open(t, h), domain, func(s reconcile.Situation) (reconcile.Plan, error) {
 		return reconcile.ForScope(s.Live, recordtest.Records("www CNAME ours.example.net"), func(record.Entry) bool { return true }), nil
 	})
-	require.True(t, hover.Is[*account.SwapError](err), err)
+	require.ErrorAs(t, err, new(*account.SwapError))
 	h.Holds("www CNAME theirs.example.net")
 }
 
@@ -165,7 +165,7 @@ func TestWritesFailQuicklyOnceOneHasRunOut(t *testing.T) {
 	a := open(t, h)
 	for _, line := range []string{"a TXT x", "b TXT x", "c TXT x"} {
 		_, err := put(t, a, record.Entry{}, line)
-		require.True(t, hover.Is[*hover.UnavailableError](err), err)
+		require.ErrorAs(t, err, new(*hover.UnavailableError))
 	}
 	require.Equal(t, hover.MaxAttempts+2, h.Traffic().Writes)
 }

@@ -125,7 +125,7 @@ func (a *Account) Snapshot(ctx context.Context, names []string) ([]Live, error) 
 	var domains []Live
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		entries, err := a.Records(ctx, name)
-		if err != nil && (!whole || !isRefusal(err)) {
+		if err != nil && (!whole || !hover.IsRefusal(err)) {
 			return nil, err
 		}
 		domains = append(domains, Live{Domain: all[name].Domain, Entries: entries, Refusal: err})

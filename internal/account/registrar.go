@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -36,7 +37,7 @@ func (d *domain) writeChecked(ctx context.Context, lock *domainlock.Turn, write 
 	for {
 		failure := write.send(ctx)
 		failed := &RegistrarError{What: write.what + " of " + d.name, Wanted: write.wanted, Err: failure}
-		if failure != nil && !hover.Is[*hover.UnknownOutcomeError](failure) {
+		if failure != nil && !errors.As(failure, new(*hover.UnknownOutcomeError)) {
 			return failed
 		}
 		actual, took, err := d.readBack(ctx, write, failure == nil)
@@ -47,7 +48,7 @@ func (d *domain) writeChecked(ctx context.Context, lock *domainlock.Turn, write 
 		if took {
 			return nil
 		}
-		if failed.Actual = actual; !hover.Is[*hover.UnavailableError](failure) || retry.Wait(ctx, failure) != nil {
+		if failed.Actual = actual; !errors.As(failure, new(*hover.UnavailableError)) || retry.Wait(ctx, failure) != nil {
 			return failed
 		}
 	}
@@ -76,7 +77,7 @@ func (d *domain) currentRegistration(ctx context.Context, lock *domainlock.Turn)
 // certain of the two, so the listing stands in for it.
 func (d *domain) rereadRegistration(ctx context.Context, lock *domainlock.Turn) (hover.Domain, error) {
 	info, err := d.account.client.Domain(ctx, d.listed)
-	if isRefusal(err) || hover.Is[*hover.MalformedError](err) {
+	if hover.IsRefusal(err) || errors.As(err, new(*hover.MalformedError)) {
 		all, listErr := d.account.client.Domains(ctx)
 		if i := slices.IndexFunc(all, func(listed hover.Domain) bool { return listed.Name == d.name }); listErr == nil && i >= 0 {
 			info, err = all[i], nil

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
@@ -17,10 +18,10 @@ import (
 // slow write the time to land. A listing that shows no effect is read twice, since it may lag.
 func (d *domain) rereadAfterFailure(ctx context.Context, retry *hover.Backoff, failure error, showsEffect func() bool) (mayRepeat bool, err error) {
 	d.records.edit(func(l *listing) { l.doubted = true })
-	mayRepeat = hover.Is[*hover.UnavailableError](failure) && retry.Wait(ctx, failure) == nil
+	mayRepeat = errors.As(failure, new(*hover.UnavailableError)) && retry.Wait(ctx, failure) == nil
 	ctx, cancel := clock.WithGracePeriod(ctx, rereadGrace)
 	defer cancel()
-	if err = d.reload(ctx); err == nil && !isRefusal(failure) && !showsEffect() {
+	if err = d.reload(ctx); err == nil && !hover.IsRefusal(failure) && !showsEffect() {
 		err = d.reload(ctx)
 	}
 	if err != nil {
@@ -59,13 +60,8 @@ func (d *domain) edited(was, now record.Entry) error {
 // doubtCreate stops our own create from outranking a listing once Hover has refused its id.
 func (d *domain) doubtCreate(failure error, entries ...record.Entry) {
 	for _, entry := range entries {
-		if isRefusal(failure) && d.acknowledged[entry.ID].created {
+		if hover.IsRefusal(failure) && d.acknowledged[entry.ID].created {
 			delete(d.acknowledged, entry.ID)
 		}
 	}
-}
-
-// isRefusal is Hover's no to the call itself, and not to the sign-in before it.
-func isRefusal(err error) bool {
-	return hover.Is[*hover.RefusedError](err) && !hover.Is[*hover.SignInError](err)
 }

@@ -64,7 +64,7 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 			}
 			return stored, nil
 		}
-		if !hover.Is[*hover.UnknownOutcomeError](failure) {
+		if !errors.As(failure, new(*hover.UnknownOutcomeError)) {
 			return record.Entry{}, failure
 		}
 		mayRepeat, err := d.rereadAfterFailure(ctx, retry, failure, func() bool { return len(d.newSince(before, want)) > 0 })
@@ -146,7 +146,7 @@ func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.R
 			return d.confirmUpdate(ctx, old, stored, want)
 		}
 		// A refusal may be about an id that is gone.
-		if !hover.Is[*hover.UnknownOutcomeError](failure) && !isRefusal(failure) {
+		if !errors.As(failure, new(*hover.UnknownOutcomeError)) && !hover.IsRefusal(failure) {
 			return record.Entry{}, failure
 		}
 		d.doubtCreate(failure, old)
@@ -157,12 +157,12 @@ func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.R
 		now, found := d.current(old)
 		renumbered := d.newSince(before, want)
 		switch {
-		case !found && len(renumbered) > 0 && !isRefusal(failure):
+		case !found && len(renumbered) > 0 && !hover.IsRefusal(failure):
 			d.acknowledge(renumbered[0], old)
 			return renumbered[0], nil
 		case !found:
 			return record.Entry{}, errVanished
-		case now.Record == want || (now.Key() != old.Key() && mayResultFrom(now, want) && !isRefusal(failure)):
+		case now.Record == want || (now.Key() != old.Key() && mayResultFrom(now, want) && !hover.IsRefusal(failure)):
 			d.acknowledge(now, old)
 			return now, nil
 		case now.Record != old.Record:
@@ -199,7 +199,7 @@ func (d *domain) sendDelete(ctx context.Context, entries []record.Entry) error {
 			d.acknowledge(record.Entry{}, entries...)
 			return nil
 		}
-		if !hover.Is[*hover.UnknownOutcomeError](failure) && !isRefusal(failure) {
+		if !errors.As(failure, new(*hover.UnknownOutcomeError)) && !hover.IsRefusal(failure) {
 			return failure
 		}
 		d.doubtCreate(failure, entries...)

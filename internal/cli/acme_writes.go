@@ -55,7 +55,7 @@ func waitForChallenge(ctx context.Context, env Environment, servers []string, ch
 	if !timedOut {
 		return err
 	}
-	if slices.ContainsFunc(late.Misses, func(m propagation.Miss) bool { return m.Err == nil || hover.Is[*propagation.StatusError](m.Err) }) {
+	if slices.ContainsFunc(late.Misses, func(m propagation.Miss) bool { return m.Err == nil || errors.As(m.Err, new(*propagation.StatusError)) }) {
 		return fmt.Errorf("Hover holds the challenge, but DNS does not show it %w\n\nTry again later, or remove it with cleanup", err)
 	}
 	env.say("Warning: Hover holds the challenge, but DNS could not be checked %v\n\nSee that port 53 is open to this machine, which saves the wait.", err)
@@ -99,7 +99,7 @@ func followCNAMEs(ctx context.Context, env Environment, a *account.Account, fqdn
 		if visited[target] {
 			return location{}, fmt.Errorf("the CNAME at %s leads back to %s; mend that loop", alias, target)
 		}
-		if at, err = locate(ctx, a, target); hover.Is[*account.GoneError](err) {
+		if at, err = locate(ctx, a, target); errors.As(err, new(*account.GoneError)) {
 			return location{}, fmt.Errorf("%s is a CNAME to %q, which is outside this Hover account; "+
 				"use the hook of that name's DNS host, or delete the CNAME", alias, target)
 		}

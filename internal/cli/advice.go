@@ -7,7 +7,6 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -20,17 +19,17 @@ func advice(err error) string {
 		return "\nRun the command again, or add this in the control panel:\n" + record.Table(swap.Domain, swap.Cleared)
 	}
 	switch {
-	case hover.Is[*account.GoneError](err):
+	case errors.As(err, new(*account.GoneError)):
 		return "\nCheck its spelling and the account that is signed in."
-	case hover.Is[*backup.SaveError](err):
+	case errors.As(err, new(*backup.SaveError)):
 		return "\nNothing was written. " + backupDirAdvice
-	case hover.Is[*domainlock.BusyError](err):
+	case errors.As(err, new(*domainlock.BusyError)):
 		return "\nNothing was written. Run the command again once that process has ended."
-	case hover.Is[*reconcile.ConflictError](err):
+	case errors.As(err, new(*reconcile.ConflictError)):
 		return "\nNothing was written. Delete the record in the way first, or choose another name."
-	case hover.Is[*account.AlteredError](err):
+	case errors.As(err, new(*account.AlteredError)):
 		return "\nGive a value that Hover keeps, such as a shorter TXT or the stored TTL."
-	case hover.Is[*reconcile.EditedError](err), hover.Is[*account.UncheckedError](err):
+	case errors.As(err, new(*reconcile.EditedError)), errors.As(err, new(*account.UncheckedError)):
 		return "\nRun the command again, which starts from what Hover holds then."
 	default:
 		return ""
@@ -39,7 +38,7 @@ func advice(err error) string {
 
 // isPlainInterrupt reports whether Ctrl-C is all that the error has to tell: it wraps one cause at each step, and no write.
 func isPlainInterrupt(err error) bool {
-	if hover.Is[*account.SwapError](err) {
+	if errors.As(err, new(*account.SwapError)) {
 		return false
 	}
 	for errors.Unwrap(err) != nil {

@@ -130,7 +130,7 @@ func checkAccount(ctx context.Context, env Environment, names []string, policy r
 			case err == nil:
 				found, gap := lintListed(info.Name, entries)
 				findings, unchecked = append(findings, found...), append(unchecked, gap...)
-			case hover.Is[*hover.RefusedError](err) && !hover.Is[*hover.SignInError](err): // of this domain alone, as after a transfer
+			case hover.IsRefusal(err): // of this domain alone, as after a transfer
 				unchecked = append(unchecked, fmt.Errorf("the records of %s: %w", info.Name, err))
 			default:
 				return err

@@ -88,7 +88,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		return succeeded
 	case hasStatus:
 		return int(status)
-	case hover.Is[usageError](err):
+	case errors.As(err, new(usageError)):
 		env.say("Error: %v\n%s", err, commands()[i].usage())
 		return misused
 	case isPlainInterrupt(err):

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ type location struct {
 func locate(ctx context.Context, a *account.Account, fqdn string) (location, error) {
 	for domain := fqdn; domain != record.Apex; domain = parentOf(domain) {
 		live, err := a.Read(ctx, domain, account.ExpectRecords)
-		if hover.Is[*account.GoneError](err) {
+		if errors.As(err, new(*account.GoneError)) {
 			continue
 		}
 		if domain == fqdn {

@@ -50,12 +50,12 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 	signInErr := d.signIn(ctx, settings)
 
 	domains, err := d.client.Domains(ctx)
-	if signInErr == nil && hover.Is[*hover.SignInError](err) {
+	if signInErr == nil && errors.As(err, new(*hover.SignInError)) {
 		d.judgeSignIn(err)
 	} else if signInErr == nil {
 		d.judgeSignIn(nil)
 	}
-	if hover.Is[*hover.SignInError](err) || !d.judge(listDomains, err) {
+	if errors.As(err, new(*hover.SignInError)) || !d.judge(listDomains, err) {
 		return cmp.Or(signInErr, err)
 	}
 	i := slices.IndexFunc(domains, func(domain hover.Domain) bool {
@@ -88,7 +88,7 @@ func (d *doctor) signIn(ctx context.Context, settings hover.Settings) error {
 		return nil
 	}
 	err := d.client.Login(ctx, nil)
-	if !hover.Is[*hover.SignInError](err) {
+	if !errors.As(err, new(*hover.SignInError)) {
 		return nil
 	}
 	d.judgeSignIn(err)
@@ -104,11 +104,11 @@ func (d *doctor) judgeSignIn(err error) {
 		_, answered := d.last(call)
 		return !answered
 	})
-	if len(steps) == 0 && hover.Is[*hover.SignInPausedError](err) {
+	if len(steps) == 0 && errors.As(err, new(*hover.SignInPausedError)) {
 		d.line("skipped", "the sign-in: it is paused after earlier ones were refused or throttled")
 		return
 	}
-	if len(steps) == 0 && !hover.Is[*hover.UnavailableError](err) {
+	if len(steps) == 0 && !errors.As(err, new(*hover.UnavailableError)) {
 		d.line("skipped", "the sign-in: it needs HOVER_USERNAME, HOVER_PASSWORD and HOVER_TOTP_SECRET, and no HOVER_SESSION_COOKIE")
 		return
 	}
@@ -129,8 +129,8 @@ func (d *doctor) judgeSignIn(err error) {
 
 // isProtocolTrouble tells Hover's doing from a missing or wrong credential, which is nothing to report.
 func isProtocolTrouble(err error) bool {
-	return hover.Is[*hover.BlockedError](err) || hover.Is[*hover.MalformedError](err) || hover.Is[*hover.RefusedError](err) ||
-		hover.Is[*hover.ThrottledError](err) || hover.Is[*hover.UnavailableError](err) || errors.Is(err, context.Canceled)
+	return errors.As(err, new(*hover.BlockedError)) || errors.As(err, new(*hover.MalformedError)) || errors.As(err, new(*hover.RefusedError)) ||
+		errors.As(err, new(*hover.ThrottledError)) || errors.As(err, new(*hover.UnavailableError)) || errors.Is(err, context.Canceled)
 }
 
 func (d *doctor) lifetime(header http.Header) string {

@@ -75,15 +75,15 @@ func (r *report) describe(call string, err error) string {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return "interrupted"
-	case hover.Is[*hover.RefusedError](err):
+	case errors.As(err, new(*hover.RefusedError)):
 		return "refused" + reply
-	case hover.Is[*hover.BlockedError](err):
+	case errors.As(err, new(*hover.BlockedError)):
 		return "stopped by the bot filter" + reply
-	case hover.Is[*hover.ThrottledError](err):
+	case errors.As(err, new(*hover.ThrottledError)):
 		return "throttled" + reply
-	case hover.Is[*hover.MalformedError](err):
+	case errors.As(err, new(*hover.MalformedError)):
 		return "not understood" + reply
-	case hover.Is[*hover.SignInError](err) && !hover.Is[*hover.UnavailableError](err):
+	case errors.As(err, new(*hover.SignInError)) && !errors.As(err, new(*hover.UnavailableError)):
 		return "no session" + reply
 	default:
 		return "no usable reply" + reply

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,7 +131,7 @@ func (p *probe) current(ctx context.Context) (record.Entry, bool) {
 
 func (p *probe) tryValue(ctx context.Context, held record.Entry, question string, sent record.Record) record.Entry {
 	err := p.update(ctx, held.ID, sent)
-	if err != nil && !hover.Is[*hover.MalformedError](err) {
+	if err != nil && !errors.As(err, new(*hover.MalformedError)) {
 		p.answer(question, p.describe(updateRecord, err))
 		return held
 	}

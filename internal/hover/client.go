@@ -157,11 +157,11 @@ func (c *Client) call(ctx context.Context, req request) ([]byte, error) {
 				return nil, &SignInError{fmt.Errorf("Hover keeps ending the session at %s; %s", req, cookieAdvice)}
 			}
 			expired = current
-		case Is[*ThrottledError](err) || (Is[*UnavailableError](err) && !req.isWrite()):
+		case errors.As(err, new(*ThrottledError)) || (errors.As(err, new(*UnavailableError)) && !req.isWrite()):
 			if err := retry.Wait(ctx, err); err != nil {
 				return nil, err
 			}
-		case Is[*UnavailableError](err) || Is[*BlockedError](err) || Is[*MalformedError](err):
+		case errors.As(err, new(*UnavailableError)) || errors.As(err, new(*BlockedError)) || errors.As(err, new(*MalformedError)):
 			return nil, req.mayHaveTakenEffect(err)
 		default:
 			return nil, err

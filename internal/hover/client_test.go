@@ -2,6 +2,7 @@ package hover_test
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -127,7 +128,7 @@ func TestWriteOfUnknownOutcomeIsNotRepeated(t *testing.T) {
 			h := sandboxtest.Start(t)
 			h.Always(create, fault)
 			_, err := connect(t, h).CreateRecord(t.Context(), domain, www)
-			require.True(t, hover.Is[*hover.UnknownOutcomeError](err), err)
+			require.ErrorAs(t, err, new(*hover.UnknownOutcomeError))
 			require.Equal(t, 1, h.Traffic().Writes)
 		})
 	}
@@ -164,7 +165,7 @@ func TestCSRFTokenIsLookedForOnce(t *testing.T) {
 			h.TakeHistory()
 			for range 3 {
 				_, err := client.CreateRecord(t.Context(), domain, www)
-				require.Equal(t, !test.required, hover.Is[*hover.RefusedError](err))
+				require.Equal(t, !test.required, errors.As(err, new(*hover.RefusedError)))
 			}
 			require.Len(t, h.TakeHistory(), test.requests)
 		})

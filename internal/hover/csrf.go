@@ -20,7 +20,7 @@ func (c *Client) sendWithCSRFFallback(ctx context.Context, s *session, req reque
 	switch searchErr := c.searchForCSRFToken(ctx, s, req.domain); {
 	case s.token() != "":
 		return c.send(ctx, s, req)
-	case searchErr == nil || (Is[*BlockedError](searchErr) && errors.Is(err, errSessionExpired)):
+	case searchErr == nil || (errors.As(searchErr, new(*BlockedError)) && errors.Is(err, errSessionExpired)):
 		// With no token to be had, Hover's answer means what it says.
 		return body, err
 	default:
@@ -49,7 +49,7 @@ func (c *Client) searchForCSRFToken(ctx context.Context, s *session, domain stri
 		return nil
 	}
 	page, err := c.send(ctx, s, request{method: http.MethodGet, pattern: "/control_panel/domain/{domain}", domain: domain, page: true})
-	if err != nil && !Is[*RefusedError](err) {
+	if err != nil && !errors.As(err, new(*RefusedError)) {
 		return err
 	}
 	s.searchedForToken = true

@@ -118,8 +118,7 @@ func (e *UnknownOutcomeError) Error() string { return e.Err.Error() }
 
 func (e *UnknownOutcomeError) Unwrap() error { return e.Err }
 
-// Is reports whether err is or wraps an error of type E.
-func Is[E error](err error) bool {
-	_, found := errors.AsType[E](err)
-	return found
+// IsRefusal reports whether Hover said no to the call itself, and not to the sign-in before it.
+func IsRefusal(err error) bool {
+	return errors.As(err, new(*RefusedError)) && !errors.As(err, new(*SignInError))
 }

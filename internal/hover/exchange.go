@@ -132,7 +132,7 @@ func (c *Client) classify(s *session, req request, reply Exchange) error {
 	body := bytes.TrimSpace(reply.Body)
 	var head envelope
 	// JSON of another shape leaves head empty, and callers check for that.
-	isJSON := !Is[*json.SyntaxError](json.Unmarshal(body, &head))
+	isJSON := !errors.As(json.Unmarshal(body, &head), new(*json.SyntaxError))
 	switch {
 	case status == http.StatusTooManyRequests:
 		throttled := &ThrottledError{Call: call, RetryAfter: retryAfter(reply.Header, c.options.Clock.Now()), At: c.options.Clock.Now(), write: req.changesAccount()}

@@ -75,7 +75,7 @@ func (c *Client) writesFailFast(ctx context.Context) bool {
 
 func isWriteFailure(err error) bool {
 	throttled, isThrottled := errors.AsType[*ThrottledError](err)
-	return (isThrottled && throttled.write) || Is[*UnknownOutcomeError](err)
+	return (isThrottled && throttled.write) || errors.As(err, new(*UnknownOutcomeError))
 }
 
 // requestedWait is the Retry-After behind a failure, or 0.

@@ -93,7 +93,7 @@ func (a *signInAttempt) noteInHistory(ctx context.Context, err error) {
 	// A sign-in that ends at a mailed code counts too: each one mails the owner.
 	// So does a reply that gives no session and no reason, which may be a refusal in another form.
 	refused := errors.Is(err, errWrongPassword) || errors.Is(err, errCodeRefused) || errors.Is(err, errCodeInMail) ||
-		Is[*RefusedError](err) || Is[*MalformedError](err)
+		errors.As(err, new(*RefusedError)) || errors.As(err, new(*MalformedError))
 	switch wait := min(requestedWait(err), longestSignInPause); {
 	case wait > 0:
 		a.store.editHistory(ctx, now, func(h *signInHistory) { h.NotBefore = now.Add(wait) })
@@ -121,12 +121,12 @@ func (a *signInAttempt) run(ctx context.Context) error {
 		case refused && try == maxSignInTries:
 			return fmt.Errorf("%w, in %d tries with three different codes; check totp_secret (HOVER_TOTP_SECRET) against your authenticator app", err, try)
 		case refused:
-		case Is[*ThrottledError](err):
+		case errors.As(err, new(*ThrottledError)):
 			try-- // Hover did not look at it
 			if err := a.retry.Wait(ctx, err); err != nil {
 				return a.withNextTry(err)
 			}
-		case Is[*UnavailableError](err) && try < maxSignInTries && a.ask == nil:
+		case errors.As(err, new(*UnavailableError)) && try < maxSignInTries && a.ask == nil:
 			if err := a.retry.Wait(ctx, err); err != nil {
 				return a.withNextTry(err)
 			}
@@ -196,13 +196,13 @@ func (a *signInAttempt) sendCode(ctx context.Context) error {
 	_, err = a.client.send(ctx, a.session, withBody(http.MethodPost, signInPath+"/auth2.json", "", struct {
 		Code string `json:"code"`
 	}{code}))
-	if Is[*ThrottledError](err) {
+	if errors.As(err, new(*ThrottledError)) {
 		a.unseenCode = code
 		return err
 	}
 	a.unseenCode, a.codeSentAt = "", sentAt
 	// After anything but a plain refusal Hover may have forgotten the password step.
-	a.awaitsCode = Is[*RefusedError](err)
+	a.awaitsCode = errors.As(err, new(*RefusedError))
 	if a.awaitsCode || errors.Is(err, errSessionExpired) {
 		return errCodeRefused
 	}

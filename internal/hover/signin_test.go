@@ -97,7 +97,7 @@ func pauseSignIns(t *testing.T, h *sandboxtest.Hover) {
 		require.Error(t, read(t, connect(t, h)))
 	}
 	h.Vars["HOVER_PASSWORD"] = sandbox.Password
-	require.True(t, hover.Is[*hover.SignInPausedError](read(t, connect(t, h))))
+	require.ErrorAs(t, read(t, connect(t, h)), new(*hover.SignInPausedError))
 }
 
 func TestPauseHoldsOnlyTimesAndBlocksOnlyThatPassword(t *testing.T) {

@@ -73,7 +73,7 @@ func TestHTTP2NeverRepeatsAWrite(t *testing.T) {
 				}
 			}), 0)
 			_, err := client.CreateRecord(t.Context(), domain, www)
-			require.True(t, hover.Is[*hover.UnknownOutcomeError](err), err)
+			require.ErrorAs(t, err, new(*hover.UnknownOutcomeError))
 			require.EqualValues(t, 1, requests.Load())
 			require.NoError(t, read(t, client))
 		})
@@ -95,7 +95,7 @@ func TestHTTP1NeverRepeatsAWriteOnAReusedConnection(t *testing.T) {
 		func() error { return client.DeleteRecords(t.Context(), domain, []string{"dns1"}) },
 	} {
 		require.NoError(t, read(t, client))
-		require.True(t, hover.Is[*hover.UnknownOutcomeError](write()))
+		require.ErrorAs(t, write(), new(*hover.UnknownOutcomeError))
 		require.EqualValues(t, i+1, writes.Load())
 	}
 }

@@ -2,6 +2,7 @@ package hover_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -56,7 +57,7 @@ func TestBlockedTokenPageDoesNotStopARenewal(t *testing.T) {
 func createWithRetries(ctx context.Context, client *hover.Client) error {
 	for retry := client.NewBackoff(); ; {
 		_, err := client.CreateRecord(ctx, domain, www)
-		if !hover.Is[*hover.UnknownOutcomeError](err) || retry.Wait(ctx, err) != nil {
+		if !errors.As(err, new(*hover.UnknownOutcomeError)) || retry.Wait(ctx, err) != nil {
 			return err
 		}
 	}

@@ -44,7 +44,7 @@ type parsedBy[T any] struct {
 	parse func(string) (T, error)
 }
 
-func mustParse[T any](what string, parse func(string) (T, error)) []validator.String {
+func parseValidator[T any](what string, parse func(string) (T, error)) []validator.String {
 	return []validator.String{parsedBy[T]{what, parse}}
 }
 

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -52,7 +53,7 @@ func (k *domainKey) follow(prior *domainKey, resp *resource.ModifyPlanResponse) 
 
 func domainAttribute() schema.Attribute {
 	return schema.StringAttribute{
-		Required: true, Validators: mustParse("domain", record.ParseDomain),
+		Required: true, Validators: parseValidator("domain", record.ParseDomain),
 		MarkdownDescription: domainDescription + " Another domain replaces the resource.",
 	}
 }
@@ -105,7 +106,7 @@ func change[M any](ctx context.Context, req resource.ModifyPlanRequest, diags *d
 // unreadable handles the error of a Read. Only a domain that a good listing
 // lacks takes a resource out of the state.
 func (c *connection) unreadable(ctx context.Context, domain string, err error, resp *resource.ReadResponse) bool {
-	if !hover.Is[*account.GoneError](err) {
+	if !errors.As(err, new(*account.GoneError)) {
 		return reported(&resp.Diagnostics, readFailure, err)
 	}
 	if c.Ledger.FirstMention(domain, "gone") {

@@ -88,7 +88,7 @@ func wordWrite(err error) (message, bool) {
 func mayEcho(reason, value string) bool { return strings.Contains(reason, value[:min(len(value), 12)]) }
 
 func cause(err error) string {
-	if hover.Is[*account.UncheckedError](err) {
+	if errors.As(err, new(*account.UncheckedError)) {
 		return sentence(err) + " The next plan will show."
 	}
 	return sentence(err)
@@ -164,7 +164,7 @@ func wordRegistrar(err error) (message, bool) {
 	case e.Err == nil:
 		return message{"Hover did not change " + e.What, values +
 			"Hover raised no objection, yet reading back shows no effect. Make the change in the control panel, which may say why; the next plan picks it up."}, true
-	case hover.Is[*account.UncheckedError](e.Err):
+	case errors.As(e.Err, new(*account.UncheckedError)):
 		return message{"Could not check the change to " + e.What, cause(e.Err)}, true
 	case e.Actual == "":
 		values = ""

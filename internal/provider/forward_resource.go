@@ -44,7 +44,7 @@ func (r *forwardResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),
-			"url":    schema.StringAttribute{Required: true, Validators: mustParse("URL", account.ParseForwardURL), MarkdownDescription: "The http or https URL that visitors are sent to."},
+			"url":    schema.StringAttribute{Required: true, Validators: parseValidator("URL", account.ParseForwardURL), MarkdownDescription: "The http or https URL that visitors are sent to."},
 			"stealth": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 				MarkdownDescription: "Whether the browser goes on showing the domain rather than the URL. Defaults to `false`.",

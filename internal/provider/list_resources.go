@@ -20,7 +20,7 @@ var (
 
 func domainFilter() schema.Attribute {
 	return schema.StringAttribute{
-		Optional: true, Validators: mustParse("domain", record.ParseDomain),
+		Optional: true, Validators: parseValidator("domain", record.ParseDomain),
 		MarkdownDescription: "Only this domain. Without it, the whole account.",
 	}
 }
@@ -31,7 +31,7 @@ func recordFilterSchema(description string) schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"domain": domainFilter(),
 			"name":   schema.StringAttribute{Optional: true, MarkdownDescription: nameFilterDescription},
-			"type":   schema.StringAttribute{Optional: true, Validators: mustParse("type", record.ParseType), MarkdownDescription: typeFilterDescription},
+			"type":   schema.StringAttribute{Optional: true, Validators: parseValidator("type", record.ParseType), MarkdownDescription: typeFilterDescription},
 		},
 	}
 }
@@ -76,7 +76,7 @@ func (r *recordSetResource) ListResourceConfigSchema(_ context.Context, _ list.L
 
 func (r *recordSetResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	r.provider.listRecords(ctx, req, stream, func(domain string, entries []record.Entry) (results []list.ListResult) {
-		for _, set := range bySet(record.Records(entries)) {
+		for _, set := range record.BySet(record.Records(entries)) {
 			model := newRecordSetModel(domain, set[0].SetKey())
 			model.setFromLive(set)
 			results = append(results, listResult(ctx, req, record.Printable(set[0].FQDN(domain))+" "+set[0].Type, model, model.identity()))

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -181,7 +182,7 @@ func (r *nameserversResource) Delete(ctx context.Context, req resource.DeleteReq
 	err := c.RestoreNameservers(ctx, state.domain(), normalHosts(state.Nameservers), normalHosts(state.Previous))
 	c.reportedWrite(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), err)
 	// The state takes the edit, or Terraform 1.11, which plans this destroy before it refreshes, would meet it at every run.
-	if info, readErr := c.Domain(ctx, state.domain()); readErr == nil && hover.Is[*account.RegistrarEditedError](err) {
+	if info, readErr := c.Domain(ctx, state.domain()); readErr == nil && errors.As(err, new(*account.RegistrarEditedError)) {
 		state.Nameservers = stringSet(info.Nameservers)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}

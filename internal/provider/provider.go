@@ -119,13 +119,13 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 				MarkdownDescription: "Defaults to 10. Twice as many may go in one burst, and 0 is no limit. Environment: `HOVER_REQUESTS_PER_SECOND`.",
 			},
 			"lint": schema.StringAttribute{
-				Optional: true, Validators: mustParse("lint setting", parseLintMode),
+				Optional: true, Validators: parseValidator("lint setting", parseLintMode),
 				MarkdownDescription: "What a plan does with mistakes that break mail or a name: `\"warn\"` (the default), `\"error\"`, with which findings of that level fail it, " +
 					"or `\"off\"`. Environment: `HOVER_LINT`.",
 			},
 			"lint_ignore": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType,
-				Validators:          []validator.Set{setvalidator.ValueStringsAre(mustParse("lint rule", parseRuleID)...)},
+				Validators:          []validator.Set{setvalidator.ValueStringsAre(parseValidator("lint rule", parseRuleID)...)},
 				MarkdownDescription: "The ids of lint rules to leave out, such as `spf-open`. Environment: `HOVER_LINT_IGNORE`, separated by commas.",
 			},
 			"dns_servers": schema.ListAttribute{

@@ -72,7 +72,7 @@ func (d *recordsDataSource) Schema(_ context.Context, _ datasource.SchemaRequest
 		Attributes: map[string]schema.Attribute{
 			"domain": domainArgument(),
 			"name":   schema.StringAttribute{Optional: true, MarkdownDescription: nameFilterDescription},
-			"type":   schema.StringAttribute{Optional: true, Validators: mustParse("type", record.ParseAnyType), MarkdownDescription: typeFilterDescription},
+			"type":   schema.StringAttribute{Optional: true, Validators: parseValidator("type", record.ParseAnyType), MarkdownDescription: typeFilterDescription},
 			"records": schema.ListNestedAttribute{
 				Computed: true, NestedObject: schema.NestedAttributeObject{Attributes: details},
 				MarkdownDescription: "The matches, sorted by name, type and content. Empty where there are none.",

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -39,7 +38,7 @@ func (p *hoverProvider) reviewScope(ctx context.Context, state *scope, wanted sc
 
 	preview, err := c.PreviewScope(live, change, wanted.unknowns)
 	// An edit is the apply's to report, on a fresh listing. A set's conflict may be deleted by a resource that is planned later.
-	mayPass := hover.Is[*reconcile.EditedError](err) || (wanted.kind == tfrun.RecordSet && hover.Is[*reconcile.ConflictError](err))
+	mayPass := errors.As(err, new(*reconcile.EditedError)) || (wanted.kind == tfrun.RecordSet && errors.As(err, new(*reconcile.ConflictError)))
 	if !mayPass && reported(diags, readFailure, wanted.worded(err)) {
 		return
 	}

@@ -98,13 +98,3 @@ func (p *hoverProvider) isOnlyRespelled(ctx context.Context, state, wanted scope
 	}
 	return len(record.Filter(wanted.Records, func(r record.Record) bool { return !held[r] })) == 0
 }
-
-// bySet groups records that are in display order.
-func bySet(records []record.Record) (sets [][]record.Record) {
-	for start, end := 0, 1; start < len(records); end++ {
-		if end == len(records) || records[end].SetKey() != records[start].SetKey() {
-			sets, start = append(sets, records[start:end]), end
-		}
-	}
-	return sets
-}

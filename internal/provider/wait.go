@@ -15,7 +15,7 @@ import (
 
 func waitAttribute() schema.Attribute {
 	return schema.StringAttribute{
-		Optional: true, Validators: mustParse("duration", parseWait),
+		Optional: true, Validators: parseValidator("duration", parseWait),
 		MarkdownDescription: "How long the apply may wait until every nameserver of the domain gives what was written, such as `\"5m\"`. " +
 			"Running out of time is a warning, and a new value waits again. It does not wait for a TTL, or for the last record of a name and type to go.",
 	}

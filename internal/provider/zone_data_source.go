@@ -20,7 +20,7 @@ type zoneData struct {
 }
 
 func domainArgument() schema.Attribute {
-	return schema.StringAttribute{Required: true, Validators: mustParse("domain", record.ParseDomain), MarkdownDescription: domainDescription}
+	return schema.StringAttribute{Required: true, Validators: parseValidator("domain", record.ParseDomain), MarkdownDescription: domainDescription}
 }
 
 func computedString(description string) schema.Attribute {

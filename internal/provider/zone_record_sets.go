@@ -88,7 +88,7 @@ func recordSetMap(domain string, records []record.Record, earlier ...types.Map) 
 		}
 	}
 	known, elements := spellingsOf(domain, spelled), map[string]attr.Value{}
-	for _, set := range bySet(records) {
+	for _, set := range record.BySet(records) {
 		key, found := spelledKeys[set[0].SetKey()]
 		if !found {
 			key = set[0].Spec(domain).Name + " " + set[0].Type

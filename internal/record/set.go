@@ -2,6 +2,19 @@ package record
 
 import "fmt"
 
+// BySet groups records by name and type, in the order of each set's first record.
+func BySet(records []Record) (sets [][]Record) {
+	position := map[SetKey]int{}
+	for _, r := range records {
+		i, found := position[r.SetKey()]
+		if !found {
+			i, position[r.SetKey()], sets = len(sets), len(sets), append(sets, nil)
+		}
+		sets[i] = append(sets[i], r)
+	}
+	return sets
+}
+
 // CheckTogether refuses records that are each valid but cannot share a zone.
 func CheckTogether(records []Record) []error {
 	var errs []error

@@ -2,10 +2,10 @@ package tfrun
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -37,7 +37,7 @@ func (d *domainRun) changeWhenThereIsRoom(ctx context.Context, w write) (account
 			}
 			return plan, err
 		})
-		if !w.waitsForRoom || left <= 0 || !hover.Is[*reconcile.ConflictError](err) {
+		if !w.waitsForRoom || left <= 0 || !errors.As(err, new(*reconcile.ConflictError)) {
 			return result, err
 		}
 		if err := d.sleepUntil(ctx, removal, left); err != nil {
@@ -84,7 +84,7 @@ func (d *domainRun) completeBlockedCreates(ctx context.Context) (late []LateCrea
 			}
 			return plan, err
 		})
-		if !hover.Is[*reconcile.ConflictError](err) {
+		if !errors.As(err, new(*reconcile.ConflictError)) {
 			late = append(late, LateCreate{Records: create.wanted, Err: err})
 		}
 	}

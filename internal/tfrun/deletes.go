@@ -2,11 +2,11 @@ package tfrun
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -55,7 +55,7 @@ func (r *Run) Delete(ctx context.Context, kind Kind, prior reconcile.Prior) ([]L
 }
 
 func ignoreGone(err error) error {
-	if hover.Is[*account.GoneError](err) {
+	if errors.As(err, new(*account.GoneError)) {
 		return nil
 	}
 	return err

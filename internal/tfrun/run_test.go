@@ -2,6 +2,7 @@ package tfrun_test
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"testing"
 	"time"
@@ -87,7 +88,7 @@ func TestLateDeleteCompletesABlockedCreate(t *testing.T) {
 	h.Set("www A 192.0.2.1")
 	a := open(t, h)
 	_, err := put(t, a, record.Entry{}, "www CNAME host.example.net")
-	require.True(t, hover.Is[*reconcile.ConflictError](err), err)
+	require.ErrorAs(t, err, new(*reconcile.ConflictError))
 	created, err := remove(t.Context(), a, entries(t, a)[0])
 	require.NoError(t, err)
 	require.Len(t, created, 1)
@@ -121,7 +122,7 @@ func TestLateFailureOfABlockedCreateIsReported(t *testing.T) {
 	late, err := remove(t.Context(), a, entries(t, a)[0])
 	require.NoError(t, err)
 	require.Len(t, late, 1)
-	require.True(t, hover.Is[*hover.RefusedError](late[0].Err), late[0].Err)
+	require.True(t, errors.As(late[0].Err, new(*hover.RefusedError)), late[0].Err)
 }
 
 // gatedClock announces each sleep, and ends it only when told to or with its context.
