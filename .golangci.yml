@@ -52,6 +52,14 @@ linters:
               desc: a pure package does no I/O
             - pkg: os
               desc: a pure package does no I/O
+        zonefile-knows-only-records:
+          files: ["**/internal/zonefile/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/terraformproviderhover/terraform-provider-hover/internal/record
+          deny:
+            - pkg: github.com/terraformproviderhover/terraform-provider-hover/internal/
+              desc: zonefile imports no package of ours but record
         sandbox-stands-alone:
           files: ["**/internal/sandbox/*.go", "!$test"]
           deny:

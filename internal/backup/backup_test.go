@@ -19,6 +19,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 const (
@@ -110,7 +111,7 @@ func TestWhatIsNotThisDomainsPoint(t *testing.T) {
 
 func TestAnExportGivesWhatItOnlyNotes(t *testing.T) {
 	held := recordtest.Records("www A 192.0.2.1", "old A not an address")
-	point, wasPoint, err := ReadAny(written(t, record.FormatZoneFile(domain, held)), domain)
+	point, wasPoint, err := ReadAny(written(t, zonefile.Format(domain, held)), domain)
 	require.NoError(t, err)
 	assert.False(t, wasPoint)
 	assert.Equal(t, held, point.Records)
@@ -126,7 +127,7 @@ func TestEveryRecordComesBack(t *testing.T) {
 		point, err := parsePoint(Point{Domain: domain, Records: held, Nameservers: []string{odd.Draw(t, "nameserver")}}.text(), domain)
 		require.NoError(t, err)
 		require.ElementsMatch(t, held, point.Records)
-		require.Equal(t, text.Content != "", Restorable(domain, text), "%q", text.Content)
+		require.Equal(t, text.Content != "", zonefile.Restorable(domain, text), "%q", text.Content)
 	})
 }
 

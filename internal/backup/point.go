@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 // Who saved a point. These words are stored.
@@ -46,11 +47,6 @@ type Point struct {
 // Setting is one of the registrar's switches.
 type Setting struct{ Name, Value string }
 
-// Restorable reports whether a point can bring a record back. It only notes any other.
-func Restorable(domain string, r record.Record) bool {
-	return record.Writable(r.Type) && r.Content != "" && record.FitsZoneFile(domain, r)
-}
-
 // A point is a zone file below a head of "; key: value" comments. Later releases
 // must go on reading it. A reader passes over keys that it does not know, so the
 // format's number moves only for a change that an older reader would misread.
@@ -70,9 +66,6 @@ const (
 func (p Point) text() string {
 	var head strings.Builder
 	note := func(key, value string) { fmt.Fprintf(&head, "; %s: %s\n", key, value) }
-	noteRecord := func(key string, r record.Record) {
-		note(key, fmt.Sprintf("%+q %d %+q %+q", r.Name, r.TTL, r.Type, r.Content))
-	}
 	note(formatKey, format)
 	note(domainKey, p.Domain)
 	note(timeKey, p.Time.UTC().Format(time.RFC3339))
@@ -85,16 +78,16 @@ func (p Point) text() string {
 	}
 	var restorable []record.Record
 	for _, r := range slices.SortedFunc(slices.Values(p.Records), record.Compare) {
-		if Restorable(p.Domain, r) {
+		if zonefile.Restorable(p.Domain, r) {
 			restorable = append(restorable, r)
 		} else {
-			noteRecord(notedKey, r)
+			note(notedKey, zonefile.FormatNote(r))
 		}
 	}
 	for _, r := range p.Added {
-		noteRecord(addedKey, r)
+		note(addedKey, zonefile.FormatNote(r))
 	}
-	return head.String() + "\n" + record.FormatZoneFile(p.Domain, restorable)
+	return head.String() + "\n" + zonefile.Format(p.Domain, restorable)
 }
 
 // escape keeps a value on its line, and harmless to a terminal. It is not undone on reading.
@@ -103,12 +96,35 @@ func escape(value string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
+// Read opens a domain's point.
+func Read(path, domain string) (Point, error) {
+	text, err := zonefile.ReadText(path)
+	if err != nil {
+		return Point{}, err
+	}
+	return parsePoint(text, domain)
+}
+
+// ReadAny opens a point or any other zone file. Another file gives a Point with only its domain and records.
+func ReadAny(path, domain string) (point Point, wasPoint bool, err error) {
+	text, err := zonefile.ReadText(path)
+	if err != nil {
+		return Point{}, false, err
+	}
+	if isPoint(text) {
+		point, err = parsePoint(text, domain)
+		return point, true, err
+	}
+	records, err := zonefile.ParseWithNotes(text, domain)
+	return Point{Domain: domain, Records: records}, false, err
+}
+
 func isPoint(text string) bool { return strings.Contains(text, "; "+formatKey+":") }
 
 func parsePoint(text, domain string) (Point, error) {
 	var point Point
 	number := 0
-	for line := range lines(text) {
+	for line := range zonefile.Lines(text) {
 		number++
 		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "; ")
 		if key, value, hasValue := strings.Cut(comment, ": "); isComment && hasValue {
@@ -120,7 +136,7 @@ func parsePoint(text, domain string) (Point, error) {
 	if !isPoint(text) || point.Domain == "" {
 		return Point{}, fmt.Errorf("the file lacks the comments that start a restore point of %s", domain)
 	}
-	records, err := record.ParseZoneFile(text, domain)
+	records, err := zonefile.Parse(text, domain)
 	if err != nil {
 		return Point{}, err
 	}
@@ -150,19 +166,14 @@ func (p *Point) readNote(key, value, domain string) (err error) {
 		name, setting, _ := strings.Cut(value, " = ")
 		p.Settings = append(p.Settings, Setting{Name: name, Value: setting})
 	case notedKey:
-		noted, err = parseNoted(value)
+		noted, err = zonefile.ParseNote(value)
 		p.Records = append(p.Records, noted)
 	case addedKey:
-		noted, err = parseNoted(value)
+		noted, err = zonefile.ParseNote(value)
 		p.Added = append(p.Added, noted)
 	}
 	if err != nil {
 		return fmt.Errorf("the %q comment is damaged (%w); correct or remove it", key, err)
 	}
 	return nil
-}
-
-func parseNoted(note string) (r record.Record, err error) {
-	_, err = fmt.Sscanf(note, "%q %d %q %q", &r.Name, &r.TTL, &r.Type, &r.Content)
-	return r, err
 }

@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 	"github.com/stretchr/testify/require"
 )
 
@@ -163,7 +163,7 @@ func TestExportOfZoneFiles(t *testing.T) {
 	h.Set("WWW 300 CNAME Example.com.", "@ TXT a;b")
 	got := run(t, h, "", "export", "Example.COM", "--format", "zone")
 	got.ends(t, 0, "example.com: 2 records")
-	parsed, err := record.ParseZoneFile(got.stdout, sandboxtest.Domain)
+	parsed, err := zonefile.Parse(got.stdout, sandboxtest.Domain)
 	require.NoError(t, err)
 	require.Equal(t, recordtest.Records("@ TXT a;b", "www 300 CNAME example.com"), parsed)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 type exportFormat struct {
@@ -26,7 +27,7 @@ const terraformExtension = ".tf"
 var exportFormats = map[string]exportFormat{
 	"hcl":  {terraformExtension, export.HCL},
 	"sets": {terraformExtension, export.Sets},
-	"zone": {".zone", func(h account.Live) string { return record.FormatZoneFile(h.Name, record.Distinct(h.Entries)) }},
+	"zone": {".zone", func(h account.Live) string { return zonefile.Format(h.Name, record.Distinct(h.Entries)) }},
 }
 
 // An exportJob is what the command line asks for. Without a dir it prints.

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 	"github.com/stretchr/testify/require"
 )
 
@@ -47,7 +47,7 @@ func TestExportToAFolder(t *testing.T) {
 	}, files)
 
 	for _, text := range []string{files["example.com.zone"], run(t, h, "", "export", "--format", "zone").stdout} {
-		parsed, err := record.ParseZoneFile(text, sandboxtest.Domain)
+		parsed, err := zonefile.Parse(text, sandboxtest.Domain)
 		require.NoError(t, err)
 		require.Equal(t, recordtest.Records("@ TXT grüße"), parsed)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 // restoreFile is a restore point or another zone file, read for one domain.
@@ -27,7 +28,7 @@ func readRestoreFile(path, domain string) (restoreFile, error) {
 	}
 	file := restoreFile{Point: point, path: path, isPoint: isPoint}
 	for _, r := range record.Distinct(record.Entries(point.Records)) {
-		if backup.Restorable(domain, r) {
+		if zonefile.Restorable(domain, r) {
 			file.wanted = append(file.wanted, r)
 		} else {
 			file.noted = append(file.noted, r)
@@ -62,7 +63,7 @@ func (f restoreFile) plan(live []record.Entry, prune bool) restorePlan {
 	// Hover may have listed a record without its name or content when the point was saved.
 	partial := record.Filter(f.noted, func(r record.Record) bool { return r.Name == "" || r.Content == "" })
 	mayGo := func(r record.Record) bool {
-		return !blockedNames[r.Name] && backup.Restorable(f.Domain, r) && !slices.ContainsFunc(partial, func(part record.Record) bool {
+		return !blockedNames[r.Name] && zonefile.Restorable(f.Domain, r) && !slices.ContainsFunc(partial, func(part record.Record) bool {
 			return record.Entry{Record: part, Missing: record.Missing{Name: part.Name == "", Content: part.Content == ""}}.MayBe(r)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/miekg/dns"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 // Answer is what one server says about one set of records.
@@ -46,7 +47,7 @@ func (c Client) Ask(ctx context.Context, server, domain string, set record.SetKe
 	}
 	answer := Answer{Authoritative: reply.Authoritative, Referral: referral(reply)}
 	for _, rr := range reply.Answer {
-		if r, err := record.FromRR(domain, rr); err == nil && r.SetKey() == set {
+		if r, err := zonefile.FromRR(domain, rr); err == nil && r.SetKey() == set {
 			answer.Records = append(answer.Records, r)
 		} else if alias, isAlias := rr.(*dns.CNAME); isAlias && strings.EqualFold(alias.Hdr.Name, name) {
 			answer.Alias = hostName(alias.Target)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 var _ function.Function = parseZoneFileFunction{}
@@ -40,7 +41,7 @@ func (parseZoneFileFunction) Run(ctx context.Context, req function.RunRequest, r
 		resp.Error = function.NewArgumentFuncError(1, err.Error())
 		return
 	}
-	records, err := record.ParseZoneFile(text, domain)
+	records, err := zonefile.Parse(text, domain)
 	if err != nil {
 		resp.Error = function.NewArgumentFuncError(0, err.Error())
 		return

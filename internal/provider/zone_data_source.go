@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
 
 var _ datasource.DataSource = (*zoneDataSource)(nil)
@@ -69,6 +70,6 @@ func (d *zoneDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	distinct, copied := record.Collapse(entries)
 	warnOfCopies(domain, copied, &resp.Diagnostics)
 	records := record.Records(distinct)
-	data.Records, data.ZoneFile = recordList(domain, records), types.StringValue(record.FormatZoneFile(domain, records))
+	data.Records, data.ZoneFile = recordList(domain, records), types.StringValue(zonefile.Format(domain, records))
 	resp.Diagnostics.Append(resp.State.Set(ctx, data)...)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,9 +29,9 @@ func ParseContent(recordType, text string) (string, error) {
 	case TXT:
 		return parseTXT(text)
 	case A, AAAA:
-		return parseAddress(recordType, strings.TrimFunc(text, isBlank))
+		return parseAddress(recordType, strings.TrimFunc(text, IsBlank))
 	case CNAME, MX, SRV:
-		return parseTarget(recordType, strings.FieldsFunc(text, isBlank))
+		return parseTarget(recordType, strings.FieldsFunc(text, IsBlank))
 	default:
 		return strings.TrimSpace(text), nil
 	}
@@ -42,13 +43,13 @@ func parseAddress(recordType, text string) (string, error) {
 	case err == nil && address.Is4() && recordType == AAAA:
 		return text, fmt.Errorf("%q is an IPv4 address; use type A", text)
 	case err == nil && address.Is6() && recordType == A:
-		return text, fmt.Errorf("%q is an IPv6 address; use type AAAA", shorten(text))
+		return text, fmt.Errorf("%q is an IPv6 address; use type AAAA", Shorten(text))
 	case err == nil && address.Zone() == "":
 		return address.String(), nil
 	case recordType == A:
-		return text, fmt.Errorf("%q is not an IPv4 address; write one such as \"192.0.2.1\", or use a CNAME for a host name", shorten(text))
+		return text, fmt.Errorf("%q is not an IPv4 address; write one such as \"192.0.2.1\", or use a CNAME for a host name", Shorten(text))
 	default:
-		return text, fmt.Errorf("%q is not an IPv6 address; write one such as \"2001:db8::1\"", shorten(text))
+		return text, fmt.Errorf("%q is not an IPv6 address; write one such as \"2001:db8::1\"", Shorten(text))
 	}
 }
 
@@ -63,7 +64,7 @@ func parseTarget(recordType string, fields []string) (string, error) {
 	for i, meaning := range layout.numbers {
 		number, err := strconv.ParseUint(fields[i], 10, 16)
 		if err != nil {
-			return asWritten, fmt.Errorf("the %s %q is not a number from 0 to 65535; write content such as %q", meaning, shorten(fields[i]), layout.example)
+			return asWritten, fmt.Errorf("the %s %q is not a number from 0 to 65535; write content such as %q", meaning, Shorten(fields[i]), layout.example)
 		}
 		fields[i] = strconv.FormatUint(number, 10)
 	}
@@ -71,7 +72,7 @@ func parseTarget(recordType string, fields []string) (string, error) {
 		return strings.Join(fields, " "), nil
 	}
 	host, err := ParseHost(fields[last])
-	if strings.ContainsFunc(host, isBlank) {
+	if strings.ContainsFunc(host, IsBlank) {
 		return asWritten, err
 	}
 	fields[last] = cmp.Or(host, fields[last])
@@ -100,4 +101,19 @@ func (r Record) Fields() Fields {
 		numbers[i] = &number
 	}
 	return Fields{Priority: numbers[0], Weight: numbers[1], Port: numbers[2], Target: &parts[len(parts)-1]}
+}
+
+// RData spells the content as DNS does: a TXT value in quoted strings, and a host with its final dot.
+func (r Record) RData() string {
+	if r.Type == TXT {
+		var chunks []string
+		for chunk := range slices.Chunk([]byte(txtValue(r.Content)), TXTChunkBytes) {
+			chunks = append(chunks, quote(string(chunk)))
+		}
+		return cmp.Or(strings.Join(chunks, " "), quote(""))
+	}
+	if target := r.Fields().Target; target != nil && *target != nullTarget {
+		return r.Content + "."
+	}
+	return r.Content
 }

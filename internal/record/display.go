@@ -79,12 +79,13 @@ func Count(n int) string {
 // Printable keeps control characters from acting on the user's terminal.
 func Printable(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(shorten(text))
+		return strconv.Quote(Shorten(text))
 	}
-	return shorten(text)
+	return Shorten(text)
 }
 
-func shorten(text string) string {
+// Shorten cuts a value that is too long for a message.
+func Shorten(text string) string {
 	if len(text) <= longestShownValue {
 		return text
 	}

@@ -47,25 +47,25 @@ func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
 func ParseAnyType(text string) (string, error) {
 	recordType, _ := ParseType(text)
 	if _, known := dns.StringToType[recordType]; !known && recordType != "ALIAS" {
-		return recordType, fmt.Errorf("type %q is not a DNS record type; give one, such as \"TXT\"", shorten(text))
+		return recordType, fmt.Errorf("type %q is not a DNS record type; give one, such as \"TXT\"", Shorten(text))
 	}
 	return recordType, nil
 }
 
 func parseGlob(domain, text string) (string, error) {
-	labels := strings.Split(strings.ToLower(strings.TrimFunc(text, isBlank)), ".")
+	labels := strings.Split(strings.ToLower(strings.TrimFunc(text, IsBlank)), ".")
 	for i, label := range labels {
 		if !strings.ContainsAny(label, `*?[\`) {
 			labels[i] = fold(label)
 		}
 	}
 	full, absolute := strings.CutSuffix(strings.Join(labels, "."), ".")
-	glob, inDomain := cutDomain(full, domain)
+	glob, inDomain := CutDomain(full, domain)
 	if absolute && !inDomain && domain != "" {
-		return "", fmt.Errorf("name_glob %q ends in a dot and lies %w %s; drop the dot", shorten(text), ErrOutsideDomain, domain)
+		return "", fmt.Errorf("name_glob %q ends in a dot and lies %w %s; drop the dot", Shorten(text), ErrOutsideDomain, domain)
 	}
 	if _, err := path.Match(glob, ""); err != nil || glob == "" {
-		return "", fmt.Errorf("name_glob %q is not a pattern; write one such as \"_acme-challenge*\", with *, ? and [a-z]", shorten(text))
+		return "", fmt.Errorf("name_glob %q is not a pattern; write one such as \"_acme-challenge*\", with *, ? and [a-z]", Shorten(text))
 	}
 	return glob, nil
 }

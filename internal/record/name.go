@@ -28,22 +28,22 @@ var idnaProfile = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), id
 func ParseDomain(text string) (string, error) {
 	domain, err := ParseHost(text)
 	if err != nil {
-		return domain, fmt.Errorf("%q is not a domain: give the name as Hover lists it, such as \"example.com\"", shorten(text))
+		return domain, fmt.Errorf("%q is not a domain: give the name as Hover lists it, such as \"example.com\"", Shorten(text))
 	}
 	return domain, nil
 }
 
 // ParseHost normalises the full name of a host.
 func ParseHost(text string) (string, error) {
-	host, lenient := strings.TrimSuffix(fold(text), "."), bareHost(text)
+	host, lenient := strings.TrimSuffix(fold(text), "."), BareHost(text)
 	if strings.Contains(host, "/") {
-		return lenient, fmt.Errorf("%q is not a host name; leave out the scheme and the path", shorten(text))
+		return lenient, fmt.Errorf("%q is not a host name; leave out the scheme and the path", Shorten(text))
 	}
 	if host == Apex {
 		return lenient, errors.New(`"@" is not a host name; write the domain's full name`)
 	}
 	if err := checkLabels(host, "-_"); err != nil {
-		return lenient, fmt.Errorf("%q is not a host name: %w", shorten(text), err)
+		return lenient, fmt.Errorf("%q is not a host name: %w", Shorten(text), err)
 	}
 	lastDot := strings.LastIndex(host, ".")
 	if lastDot < 0 {
@@ -62,22 +62,22 @@ func ParseName(domain, text string) (string, error) {
 	if !absolute && (name == "" || name == Apex) {
 		return Apex, nil
 	}
-	relative, inDomain := cutDomain(name, domain)
+	relative, inDomain := CutDomain(name, domain)
 	switch {
 	case name == domain && domain != "":
 		return Apex, nil
 	case absolute && !inDomain && domain != "":
 		return name, fmt.Errorf("name %q ends in a dot, so it is a full name, and it lies %w %s; drop the dot or correct the name",
-			shorten(text), ErrOutsideDomain, domain)
+			Shorten(text), ErrOutsideDomain, domain)
 	}
 	if relative == "*" {
 		return relative, nil
 	}
 	if err := checkLabels(strings.TrimPrefix(relative, "*."), "-_+"); err != nil {
-		return relative, fmt.Errorf("name %q is not valid: %w", shorten(text), err)
+		return relative, fmt.Errorf("name %q is not valid: %w", Shorten(text), err)
 	}
 	if len(relative)+1+len(domain) > maxNameBytes {
-		return relative, fmt.Errorf("name %q is over %d characters with the domain; shorten it", shorten(text), maxNameBytes)
+		return relative, fmt.Errorf("name %q is over %d characters with the domain; Shorten it", Shorten(text), maxNameBytes)
 	}
 	return relative, nil
 }
@@ -89,8 +89,8 @@ func IsPlainlyFullName(name string) bool {
 	return name != suffix && (strings.Contains(suffix, ".") || slices.Contains([]string{"com", "net", "org"}, suffix))
 }
 
-// cutDomain takes the domain off the end of a name that has no final dot.
-func cutDomain(name, domain string) (relative string, found bool) {
+// CutDomain takes the domain off the end of a name that has no final dot.
+func CutDomain(name, domain string) (relative string, found bool) {
 	if domain == "" {
 		return name, false
 	}
@@ -100,15 +100,15 @@ func cutDomain(name, domain string) (relative string, found bool) {
 	return strings.CutSuffix(name, "."+domain)
 }
 
-// bareHost is the comparable form of any name, valid or not.
-func bareHost(text string) string {
-	return strings.TrimRightFunc(fold(text), func(r rune) bool { return r == '.' || isBlank(r) })
+// BareHost is the comparable form of any name, valid or not.
+func BareHost(text string) string {
+	return strings.TrimRightFunc(fold(text), func(r rune) bool { return r == '.' || IsBlank(r) })
 }
 
 // fold gives lower case and punycode. It goes label by label, so that IDNA's
 // rules never judge a label that is plain ASCII already.
 func fold(text string) string {
-	text = strings.TrimFunc(text, isBlank)
+	text = strings.TrimFunc(text, IsBlank)
 	if isASCII(text) {
 		return strings.ToLower(text)
 	}
@@ -120,19 +120,19 @@ func fold(text string) string {
 			labels[i] = ascii
 		}
 	}
-	return strings.TrimFunc(strings.Join(labels, "."), isBlank)
+	return strings.TrimFunc(strings.Join(labels, "."), IsBlank)
 }
 
 func checkLabels(name, punctuation string) error {
 	if len(name) > maxNameBytes {
-		return fmt.Errorf("it is over %d characters; shorten it", maxNameBytes)
+		return fmt.Errorf("it is over %d characters; Shorten it", maxNameBytes)
 	}
 	for label := range strings.SplitSeq(name, ".") {
 		if label == "" {
 			return errors.New("it has an empty label; look for a stray dot or a missing value")
 		}
 		if len(label) > maxLabelBytes {
-			return fmt.Errorf("a label is over %d characters; shorten it", maxLabelBytes)
+			return fmt.Errorf("a label is over %d characters; Shorten it", maxLabelBytes)
 		}
 		for _, r := range label {
 			if r == '*' {
@@ -146,8 +146,8 @@ func checkLabels(name, punctuation string) error {
 	return nil
 }
 
-// isBlank includes the invisible characters that come along with pasted text.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
+// IsBlank includes the invisible characters that come along with pasted text.
+func IsBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
 
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 )
@@ -62,7 +63,7 @@ func TestZoneFileRoundTrip(t *testing.T) {
 			}
 		}
 		slices.SortFunc(records, record.Compare)
-		parsed, err := record.ParseZoneFile(record.FormatZoneFile(domain, records), domain)
+		parsed, err := zonefile.Parse(zonefile.Format(domain, records), domain)
 		require.NoError(t, err)
 		require.Equal(t, records, parsed)
 	})

@@ -1,5 +1,4 @@
-// Package record says what a DNS record means: it parses, validates and
-// compares records, and reads and writes zone files. It does no I/O.
+// Package record says what a DNS record means: it parses, validates and compares records. It does no I/O.
 package record
 
 import (
@@ -47,11 +46,11 @@ type Spec struct {
 // String quotes the record for an error as it was written. Of content that may be
 // a TXT value, and so a secret, it gives only the length.
 func (s Spec) String() string {
-	content := fmt.Sprintf("%q", shorten(s.Content))
+	content := fmt.Sprintf("%q", Shorten(s.Content))
 	if recordType, err := ParseType(s.Type); err != nil || recordType == TXT {
 		content = lengthOf(s.Content)
 	}
-	return fmt.Sprintf("{ name = %q, type = %q, content = %s }", shorten(s.Name), shorten(s.Type), content)
+	return fmt.Sprintf("{ name = %q, type = %q, content = %s }", Shorten(s.Name), Shorten(s.Type), content)
 }
 
 // Record is a record in normal spelling, so == compares meaning.
@@ -83,7 +82,7 @@ func FromHover(stored Spec) Record {
 	stored.Name, stored.Content = norm.NFC.String(stored.Name), norm.NFC.String(stored.Content)
 	recordType, _ := ParseType(stored.Type)
 	content, _ := ParseContent(recordType, stored.Content)
-	return Record{Name: cmp.Or(bareHost(stored.Name), Apex), Type: recordType, Content: content, TTL: stored.TTL}
+	return Record{Name: cmp.Or(BareHost(stored.Name), Apex), Type: recordType, Content: content, TTL: stored.TTL}
 }
 
 // ParseType normalises a type, and refuses one that Hover lacks.
@@ -99,7 +98,7 @@ func ParseType(text string) (string, error) {
 	case "ALIAS", "ANAME":
 		fix = "use A and AAAA records with the target's addresses"
 	}
-	return recordType, fmt.Errorf("type %q is not one that Hover has (%s); %s", shorten(text), strings.Join(writableTypes, ", "), fix)
+	return recordType, fmt.Errorf("type %q is not one that Hover has (%s); %s", Shorten(text), strings.Join(writableTypes, ", "), fix)
 }
 
 // CheckTTL refuses a TTL that DNS cannot carry.
@@ -124,7 +123,7 @@ func (r Record) SetKey() SetKey { return SetKey{r.Name, r.Type} }
 // Spec spells the record so that Parse gives it back.
 func (r Record) Spec(domain string) Spec {
 	name := r.Name
-	if _, repeatsDomain := cutDomain(name, domain); repeatsDomain {
+	if _, repeatsDomain := CutDomain(name, domain); repeatsDomain {
 		name = r.FQDN(domain) + "."
 	}
 	return Spec{Name: name, Type: r.Type, Content: r.Content, TTL: r.TTL}

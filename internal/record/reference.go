@@ -14,19 +14,19 @@ type Reference struct {
 
 // ParseReference reads an import id. Content comes last, so it may hold slashes.
 func ParseReference(text string) (Reference, error) {
-	parts := strings.SplitN(strings.TrimLeftFunc(text, isBlank), "/", 4)
+	parts := strings.SplitN(strings.TrimLeftFunc(text, IsBlank), "/", 4)
 	forms := errors.New(`write "example.com/dns1234567", "example.com/www/A" or "example.com/www/A/192.0.2.1"`)
 	if len(parts) < 2 {
-		return Reference{}, fmt.Errorf("%q names no record; %w", shorten(text), forms)
+		return Reference{}, fmt.Errorf("%q names no record; %w", Shorten(text), forms)
 	}
 	domain, err := ParseDomain(parts[0])
 	if err != nil {
 		return Reference{}, err
 	}
 	if len(parts) == 2 {
-		id := strings.ToLower(strings.TrimFunc(parts[1], isBlank))
+		id := strings.ToLower(strings.TrimFunc(parts[1], IsBlank))
 		if number, found := strings.CutPrefix(id, "dns"); !found || !isDigits(number) {
-			return Reference{}, fmt.Errorf("%q is not one of Hover's record ids; %w", shorten(parts[1]), forms)
+			return Reference{}, fmt.Errorf("%q is not one of Hover's record ids; %w", Shorten(parts[1]), forms)
 		}
 		return Reference{Domain: domain, ID: id}, nil
 	}

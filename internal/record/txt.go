@@ -43,7 +43,7 @@ func parseTXT(text string) (string, error) {
 	case strings.TrimSpace(value) == "":
 		return content, errors.New("the TXT value is empty, which Hover refuses; give it text or remove the record")
 	case len(value) > MaxTXTBytes:
-		return content, fmt.Errorf("the TXT value has %d bytes, over the limit of %d; shorten it", len(value), MaxTXTBytes)
+		return content, fmt.Errorf("the TXT value has %d bytes, over the limit of %d; Shorten it", len(value), MaxTXTBytes)
 	case !utf8.ValidString(value):
 		return content, errors.New("the TXT value is not UTF-8 text, so it cannot be sent to Hover; correct its \\DDD escapes")
 	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }):
@@ -59,7 +59,7 @@ func txtValue(content string) string {
 	if strings.Contains(content, `"`) && chunkedPattern.MatchString(content) {
 		var joined strings.Builder
 		for _, chunk := range chunkPattern.FindAllString(content, -1) {
-			joined.WriteString(unescape(chunk[1 : len(chunk)-1]))
+			joined.WriteString(Unescape(chunk[1 : len(chunk)-1]))
 		}
 		content = joined.String()
 	}
@@ -94,8 +94,8 @@ func quote(value string) string {
 	return out.String()
 }
 
-// unescape resolves the \X and \DDD escapes of RFC 1035.
-func unescape(text string) string {
+// Unescape resolves the \X and \DDD escapes of RFC 1035.
+func Unescape(text string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' && i+1 < len(text) {

@@ -1,4 +1,5 @@
-package record
+// Package zonefile reads and writes BIND zone files, and reads the exports of other DNS hosts. Only ReadText does I/O.
+package zonefile
 
 import (
 	"cmp"
@@ -10,25 +11,27 @@ import (
 	"sync"
 
 	"github.com/miekg/dns"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// MaxZoneFileBytes bounds the text of a zone file.
-const MaxZoneFileBytes = 16 << 20
+// maxBytes bounds the text of a zone file.
+const maxBytes = 16 << 20
 
 var parserErrorPattern = regexp.MustCompile(`(?s)^dns: (.*) at line: \d+:\d+$`)
 
-// ParseZoneFile reads a BIND zone file for a domain in normal spelling. It drops
+// Parse reads a BIND zone file for a domain in normal spelling. It drops
 // SOA and apex NS, which are Hover's to set, and returns all else in file order.
-// Of several domains that FormatZoneFile wrote into one text, it reads this domain's part.
-func ParseZoneFile(text, domain string) ([]Record, error) {
-	if len(text) > MaxZoneFileBytes {
-		return nil, fmt.Errorf("the zone file is over the limit of %d MiB; check that it is the right file", MaxZoneFileBytes>>20)
+// Of several domains that Format wrote into one text, it reads this domain's part.
+func Parse(text, domain string) ([]record.Record, error) {
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("the zone file is over the limit of %d MiB; check that it is the right file", maxBytes>>20)
 	}
 	if before, _, found := strings.Cut(text, "\x00"); found {
 		return nil, fmt.Errorf("line %d: the text holds a NUL byte; save the file as UTF-8", strings.Count(lineEnds.Replace(before), "\n")+1)
 	}
-	z := &zoneReader{
-		domain: domain, origin: domain + ".", ttl: DefaultTTL, records: []Record{},
+	z := &reader{
+		domain: domain, origin: domain + ".", ttl: record.DefaultTTL, records: []record.Record{},
 		fromCloudflare: sync.OnceValue(func() bool { return isCloudflareExport(text) }),
 	}
 	for s, err := range statements(text) {
@@ -60,8 +63,8 @@ const (
 	fileDefault
 )
 
-// zoneReader carries from one statement to the next what a zone file lets them inherit.
-type zoneReader struct {
+// reader carries from one statement to the next what a zone file lets them inherit.
+type reader struct {
 	domain         string
 	fromCloudflare func() bool
 	parts          exportParts
@@ -76,7 +79,7 @@ type zoneReader struct {
 	// namesDomain is set once a record or an $ORIGIN shows that the file is about the domain.
 	namesDomain           bool
 	count, generatedBytes int
-	records               []Record
+	records               []record.Record
 }
 
 // A recordLine is a record's statement in its fields, before the parser reads it.
@@ -115,10 +118,10 @@ func splitRecord(s statement) recordLine {
 
 // statedTTL is the index of the TTL among the options, or -1.
 func (l *recordLine) statedTTL() int {
-	return slices.IndexFunc(l.options, func(option string) bool { return isDigits(option[:1]) })
+	return slices.IndexFunc(l.options, func(option string) bool { return option[0] >= '0' && option[0] <= '9' })
 }
 
-func (z *zoneReader) read(s statement) error {
+func (z *reader) read(s statement) error {
 	if belongs, err := z.parts.follow(s, z.domain); !belongs || len(s.words) == 0 {
 		return err
 	}
@@ -139,37 +142,37 @@ func (z *zoneReader) read(s statement) error {
 }
 
 // afterDirective has the parser read a directive, and gives what a record after it inherits.
-func (z *zoneReader) afterDirective(s statement) (dns.RR_Header, error) {
+func (z *reader) afterDirective(s statement) (dns.RR_Header, error) {
 	text := joinWords(s.words)
 	rr, err := z.parse(text + "\n@ TXT x")
 	if err != nil {
-		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s", err, z.domain, Printable(text))
+		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s", err, z.domain, record.Printable(text))
 	}
 	return *rr.Header(), nil
 }
 
-func (z *zoneReader) setOrigin(s statement) error {
+func (z *reader) setOrigin(s statement) error {
 	if len(s.words) == 2 {
 		name := &s.words[1].text
 		// No one means example.com.example.com.
-		if _, inDomain := cutDomain(bareHost(*name), z.domain); inDomain {
+		if _, inDomain := record.CutDomain(record.BareHost(*name), z.domain); inDomain {
 			*name = dns.Fqdn(*name)
 		}
-		if !z.namesDomain && !z.parts.seen() && z.origin == z.domain+"." && !dns.IsFqdn(*name) && IsPlainlyFullName(bareHost(*name)) {
+		if !z.namesDomain && !z.parts.seen() && z.origin == z.domain+"." && !dns.IsFqdn(*name) && record.IsPlainlyFullName(record.BareHost(*name)) {
 			return fmt.Errorf("the file opens with the $ORIGIN %s, which lies %w %s; check that it is the right file, or write a name of this domain in full",
-				Printable(*name), ErrOutsideDomain, z.domain)
+				record.Printable(*name), record.ErrOutsideDomain, z.domain)
 		}
-		z.originIsRelative = !dns.IsFqdn(*name) && (*name != Apex || z.originIsRelative)
+		z.originIsRelative = !dns.IsFqdn(*name) && (*name != record.Apex || z.originIsRelative)
 	}
 	inherited, err := z.afterDirective(s)
 	z.origin = inherited.Name
-	z.namesDomain = z.namesDomain || bareHost(unescapeName(z.origin)) == z.domain
+	z.namesDomain = z.namesDomain || record.BareHost(unescapeName(z.origin)) == z.domain
 	return err
 }
 
-func (z *zoneReader) add(l recordLine) error {
-	if z.count++; z.count > MaxPerZone {
-		return fmt.Errorf("the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it", MaxPerZone)
+func (z *reader) add(l recordLine) error {
+	if z.count++; z.count > record.MaxPerZone {
+		return fmt.Errorf("the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it", record.MaxPerZone)
 	}
 	for _, habit := range hostHabits {
 		if err := habit(z, &l); err != nil || l.dropped {
@@ -192,24 +195,24 @@ func (z *zoneReader) add(l recordLine) error {
 		r.Type, r.Content = l.kind, joinWords(l.data)
 	}
 	if r.Type == "SOA" && z.isForeignSOA(r, l) {
-		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file", Printable(r.Name), ErrOutsideDomain, z.domain)
+		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file", record.Printable(r.Name), record.ErrOutsideDomain, z.domain)
 	}
 	z.namesDomain = true
-	if r.Type != "SOA" && r.SetKey() != (SetKey{Apex, "NS"}) {
+	if r.Type != "SOA" && r.SetKey() != (record.SetKey{Name: record.Apex, Type: "NS"}) {
 		z.records = append(z.records, r)
 	}
 	return nil
 }
 
 // isForeignSOA reports whether an SOA lies in the domain only because another domain's name lacks its final dot.
-func (z *zoneReader) isForeignSOA(soa Record, l recordLine) bool {
-	spelledInFull := dns.IsFqdn(l.owner) || z.origin == "." || cmp.Or(l.owner, Apex) == Apex && !z.originIsRelative
+func (z *reader) isForeignSOA(soa record.Record, l recordLine) bool {
+	spelledInFull := dns.IsFqdn(l.owner) || z.origin == "." || cmp.Or(l.owner, record.Apex) == record.Apex && !z.originIsRelative
 	return !spelledInFull && strings.Contains(soa.Name, ".") && soa.Name != z.domain
 }
 
 // inheritFrom follows BIND: without $TTL, the SOA's last field holds if no TTL
 // was stated up to there, and otherwise the last one stated.
-func (z *zoneReader) inheritFrom(rr dns.RR, statesTTL bool) {
+func (z *reader) inheritFrom(rr dns.RR, statesTTL bool) {
 	z.owner = rr.Header().Name
 	switch soa, isSOA := rr.(*dns.SOA); {
 	case statesTTL && z.ttlSource != fileDefault:
@@ -219,13 +222,13 @@ func (z *zoneReader) inheritFrom(rr dns.RR, statesTTL bool) {
 	}
 }
 
-func (z *zoneReader) parseRecord(l recordLine) (dns.RR, error) {
+func (z *reader) parseRecord(l recordLine) (dns.RR, error) {
 	owner := cmp.Or(l.owner, z.owner)
 	switch {
 	case owner == "":
 		return nil, errors.New("the record has no name, and none comes before it; start the line with a name or @")
 	case l.kind != "" && len(l.data) == 0:
-		return nil, fmt.Errorf("the %s record has no data; complete or remove it", Printable(l.kind))
+		return nil, fmt.Errorf("the %s record has no data; complete or remove it", record.Printable(l.kind))
 	case owner[0] == '$':
 		owner = `\` + owner // A name, however it came about, is no directive.
 	}
@@ -238,13 +241,13 @@ func (z *zoneReader) parseRecord(l recordLine) (dns.RR, error) {
 		if l.isText() {
 			data = l.kind + " …" // The value may be a secret.
 		}
-		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s", err, Printable(strings.TrimSpace(head+" "+data)))
+		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s", err, record.Printable(strings.TrimSpace(head+" "+data)))
 	}
 	return rr, nil
 }
 
 // parse gives the first record of the text.
-func (z *zoneReader) parse(text string) (dns.RR, error) {
+func (z *reader) parse(text string) (dns.RR, error) {
 	// The parser takes a record that lacks part of its data for whole when it comes last.
 	parser := dns.NewZoneParser(strings.NewReader(text+"\n\n"), z.origin, "")
 	parser.SetDefaultTTL(z.ttl)
@@ -252,7 +255,7 @@ func (z *zoneReader) parse(text string) (dns.RR, error) {
 		return rr, nil
 	}
 	if err := parser.Err(); err != nil {
-		return nil, errors.New(Printable(parserErrorPattern.ReplaceAllString(err.Error(), "$1")))
+		return nil, errors.New(record.Printable(parserErrorPattern.ReplaceAllString(err.Error(), "$1")))
 	}
 	return nil, errors.New("the line is no record")
 }

@@ -1,4 +1,4 @@
-package record
+package zonefile
 
 import (
 	"errors"
@@ -6,13 +6,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 // hostHabits are the ways in which the exports of DNS hosts depart from BIND's format. In this
 // order, each mends, drops or refuses a record's line before the parser reads it. To teach the
 // reader another, add a step here and a case to TestHostHabits. No step may change a line that
-// FormatZoneFile writes.
-var hostHabits = []func(*zoneReader, *recordLine) error{
+// Format writes.
+var hostHabits = []func(*reader, *recordLine) error{
 	dropTransferSignature,
 	dropWindowsAge,
 	refuseGoDaddyPlaceholder,
@@ -40,55 +42,55 @@ var (
 )
 
 // dropTransferSignature drops the TSIG line that dig prints with a signed zone transfer.
-func dropTransferSignature(_ *zoneReader, l *recordLine) error {
+func dropTransferSignature(_ *reader, l *recordLine) error {
 	l.dropped = l.kind == "TSIG"
 	return nil
 }
 
 // dropWindowsAge ignores the time stamp that Windows DNS gives a dynamic record.
-func dropWindowsAge(_ *zoneReader, l *recordLine) error {
+func dropWindowsAge(_ *reader, l *recordLine) error {
 	l.options = slices.DeleteFunc(l.options, windowsAge.MatchString)
 	return nil
 }
 
 // refuseGoDaddyPlaceholder explains "Parked", "WebsiteBuilder Site" and their like, which a slip can resemble.
-func refuseGoDaddyPlaceholder(_ *zoneReader, l *recordLine) error {
-	if l.kind != A && l.kind != AAAA {
+func refuseGoDaddyPlaceholder(_ *reader, l *recordLine) error {
+	if l.kind != record.A && l.kind != record.AAAA {
 		return nil
 	}
 	if data := joinWords(l.data); wordsOnly.MatchString(data) {
 		return fmt.Errorf("%q is no address; put the site's address in its place, or remove the line "+
 			"(in an export from GoDaddy, such a placeholder stands for a page that GoDaddy serves itself): %s",
-			shorten(data), Printable(strings.TrimSpace(l.owner+" "+l.kind+" "+data)))
+			record.Shorten(data), record.Printable(strings.TrimSpace(l.owner+" "+l.kind+" "+data)))
 	}
 	return nil
 }
 
 // dropGoDaddyApexLabel reads _sip._tls.@ as _sip._tls.
-func dropGoDaddyApexLabel(z *zoneReader, l *recordLine) error {
-	if name, found := strings.CutSuffix(l.owner, "."+Apex); found && name != "" && !z.parts.seen() {
+func dropGoDaddyApexLabel(z *reader, l *recordLine) error {
+	if name, found := strings.CutSuffix(l.owner, "."+record.Apex); found && name != "" && !z.parts.seen() {
 		l.owner = name
 	}
 	return nil
 }
 
 // refuseRoute53Routing finds the policy that cli53 writes as a comment.
-func refuseRoute53Routing(_ *zoneReader, l *recordLine) error {
+func refuseRoute53Routing(_ *reader, l *recordLine) error {
 	if match := route53Routing.FindStringSubmatch(l.comment); match != nil {
 		return fmt.Errorf("the record has a Route 53 routing policy (%s), which Hover lacks: every value would answer, a standby beside the primary; "+
-			"keep the lines that should always answer, without their \"; AWS routing\" comment, and remove the others", shorten(match[1]))
+			"keep the lines that should always answer, without their \"; AWS routing\" comment, and remove the others", record.Shorten(match[1]))
 	}
 	return nil
 }
 
 // readRoute53Wildcard reads \052, which is * in Route 53's octal and 4 in BIND's decimal.
-func readRoute53Wildcard(_ *zoneReader, l *recordLine) error {
+func readRoute53Wildcard(_ *reader, l *recordLine) error {
 	l.owner = route53Wildcard.ReplaceAllString(l.owner, "*$1")
 	return nil
 }
 
 // readRoute53Alias hands on cli53's "AWS ALIAS" as a type that Hover lacks.
-func readRoute53Alias(_ *zoneReader, l *recordLine) error {
+func readRoute53Alias(_ *reader, l *recordLine) error {
 	if last := len(l.options) - 1; l.kind == aliasType && last >= 0 && strings.EqualFold(l.options[last], "AWS") {
 		l.options, l.opaque = l.options[:last], true
 	}
@@ -96,7 +98,7 @@ func readRoute53Alias(_ *zoneReader, l *recordLine) error {
 }
 
 // readCloudflareAutomaticTTL reads TTL 1 as what Cloudflare serves for "Auto".
-func readCloudflareAutomaticTTL(z *zoneReader, l *recordLine) error {
+func readCloudflareAutomaticTTL(z *reader, l *recordLine) error {
 	if i := l.statedTTL(); i >= 0 && l.options[i] == "1" && !z.parts.seen() && z.fromCloudflare() {
 		l.options[i] = cloudflareAutomaticTTL
 	}
@@ -112,7 +114,7 @@ func isCloudflareExport(text string) bool {
 		if err != nil || len(s.words) == 0 {
 			continue
 		}
-		if l := splitRecord(s); l.kind == "SOA" && len(l.data) > 0 && strings.HasSuffix(bareHost(l.data[0].text), ".ns.cloudflare.com") {
+		if l := splitRecord(s); l.kind == "SOA" && len(l.data) > 0 && strings.HasSuffix(record.BareHost(l.data[0].text), ".ns.cloudflare.com") {
 			return true
 		}
 	}
@@ -121,11 +123,11 @@ func isCloudflareExport(text string) bool {
 
 // isText reports whether the data is strings, and not RFC 3597's hexadecimal form of them.
 func (l *recordLine) isText() bool {
-	return (l.kind == TXT || l.kind == "SPF" || l.kind == "TYPE16") && len(l.data) > 0 && l.data[0].text != `\#`
+	return (l.kind == record.TXT || l.kind == "SPF" || l.kind == "TYPE16") && len(l.data) > 0 && l.data[0].text != `\#`
 }
 
 // refuseTextCutBySemicolon finds v=DMARC1; p=reject without quotes, most of which would be a comment.
-func refuseTextCutBySemicolon(_ *zoneReader, l *recordLine) error {
+func refuseTextCutBySemicolon(_ *reader, l *recordLine) error {
 	if l.isText() && slices.ContainsFunc(l.data, func(w word) bool { return !w.quoted() && cutsTextShort.MatchString(w.comment) }) {
 		return errors.New("the TXT value has no quotes, so its \";\" starts a comment and would cut it short; put the whole value in double quotes")
 	}
@@ -134,7 +136,7 @@ func refuseTextCutBySemicolon(_ *zoneReader, l *recordLine) error {
 
 // keepSpacesInUnquotedText reads v=spf1 mx -all, as DigitalOcean writes it, as one
 // string. To BIND the words are three, which receivers join with nothing between.
-func keepSpacesInUnquotedText(_ *zoneReader, l *recordLine) error {
+func keepSpacesInUnquotedText(_ *reader, l *recordLine) error {
 	if !l.isText() {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package record_test
+package zonefile_test
 
 import (
 	"os"
@@ -9,8 +9,13 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 	"github.com/stretchr/testify/require"
 )
+
+const domain = "example.com"
+
+func TestMain(m *testing.M) { recordtest.RunSeeded(m) }
 
 const sampleZone = `$TTL 1h
 @ IN SOA ns.example.net. admin.example.net. ( 1 2h 1h
@@ -46,13 +51,13 @@ func everydayVariants(text string) map[string]string {
 func requireVariantsAgree(t *testing.T, text, domain string, want []record.Record) {
 	t.Helper()
 	for name, variant := range everydayVariants(text) {
-		got, err := record.ParseZoneFile(variant, domain)
+		got, err := zonefile.Parse(variant, domain)
 		require.NoError(t, err, name)
 		require.Equal(t, want, got, name)
 	}
 }
 
-func TestParseZoneFile(t *testing.T) {
+func TestParse(t *testing.T) {
 	requireVariantsAgree(t, sampleZone, domain, recordtest.Records(
 		"@ 300 MX 10 mail.example.com",
 		"lab 3600 NS ns.example.net",
@@ -90,13 +95,13 @@ func TestZoneFileErrorsGiveTheLine(t *testing.T) {
 		"$GENERATE 1-60000 h$ TXT x":      "line 2: the file makes more than 10000 records",
 		"\nb.example.net. A 192.0.2.1\n;": "line 3: b.example.net. lies outside the domain example.com",
 	} {
-		_, err := record.ParseZoneFile("a A 192.0.2.1\n"+text, domain)
+		_, err := zonefile.Parse("a A 192.0.2.1\n"+text, domain)
 		require.ErrorContains(t, err, want, text)
 	}
-	_, err := record.ParseZoneFile("  IN A 192.0.2.1", domain)
+	_, err := zonefile.Parse("  IN A 192.0.2.1", domain)
 	require.ErrorContains(t, err, "line 1: the record has no name")
 	for _, blank := range []string{"", "\ufeff \r\n"} {
-		_, err = record.ParseZoneFile(blank, domain)
+		_, err = zonefile.Parse(blank, domain)
 		require.ErrorContains(t, err, "the zone file is empty")
 	}
 }
@@ -104,8 +109,8 @@ func TestZoneFileErrorsGiveTheLine(t *testing.T) {
 func TestStoredValuesStayTextInAZoneFile(t *testing.T) {
 	plain := recordtest.Records(`@ CAA 0 issue "ca.example"`, "a TXT x\" ; (\n$INCLUDE y")
 	odd := recordtest.Records("b A nonsense", "c CAA 0 issue x\nd A 192.0.2.1", "$ttl A 192.0.2.1", "e f A 192.0.2.1", "g ALIAS example.net")
-	text := record.FormatZoneFile(domain, append(odd, plain...))
-	parsed, err := record.ParseZoneFile(text, domain)
+	text := zonefile.Format(domain, append(odd, plain...))
+	parsed, err := zonefile.Parse(text, domain)
 	require.NoError(t, err)
 	require.Equal(t, plain, parsed)
 	require.Equal(t, len(odd), strings.Count(text, "; Hover also holds"))
@@ -124,7 +129,7 @@ func TestPublicZoneFiles(t *testing.T) {
 		origin := regexp.MustCompile(`(?sm)^` + regexp.QuoteMeta(name) + `$.*?origin: +(\S+)\.\s`).FindSubmatch(sources)[1]
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
-		parsed[name], err = record.ParseZoneFile(string(text), string(origin))
+		parsed[name], err = zonefile.Parse(string(text), string(origin))
 		require.NoError(t, err, name)
 		require.NotEmpty(t, parsed[name], name)
 		requireVariantsAgree(t, string(text), string(origin), parsed[name])

@@ -1,4 +1,4 @@
-package record
+package zonefile
 
 import (
 	"cmp"
@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// MaxGeneratedBytes bounds the text that all the $GENERATE lines of a zone file make.
-const MaxGeneratedBytes = 4 << 20
+// maxGeneratedBytes bounds the text that all the $GENERATE lines of a zone file make.
+const maxGeneratedBytes = 4 << 20
 
 var (
 	generateRange = regexp.MustCompile(`^(\d{1,10})-(\d{1,10})(?:/(\d{1,10}))?$`)
@@ -19,12 +21,12 @@ var (
 	generateMark     = regexp.MustCompile(`(?s)\\.|\$\$|\$\{[^}]*\}?|\$`)
 	generateModifier = regexp.MustCompile(`^\$\{([-+]?\d{1,10})(?:,(\d{1,3})(?:,([doxXnN]))?)?\}$`)
 
-	errGeneratesTooMuch = fmt.Errorf("$GENERATE makes more than %d MiB of text, the limit for one file; narrow its range or shorten its value", MaxGeneratedBytes>>20)
+	errGeneratesTooMuch = fmt.Errorf("$GENERATE makes more than %d MiB of text, the limit for one file; narrow its range or shorten its value", maxGeneratedBytes>>20)
 )
 
 // generate adds the records of "$GENERATE start-stop[/step] name [ttl] [class] type data".
 // The parser's own version differs from BIND's in escapes, TTLs, quoted data and nibbles.
-func (z *zoneReader) generate(s statement) error {
+func (z *reader) generate(s statement) error {
 	if len(s.words) < 5 {
 		return errors.New(`$GENERATE lacks a field; write it as in "$GENERATE 1-9 host$ A 192.0.2.$"`)
 	}
@@ -59,7 +61,7 @@ func parseRange(text string) (start, stop, step int64, err error) {
 		start, stop, step = matchedNumber(match[1]), matchedNumber(match[2]), matchedNumber(cmp.Or(match[3], "1"))
 	}
 	if step == 0 || stop < start {
-		return 0, 0, 0, fmt.Errorf("%q is no range for $GENERATE; write one such as 1-9, or 0-8/2", shorten(text))
+		return 0, 0, 0, fmt.Errorf("%q is no range for $GENERATE; write one such as 1-9, or 0-8/2", record.Shorten(text))
 	}
 	return start, stop, step, nil
 }
@@ -71,9 +73,9 @@ func matchedNumber(digits string) int64 {
 }
 
 // substitute puts the counter into a word, and charges what that adds to the file's limit.
-func (z *zoneReader) substitute(template string, counter int64) (text string, err error) {
+func (z *reader) substitute(template string, counter int64) (text string, err error) {
 	text = generateMark.ReplaceAllStringFunc(template, func(mark string) string {
-		if err != nil || z.generatedBytes > MaxGeneratedBytes {
+		if err != nil || z.generatedBytes > maxGeneratedBytes {
 			return ""
 		}
 		var made string
@@ -81,7 +83,7 @@ func (z *zoneReader) substitute(template string, counter int64) (text string, er
 		z.generatedBytes += max(0, len(made)-len(mark))
 		return made
 	})
-	if z.generatedBytes > MaxGeneratedBytes {
+	if z.generatedBytes > maxGeneratedBytes {
 		return "", errGeneratesTooMuch
 	}
 	return text, err
@@ -98,7 +100,7 @@ func expandMark(mark string, counter int64) (string, error) {
 	}
 	match := generateModifier.FindStringSubmatch(mark)
 	if match == nil {
-		return "", fmt.Errorf("%q is no modifier for $GENERATE; write ${offset,width,base}, such as ${0,3,d}", shorten(mark))
+		return "", fmt.Errorf("%q is no modifier for $GENERATE; write ${offset,width,base}, such as ${0,3,d}", record.Shorten(mark))
 	}
 	value, width, base := counter+matchedNumber(match[1]), int(matchedNumber(match[2])), cmp.Or(match[3], "d")
 	switch base {

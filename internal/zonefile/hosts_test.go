@@ -1,4 +1,4 @@
-package record_test
+package zonefile_test
 
 import (
 	"strings"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 	"github.com/stretchr/testify/require"
 )
 
@@ -104,23 +105,23 @@ func TestGeneratedTextIsBounded(t *testing.T) {
 		t.Skip("parses 8 MiB")
 	}
 	for _, value := range []string{strings.Repeat("${0,255}", 130), strings.Repeat("x", 1000)} {
-		_, err := record.ParseZoneFile("$GENERATE 1-9999 a$ TXT "+value, domain)
+		_, err := zonefile.Parse("$GENERATE 1-9999 a$ TXT "+value, domain)
 		require.ErrorContains(t, err, "line 1: $GENERATE makes more than 4 MiB")
 	}
 }
 
 func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range refusals {
-		_, err := record.ParseZoneFile("ok A 192.0.2.1\n"+text, domain)
+		_, err := zonefile.Parse("ok A 192.0.2.1\n"+text, domain)
 		require.ErrorContains(t, err, want)
 		require.ErrorContains(t, err, "line 2: ", want)
 	}
 	for _, another := range []string{"$ORIGIN example.de\n@" + soaData, "$ORIGIN example.org\n", "$TTL 60\n$ORIGIN Example.co.uk\n"} {
-		_, err := record.ParseZoneFile(another+"www A 192.0.2.1", domain)
+		_, err := zonefile.Parse(another+"www A 192.0.2.1", domain)
 		require.ErrorIs(t, err, record.ErrOutsideDomain, another)
 	}
 
-	_, err := record.ParseZoneFile(`a 1x TXT "secret"`, domain)
+	_, err := zonefile.Parse(`a 1x TXT "secret"`, domain)
 	require.ErrorContains(t, err, "not a TTL")
 	require.NotContains(t, err.Error(), "secret")
 }
@@ -129,7 +130,7 @@ func BenchmarkParseZoneFileOverTheLimit(b *testing.B) {
 	text := "$GENERATE 1-10000 a$ TXT " + strings.Repeat("${0,255}", 130)
 	b.ReportAllocs()
 	for b.Loop() {
-		_, err := record.ParseZoneFile(text, domain)
+		_, err := zonefile.Parse(text, domain)
 		require.Error(b, err)
 	}
 }

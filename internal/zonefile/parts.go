@@ -1,8 +1,10 @@
-package record
+package zonefile
 
 import (
 	"fmt"
 	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 // exportHeader and the $ORIGIN after it open each domain's part of an export. They are a
@@ -22,11 +24,11 @@ func (p *exportParts) seen() bool { return p.current != "" }
 // follow takes each statement in turn, and reports whether it is to be read for the domain.
 func (p *exportParts) follow(s statement, domain string) (belongs bool, err error) {
 	if len(s.words) == 0 {
-		p.afterHeader = p.afterHeader || strings.TrimRightFunc(s.comment, isBlank) == exportHeader
+		p.afterHeader = p.afterHeader || strings.TrimRightFunc(s.comment, record.IsBlank) == exportHeader
 		return false, nil
 	}
 	if s.keyword() == "$ORIGIN" && len(s.words) == 2 {
-		switch origin := bareHost(unescapeName(s.words[1].text)); {
+		switch origin := record.BareHost(unescapeName(s.words[1].text)); {
 		case origin == domain && (p.afterHeader || p.seen()):
 			p.current = domain
 		case p.afterHeader:
@@ -39,9 +41,9 @@ func (p *exportParts) follow(s statement, domain string) (belongs bool, err erro
 	}
 	// A record that someone added to the end of the file must not vanish.
 	if name := s.words[0].text; strings.HasSuffix(name, ".") {
-		_, ours := cutDomain(bareHost(name), domain)
-		if _, theirs := cutDomain(bareHost(name), p.current); ours && !theirs {
-			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"", Printable(name), Printable(p.current), domain)
+		_, ours := record.CutDomain(record.BareHost(name), domain)
+		if _, theirs := record.CutDomain(record.BareHost(name), p.current); ours && !theirs {
+			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"", record.Printable(name), record.Printable(p.current), domain)
 		}
 	}
 	return false, nil
@@ -52,5 +54,5 @@ func (p *exportParts) listOthers() string {
 	if len(p.others) == 0 {
 		return ""
 	}
-	return ", only for " + Printable(strings.Join(p.others, ", "))
+	return ", only for " + record.Printable(strings.Join(p.others, ", "))
 }

@@ -1,4 +1,4 @@
-package record_test
+package zonefile_test
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 )
@@ -23,7 +24,7 @@ func TestEachDomainTakesItsPartOfAnExport(t *testing.T) {
 	}
 	var parts []string
 	for _, name := range domains {
-		parts = append(parts, record.FormatZoneFile(name, zones[name]))
+		parts = append(parts, zonefile.Format(name, zones[name]))
 	}
 	// The first release wrote this file. Never edit it.
 	released, err := os.ReadFile("testdata/released-account.zone")
@@ -34,13 +35,13 @@ func TestEachDomainTakesItsPartOfAnExport(t *testing.T) {
 			requireVariantsAgree(t, text, name, want)
 		}
 		for _, absent := range []string{"example.org", "www.example.com"} {
-			_, err := record.ParseZoneFile(text, absent)
+			_, err := zonefile.Parse(text, absent)
 			require.ErrorContains(t, err, "no part for "+absent+", only for "+strings.Join(domains, ", "))
 		}
-		_, err := record.ParseZoneFile(text+"new.example.com. A 192.0.2.3\n", domain)
+		_, err := zonefile.Parse(text+"new.example.com. A 192.0.2.3\n", domain)
 		require.ErrorContains(t, err, "new.example.com. stands in the part for xn--bcher-kva.example")
 
-		added, err := record.ParseZoneFile(text+"$ORIGIN empty.example.\nnew A 192.0.2.3\n", "empty.example")
+		added, err := zonefile.Parse(text+"$ORIGIN empty.example.\nnew A 192.0.2.3\n", "empty.example")
 		require.NoError(t, err)
 		require.Equal(t, recordtest.Records("new A 192.0.2.3"), added)
 	}
@@ -48,14 +49,14 @@ func TestEachDomainTakesItsPartOfAnExport(t *testing.T) {
 
 func TestAFileThatSaysNothingOfTheDomainIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		record.FormatZoneFile("example.org", nil):                                     "no part for example.com",
-		record.FormatZoneFile("sub.example.com", recordtest.Records("@ A 192.0.2.1")): "no part for example.com",
-		"$ORIGIN example.org.\n$TTL 60":                                               "no part for example.com",
-		"$ORIGIN .\n@" + soaData:                                                      "no part for example.com",
-		"; Transfer failed.":                                                          "the zone file is empty",
-		"$TTL 60":                                                                     "the zone file is empty",
+		zonefile.Format("example.org", nil):                                     "no part for example.com",
+		zonefile.Format("sub.example.com", recordtest.Records("@ A 192.0.2.1")): "no part for example.com",
+		"$ORIGIN example.org.\n$TTL 60":                                         "no part for example.com",
+		"$ORIGIN .\n@" + soaData:                                                "no part for example.com",
+		"; Transfer failed.":                                                    "the zone file is empty",
+		"$TTL 60":                                                               "the zone file is empty",
 	} {
-		_, err := record.ParseZoneFile(text, domain)
+		_, err := zonefile.Parse(text, domain)
 		require.ErrorContains(t, err, want, text)
 	}
 }
@@ -71,12 +72,12 @@ func oddText() *rapid.Generator[string] {
 
 // requireSurvival holds for any records: those that fit come back, and the rest are comments.
 func requireSurvival(t require.TestingT, before string, records []record.Record) {
-	text := record.FormatZoneFile(domain, records)
+	text := zonefile.Format(domain, records)
 	require.False(t, strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }), text)
-	parsed, err := record.ParseZoneFile(before+text, domain)
+	parsed, err := zonefile.Parse(before+text, domain)
 	require.NoError(t, err)
 
-	fitting := record.Filter(records, func(r record.Record) bool { return record.FitsZoneFile(domain, r) })
+	fitting := record.Filter(records, func(r record.Record) bool { return zonefile.Fits(domain, r) })
 	slices.SortFunc(fitting, record.Compare)
 	writable := func(r record.Record) bool { return record.Writable(r.Type) }
 	require.Equal(t, record.Filter(fitting, writable), record.Filter(parsed, writable))
@@ -89,7 +90,7 @@ func TestWhateverHoverHoldsSurvivesAZoneFile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"@", "*", "*.a", "in", "txt", "type1", "1", "aws", "example.com"}).Draw(t, "name")
 		text := record.FromHover(record.Spec{Name: name, Type: "TXT", Content: oddText().Draw(t, "text"), TTL: ttl.Draw(t, "ttl")})
-		require.True(t, record.FitsZoneFile(domain, text), "%+q", text.Content)
+		require.True(t, zonefile.Fits(domain, text), "%+q", text.Content)
 
 		odd := record.FromHover(record.Spec{
 			Name:    rapid.OneOf(rapid.Just("www"), oddText()).Draw(t, "odd name"),
@@ -102,14 +103,14 @@ func TestWhateverHoverHoldsSurvivesAZoneFile(t *testing.T) {
 }
 
 func TestControlCharactersAreEscapedInAZoneFile(t *testing.T) {
-	text := record.FormatZoneFile("a\x1b\n.example", recordtest.Records("b\x1bc A 192.0.2.1"))
+	text := zonefile.Format("a\x1b\n.example", recordtest.Records("b\x1bc A 192.0.2.1"))
 	require.Contains(t, text, `$ORIGIN a\027\010.example.`)
 	require.Contains(t, text, `cannot express: "b\x1bc" 900 "A" "192.0.2.1"`)
 }
 
 func FuzzZoneFile(f *testing.F) {
 	f.Add(sampleZone)
-	f.Add(record.FormatZoneFile("example.org", nil) + record.FormatZoneFile(domain, recordtest.Records("@ 1 TXT a; b=c")))
+	f.Add(zonefile.Format("example.org", nil) + zonefile.Format(domain, recordtest.Records("@ 1 TXT a; b=c")))
 	for _, readings := range []map[string]reading{hostReadings, bindReadings} {
 		for _, r := range readings {
 			f.Add(r.text)
@@ -119,7 +120,7 @@ func FuzzZoneFile(f *testing.F) {
 		f.Add(text[:min(len(text), 100)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		records, err := record.ParseZoneFile(text, domain)
+		records, err := zonefile.Parse(text, domain)
 		if err != nil {
 			require.Regexp(t, `^line \d+: `, err.Error())
 			require.False(t, strings.ContainsFunc(err.Error(), unicode.IsControl), "%q", err)
@@ -128,7 +129,7 @@ func FuzzZoneFile(f *testing.F) {
 		requireSurvival(t, "", records)
 		for _, r := range records {
 			if _, err := record.Parse(domain, r.Spec(domain)); err == nil {
-				require.True(t, record.FitsZoneFile(domain, r), r)
+				require.True(t, zonefile.Fits(domain, r), r)
 			}
 		}
 	})

@@ -1,4 +1,4 @@
-package record
+package zonefile
 
 import (
 	"errors"
@@ -6,28 +6,30 @@ import (
 	"strings"
 
 	"github.com/miekg/dns"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 // FromRR gives a DNS resource record of the domain in normal spelling.
-func FromRR(domain string, rr dns.RR) (Record, error) {
+func FromRR(domain string, rr dns.RR) (record.Record, error) {
 	header := rr.Header()
 	if header.Name == "" {
-		return Record{}, errors.New("the record has no name, and none comes before it; start the line with a name or @")
+		return record.Record{}, errors.New("the record has no name, and none comes before it; start the line with a name or @")
 	}
-	name, inDomain := cutDomain(bareHost(unescapeName(header.Name)), domain)
+	name, inDomain := record.CutDomain(record.BareHost(unescapeName(header.Name)), domain)
 	if !inDomain {
-		return Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", Printable(header.Name), ErrOutsideDomain, domain)
+		return record.Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", record.Printable(header.Name), record.ErrOutsideDomain, domain)
 	}
 	if header.Class != dns.ClassINET {
-		return Record{}, fmt.Errorf("the record is of class %s; only IN can be served, so remove it", dns.Class(header.Class))
+		return record.Record{}, fmt.Errorf("the record is of class %s; only IN can be served, so remove it", dns.Class(header.Class))
 	}
 	recordType := dns.Type(header.Rrtype).String()
 	data := rdata(rr)
 	if data == "" {
-		return Record{}, fmt.Errorf("the %s record has no data; complete or remove it", recordType)
+		return record.Record{}, fmt.Errorf("the %s record has no data; complete or remove it", recordType)
 	}
-	content, _ := ParseContent(recordType, data)
-	return Record{Name: name, Type: recordType, Content: content, TTL: int64(header.Ttl)}, nil
+	content, _ := record.ParseContent(recordType, data)
+	return record.Record{Name: name, Type: recordType, Content: content, TTL: int64(header.Ttl)}, nil
 }
 
 func rdata(rr dns.RR) string {
@@ -44,7 +46,7 @@ func rdata(rr dns.RR) string {
 	case *dns.SRV:
 		return fmt.Sprintf("%d %d %d %s", rr.Priority, rr.Weight, rr.Port, unescapeName(rr.Target))
 	case *dns.NS:
-		return bareHost(unescapeName(rr.Ns))
+		return record.BareHost(unescapeName(rr.Ns))
 	default:
 		// The data follows name, TTL, class and type.
 		columns := strings.SplitN(rr.String(), "\t", 5)
@@ -58,5 +60,5 @@ func unescapeName(name string) string {
 	if strings.Contains(name, `\.`) || strings.Contains(name, `\046`) {
 		return name
 	}
-	return unescape(name)
+	return record.Unescape(name)
 }
