@@ -60,6 +60,17 @@ linters:
           deny:
             - pkg: github.com/terraformproviderhover/terraform-provider-hover/internal/
               desc: zonefile imports no package of ours but record
+        restore-is-pure:
+          files: ["**/internal/restore/**", "!$test"]
+          list-mode: strict
+          allow:
+            - errors
+            - fmt
+            - slices
+            - github.com/terraformproviderhover/terraform-provider-hover/internal/lint
+            - github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile
+            - github.com/terraformproviderhover/terraform-provider-hover/internal/record
+            - github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile
         sandbox-stands-alone:
           files: ["**/internal/sandbox/*.go", "!$test"]
           deny:

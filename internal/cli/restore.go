@@ -18,6 +18,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/restore"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
@@ -38,7 +39,7 @@ Nameservers and settings are left as they are.
 
 HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the provider.`,
 	prepare: func(flags *flag.FlagSet) action {
-		var r restore
+		var r restoreRun
 		flags.BoolVar(&r.dryRun, "dry-run", false, "")
 		flags.BoolVar(&r.yes, "yes", false, "")
 		flags.BoolVar(&r.prune, "prune", false, "")
@@ -58,36 +59,42 @@ HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the prov
 	},
 }
 
-// restore is one run of the command.
-type restore struct {
+// restoreRun is one run of the command.
+type restoreRun struct {
 	env                Environment
-	domain             string
+	domain, path       string
 	dryRun, yes, prune bool
-	file               restoreFile
+	file               restore.File
+	// nameservers are those that a restore point noted.
+	nameservers []string
 }
 
 // open reads the named file, or else the newest point. It never falls back on an older one.
-func (r *restore) open(named []string) (err error) {
-	var path string
+func (r *restoreRun) open(named []string) (err error) {
 	switch {
 	case len(named) == 0:
-		path, err = r.newestPoint()
+		r.path, err = r.newestPoint()
 	case named[0] == "": // an unset variable in a script
 		err = usageError{errors.New("the file's name is empty")}
 	default:
-		path, err = userdir.Expand(named[0])
+		r.path, err = userdir.Expand(named[0])
 	}
 	if err != nil {
 		return err
 	}
-	if r.file, err = readRestoreFile(path, r.domain); err != nil {
-		return badFile(path, err)
+	point, isPoint, err := backup.ReadAny(r.path, r.domain)
+	if err == nil {
+		r.file, err = restore.NewFile(r.domain, point.Records, point.Added, isPoint)
 	}
-	if r.file.isPoint {
-		r.env.say("Restoring %s from %s, saved at %s by %s.", r.domain, path, r.file.Time.Format(pointTimeLayout), record.Printable(r.file.Origin))
-	} else {
-		r.env.say("Restoring %s from %s.", r.domain, path)
+	if err != nil {
+		return badFile(r.path, err)
 	}
+	r.nameservers = point.Nameservers
+	saved := ""
+	if isPoint {
+		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
+	}
+	r.env.say("Restoring %s from %s%s.", r.domain, r.path, saved)
 	return nil
 }
 
@@ -95,7 +102,7 @@ func badFile(path string, err error) error {
 	return fmt.Errorf("nothing was changed, since %s cannot be restored: %w", path, err)
 }
 
-func (r *restore) newestPoint() (string, error) {
+func (r *restoreRun) newestPoint() (string, error) {
 	store, files, err := r.env.listPoints(r.domain)
 	if err != nil {
 		return "", err
@@ -110,7 +117,7 @@ func (r *restore) newestPoint() (string, error) {
 	return "", fmt.Errorf("%s Or give a zone file as FILE.", noPoints(store, r.domain))
 }
 
-func (r *restore) run(ctx context.Context) error {
+func (r *restoreRun) run(ctx context.Context) error {
 	hover, err := r.env.account()
 	if err != nil {
 		return err
@@ -119,9 +126,9 @@ func (r *restore) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	shown := r.file.plan(live.Entries, r.prune)
-	if err := r.file.check(shown); err != nil {
-		return badFile(r.file.path, err)
+	shown := r.file.Plan(live.Entries, r.prune)
+	if err := r.file.Check(shown); err != nil {
+		return badFile(r.path, err)
 	}
 	r.show(shown, live)
 	switch {
@@ -137,14 +144,14 @@ func (r *restore) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(shown.blocked) > 0 {
+	if len(shown.Blocked) > 0 {
 		return fmt.Errorf("the CNAME rule kept out %s; remove what is in the way in Hover's control panel, and then run:\n\n  %s",
-			record.Count(len(shown.blocked)), r.again())
+			record.Count(len(shown.Blocked)), r.again())
 	}
 	return nil
 }
 
-func (r *restore) show(plan restorePlan, live account.Live) {
+func (r *restoreRun) show(plan restore.Plan, live account.Live) {
 	var text strings.Builder
 	if plan.IsEmpty() {
 		fmt.Fprintf(&text, "Nothing to change in %s.\n", r.domain)
@@ -159,25 +166,25 @@ func (r *restore) show(plan restorePlan, live account.Live) {
 		records []record.Record
 	}{
 		{"Check these for no-break spaces or curly quotes, which break an SPF or DKIM record unseen", record.Filter(plan.Written(), record.Record.LooksPasted)},
-		{"Kept, though not in the file (--prune removes them)", plan.prunable},
-		{"Kept, though not in the file (restore never removes these)", plan.kept},
-		{"Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record", r.file.noted},
-		{"Not restored, since a CNAME cannot share its name with a record that must stay", plan.blocked},
+		{"Kept, though not in the file (--prune removes them)", plan.Prunable},
+		{"Kept, though not in the file (restore never removes these)", plan.Kept},
+		{"Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record", r.file.Noted},
+		{"Not restored, since a CNAME cannot share its name with a record that must stay", plan.Blocked},
 	} {
 		if len(list.records) > 0 {
 			fmt.Fprintf(&text, "\n%s:\n%s\n", list.heading, record.FullTable(r.domain, list.records))
 		}
 	}
-	if moved := movedNameservers(r.file.Nameservers, live.Nameservers); moved != "" {
+	if moved := movedNameservers(r.nameservers, live.Nameservers); moved != "" {
 		fmt.Fprintf(&text, "\nThe nameservers have changed since, and restore leaves them as they are:\n  %s\n", moved)
 	}
 	r.env.print(text.String())
-	for _, finding := range r.file.habits(plan) {
+	for _, finding := range r.file.HostHabits(plan) {
 		r.env.say("\nWarning (%s): %s\n  %s", finding.Rule, finding.Record, finding.Message)
 	}
 }
 
-func (r *restore) confirm(ctx context.Context) error {
+func (r *restoreRun) confirm(ctx context.Context) error {
 	if r.yes {
 		return nil
 	}
@@ -196,12 +203,12 @@ func (r *restore) confirm(ctx context.Context) error {
 var errChangedSinceShown = errors.New("its records changed after these changes were shown, so nothing was written")
 
 // write reads the domain again, since the question may have stood for any length of time.
-func (r *restore) write(ctx context.Context, hover *account.Account, shown restorePlan) error {
+func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown restore.Plan) error {
 	var before []record.Entry
 	request := account.Request{Domain: r.domain, Origin: backup.OriginRestore, Progress: r.progress}
 	result, err := hover.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
-		plan := r.file.plan(live.Entries, r.prune)
-		if !plan.isWithin(shown) || len(plan.blocked) > len(shown.blocked) {
+		plan := r.file.Plan(live.Entries, r.prune)
+		if !plan.IsWithin(shown) {
 			return reconcile.Plan{}, errChangedSinceShown
 		}
 		before = live.Entries
@@ -220,13 +227,13 @@ func (r *restore) write(ctx context.Context, hover *account.Account, shown resto
 	return nil
 }
 
-func (r *restore) progress(done, total int, next []reconcile.Change) {
+func (r *restoreRun) progress(done, total int, next []reconcile.Change) {
 	for _, change := range next {
 		r.env.say("[%d/%d] %s", done+1, total, change)
 	}
 }
 
-func (r *restore) noteAdded(result account.Result, before []record.Entry) {
+func (r *restoreRun) noteAdded(result account.Result, before []record.Entry) {
 	existed := record.Keys(record.Records(before))
 	added := record.Filter(result.Written, func(written record.Record) bool { return !existed[written.Key()] })
 	if len(added) == 0 {
@@ -238,8 +245,8 @@ func (r *restore) noteAdded(result account.Result, before []record.Entry) {
 }
 
 // again is this command with its file named, which converges however often it is run.
-func (r *restore) again() string {
-	line := restoreLine(r.domain, r.file.path)
+func (r *restoreRun) again() string {
+	line := restoreLine(r.domain, r.path)
 	if r.prune {
 		line += " --prune"
 	}

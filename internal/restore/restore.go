@@ -1,0 +1,151 @@
+// Package restore plans the way from a domain's live records to those of a file. It does no I/O.
+package restore
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
+)
+
+// File is what a restore point or another zone file says of one domain.
+type File struct {
+	domain  string
+	isPoint bool
+	// records are all that it lists. added are those that the restore which saved the point went on to add.
+	records, added []record.Record
+	// wanted are the records that can be written, each once, and Noted are the rest.
+	wanted, Noted []record.Record
+}
+
+// NewFile refuses a file with nothing to restore, unless it is a restore point.
+func NewFile(domain string, records, added []record.Record, isPoint bool) (File, error) {
+	file := File{domain: domain, isPoint: isPoint, records: records, added: added}
+	for _, r := range record.Distinct(record.Entries(records)) {
+		if zonefile.Restorable(domain, r) {
+			file.wanted = append(file.wanted, r)
+		} else {
+			file.Noted = append(file.Noted, r)
+		}
+	}
+	// A point can be of a domain that was empty. Any other such file is more likely a failed download.
+	if len(file.wanted) == 0 && !isPoint {
+		return File{}, errors.New("it has no record of a type that Hover lets us write; check that it is the right file")
+	}
+	return file, nil
+}
+
+// Plan is the way from a domain's records to a file's.
+type Plan struct {
+	reconcile.Plan
+	// Prunable and Kept are live records that the file lacks and that stay. --prune would remove the first.
+	Prunable, Kept []record.Record
+	// Blocked are the file's records at names that are left alone, where a CNAME meets a record that must stay.
+	Blocked []record.Record
+}
+
+// Plan makes each name and type in the file equal to it. It never removes a
+// record that a restore point could not bring back.
+func (f File) Plan(live []record.Entry, prune bool) Plan {
+	types := map[string][]string{}
+	for _, r := range f.wanted {
+		if !slices.Contains(types[r.Name], r.Type) {
+			types[r.Name] = append(types[r.Name], r.Type)
+		}
+	}
+	added, blockedNames := record.Keys(f.added), map[string]bool{}
+	// Hover may have listed a record without its name or content when the point was saved.
+	partial := record.Filter(f.Noted, func(r record.Record) bool { return r.Name == "" || r.Content == "" })
+	mayGo := func(r record.Record) bool {
+		return !blockedNames[r.Name] && zonefile.Restorable(f.domain, r) && !slices.ContainsFunc(partial, func(part record.Record) bool {
+			return record.Entry{Record: part, Missing: record.Missing{Name: part.Name == "", Content: part.Content == ""}}.MayBe(r)
+		})
+	}
+	goes := func(e record.Entry) bool {
+		atName := types[e.Name]
+		conflicts := len(atName) > 0 && (e.Type == record.CNAME || slices.Contains(atName, record.CNAME))
+		return (prune || added[e.Key()] || conflicts || slices.Contains(atName, e.Type)) && mayGo(e.Record)
+	}
+
+	plan := Plan{Plan: reconcile.ForScope(live, f.wanted, goes)}
+	if len(plan.Conflicts) > 0 { // one such name must not keep the mail from coming back
+		for _, conflict := range plan.Conflicts {
+			blockedNames[conflict.Wanted.Name] = true
+		}
+		plan.Blocked = record.Filter(f.wanted, func(r record.Record) bool { return blockedNames[r.Name] })
+		plan.Plan = reconcile.ForScope(live, record.Filter(f.wanted, func(r record.Record) bool { return !blockedNames[r.Name] }), goes)
+	}
+	accounted := record.Keys(slices.Concat(f.records, plan.Removed))
+	for _, r := range record.Distinct(live) {
+		switch {
+		case accounted[r.Key()]:
+		case mayGo(r):
+			plan.Prunable = append(plan.Prunable, r)
+		default:
+			plan.Kept = append(plan.Kept, r)
+		}
+	}
+	return plan
+}
+
+// Check refuses to write a record that a configuration could not declare.
+// It spares what Hover holds already, and a point, whose records Hover did hold.
+func (f File) Check(plan Plan) error {
+	if f.isPoint {
+		return nil
+	}
+	var errs []error
+	writtenNames := map[string]bool{}
+	for _, r := range plan.Written() {
+		writtenNames[r.Name] = true
+		if _, err := record.Parse(f.domain, r.Spec(f.domain)); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", r, err))
+		}
+	}
+	errs = append(errs, record.CheckTogether(record.Filter(f.wanted, func(r record.Record) bool { return writtenNames[r.Name] }))...)
+	return errors.Join(errs...)
+}
+
+// HostHabits finds what the plan would write that came along from another DNS host. No Terraform plan is there to warn of it.
+func (f File) HostHabits(plan Plan) []lint.Finding {
+	if f.isPoint {
+		return nil
+	}
+	written := record.Keys(plan.Written())
+	rules := []string{lint.RuleMissingDot, lint.RuleTXTQuoting, lint.RuleOtherHost}
+	after := lint.Zone{Domain: f.domain, Records: slices.Concat(f.records, plan.Prunable, plan.Kept)}
+	return slices.DeleteFunc(lint.Check(after), func(found lint.Finding) bool {
+		return !written[found.Record.Key()] || !slices.Contains(rules, found.Rule)
+	})
+}
+
+// IsWithin reports whether the plan writes, overwrites and deletes only what shown did, and is blocked no more.
+func (p Plan) IsWithin(shown Plan) bool {
+	type effect struct {
+		record.Record
+		comes bool
+	}
+	effects := func(plan Plan) map[effect]bool {
+		all := map[effect]bool{}
+		for _, change := range plan.Changes() {
+			if change.Old != nil {
+				all[effect{*change.Old, false}] = true
+			}
+			if change.New != nil {
+				all[effect{*change.New, true}] = true
+			}
+		}
+		return all
+	}
+	agreed := effects(shown)
+	for one := range effects(p) {
+		if !agreed[one] {
+			return false
+		}
+	}
+	return len(p.Blocked) <= len(shown.Blocked)
+}
