@@ -77,7 +77,7 @@ func (p Point) text() string {
 		note(settingKey, escape(setting.Name+" = "+setting.Value))
 	}
 	var restorable []record.Record
-	for _, r := range slices.SortedFunc(slices.Values(p.Records), record.Compare) {
+	for _, r := range record.Sorted(p.Records) {
 		if zonefile.Restorable(p.Domain, r) {
 			restorable = append(restorable, r)
 		} else {

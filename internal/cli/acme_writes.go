@@ -35,7 +35,7 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 	}
 	if len(result.Written) > 0 {
 		env.print("Added the challenge at " + at.fqdn() + ".\n")
-		at.warnOfHiddenWildcard(env, parentOf(at.name), nil)
+		at.warnOfHiddenWildcard(env, record.Parent(at.name), nil)
 	}
 	// A sandbox's domains are not served by Hover, and other hosts' nameservers never show the record.
 	if len(servers) == 0 && !a.IsSandbox() && !at.DelegatedElsewhere() {

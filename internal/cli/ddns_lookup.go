@@ -19,7 +19,7 @@ const nameserverSearchLimit = 10 * time.Second
 func findNameservers(ctx context.Context, resolver *net.Resolver, fqdn string) []string {
 	ctx, cancel := context.WithTimeout(ctx, nameserverSearchLimit)
 	defer cancel()
-	for zone := strings.TrimPrefix(fqdn, "*."); strings.Contains(zone, "."); zone = parentOf(zone) {
+	for zone := strings.TrimPrefix(fqdn, "*."); strings.Contains(zone, "."); zone = record.Parent(zone) {
 		// A name that is no zone gives an error too. The final dot keeps search domains out.
 		found, _ := resolver.LookupNS(ctx, zone+".")
 		hosts := make([]string, len(found))

@@ -25,25 +25,15 @@ type location struct {
 // The change that follows lists the domain again, which also gets past a listing
 // that lags behind the write of the hook that ran just before.
 func locate(ctx context.Context, a *account.Account, fqdn string) (location, error) {
-	for domain := fqdn; domain != record.Apex; domain = parentOf(domain) {
+	for domain := fqdn; domain != record.Apex; domain = record.Parent(domain) {
 		live, err := a.Read(ctx, domain, account.ExpectRecords)
 		if errors.As(err, new(*account.GoneError)) {
 			continue
 		}
-		if domain == fqdn {
-			return location{live, record.Apex}, err
-		}
-		return location{live, strings.TrimSuffix(fqdn, "."+domain)}, err
+		name, _ := record.CutDomain(fqdn, domain)
+		return location{live, name}, err
 	}
 	return location{}, &account.GoneError{Domain: fqdn}
-}
-
-// parentOf takes off the first label. The last one gives way to record.Apex.
-func parentOf(name string) string {
-	if _, parent, found := strings.Cut(name, "."); found {
-		return parent
-	}
-	return record.Apex
 }
 
 func (l location) fqdn() string { return record.Record{Name: l.name}.FQDN(l.Name) }
@@ -65,7 +55,7 @@ func (l location) warnOfHiddenWildcard(env Environment, name string, writtenType
 	}
 	encloser := name
 	for !exists(encloser) {
-		encloser = parentOf(encloser)
+		encloser = record.Parent(encloser)
 	}
 	wildcard := strings.TrimSuffix("*."+encloser, "."+record.Apex)
 	lost := record.Filter(l.Entries, func(e record.Entry) bool {

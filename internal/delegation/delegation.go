@@ -113,7 +113,8 @@ func (v Verifier) firstFault(ctx context.Context, server string, move Move, sign
 	case !soa.Authoritative || len(soa.Records) == 0:
 		return &Fault{Cause: NoAuthority, Name: move.Domain, Referral: soa.Referral}
 	}
-	for _, set := range sets(record.Filter(move.Records, func(r record.Record) bool { return lint.CarriesMail(r, move.HasHoverMail) })) {
+	mail := record.Filter(move.Records, func(r record.Record) bool { return lint.CarriesMail(r, move.HasHoverMail) })
+	for _, set := range record.BySet(record.Sorted(mail)) {
 		// Where the name has become an alias or a zone of its own, its MX is another server's to give.
 		switch answer, err := v.DNS.Ask(ctx, server, move.Domain, set[0].SetKey()); {
 		case err != nil:
@@ -141,7 +142,7 @@ func (v Verifier) differences(ctx context.Context, servers []string, move Move) 
 			expected = append(expected, record.Record{Name: record.Apex, Type: "NS", Content: host})
 		}
 	}
-	expectedSets := sets(expected)
+	expectedSets := record.BySet(record.Sorted(expected))
 	seen := map[record.SetKey]bool{}
 	return slices.DeleteFunc(
 		askEach(servers, func(server string) []Difference { return v.differencesAt(ctx, server, move.Domain, expectedSets) }),
@@ -164,18 +165,6 @@ func (v Verifier) differencesAt(ctx context.Context, server, domain string, expe
 		}
 	}
 	return differences
-}
-
-// sets groups records by name and type, in display order.
-func sets(records []record.Record) (grouped [][]record.Record) {
-	for _, r := range slices.SortedFunc(slices.Values(records), record.Compare) {
-		if last := len(grouped) - 1; last >= 0 && grouped[last][0].SetKey() == r.SetKey() {
-			grouped[last] = append(grouped[last], r)
-		} else {
-			grouped = append(grouped, []record.Record{r})
-		}
-	}
-	return grouped
 }
 
 // askEach asks all servers at once, and gives the results in the servers' order.

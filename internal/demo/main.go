@@ -117,14 +117,14 @@ func (d demo) show(program string, args []string) func() error {
 func (d demo) askDNS() error {
 	heading("Asking the sandbox's name server at " + d.hover.DNSAddr())
 	for _, set := range []record.SetKey{{Name: "@", Type: "A"}, {Name: "www", Type: "CNAME"}, {Name: "@", Type: "MX"}} {
-		answer, err := propagation.Query(d.ctx, d.hover.DNSAddr(), domain, set)
+		answer, err := propagation.Client{}.Ask(d.ctx, d.hover.DNSAddr(), domain, set)
 		if err != nil {
 			return err
 		}
-		if len(answer) == 0 {
+		if len(answer.Records) == 0 {
 			fmt.Printf("%-16s has no %s record\n", record.Record{Name: set.Name}.FQDN(domain)+".", set.Type)
 		}
-		for _, r := range answer {
+		for _, r := range answer.Records {
 			fmt.Printf("%-16s %4d IN %-5s %s\n", r.FQDN(domain)+".", r.TTL, r.Type, r.Content)
 		}
 	}

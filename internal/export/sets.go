@@ -17,26 +17,25 @@ func writeRecordSets(out *strings.Builder, domain string, records []record.Recor
 		return
 	}
 	out.WriteString("record_sets = {\n")
-	var values []string
-	for i, r := range records {
-		values = append(values, quote(r.Content))
-		if i+1 == len(records) || records[i+1].SetKey() != r.SetKey() {
-			writeRecordSet(out, r.Spec(domain).Name+" "+r.Type, values, r.TTL)
-			values = nil
-		}
+	for _, set := range record.BySet(records) {
+		writeRecordSet(out, domain, set)
 	}
 	out.WriteString("}\n")
 }
 
-func writeRecordSet(out *strings.Builder, key string, values []string, ttl int64) {
+func writeRecordSet(out *strings.Builder, domain string, set []record.Record) {
+	var values []string
+	for _, r := range set {
+		values = append(values, quote(r.Content))
+	}
 	inline := strings.Join(values, ", ")
 	layout, list, separator := "%s = { values = [%s]%s }\n", inline, ", "
 	if len(values) > 1 && len(inline) > longestInlineValues {
 		layout, list, separator = "%s = {\nvalues = [\n%s,\n]%s\n}\n", strings.Join(values, ",\n"), "\n"
 	}
 	ttlArgument := ""
-	if ttl != record.DefaultTTL {
+	if ttl := set[0].TTL; ttl != record.DefaultTTL {
 		ttlArgument = fmt.Sprintf("%sttl = %d", separator, ttl)
 	}
-	fmt.Fprintf(out, layout, quote(key), list, ttlArgument)
+	fmt.Fprintf(out, layout, quote(set[0].Spec(domain).Name+" "+set[0].Type), list, ttlArgument)
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func (c *checker) endsInDomain(name string) bool {
-	rest, found := strings.CutSuffix(name, c.Domain)
-	return found && c.Domain != "" && (rest == "" || strings.HasSuffix(rest, "."))
+	_, found := record.CutDomain(name, c.Domain)
+	return found
 }
 
 func (c *checker) checkRepeatedDomain(r record.Record) {
@@ -32,7 +32,7 @@ func (c *checker) checkAppendedDomain(r record.Record, name string) {
 	suffix, isICANN := publicsuffix.PublicSuffix(name)
 	isOutsideHost := record.IsPlainlyFullName(name) || (name != suffix && isICANN && certain && !answered)
 	if isOutsideHost || c.endsInDomain(name) {
-		c.report(RuleMissingDot, r, "The target %q looks like %q with the domain appended, so clients go to the wrong host. Write that name alone; in a zone file, end it with a dot.", targetOf(r), name)
+		c.report(RuleMissingDot, r, "The target %q looks like %q with the domain appended, so clients go to the wrong host. Write that name alone; in a zone file, end it with a dot.", r.Target(), name)
 	}
 }
 

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -49,7 +48,7 @@ func newIndex(zone Zone) index {
 		}
 		x.sets[r.SetKey()] = append(x.sets[r.SetKey()], r)
 		x.names[r.Name] = true
-		for above := parent(r.Name); !x.exists(above); above = parent(above) {
+		for above := record.Parent(r.Name); !x.exists(above); above = record.Parent(above) {
 			x.names[above] = false
 		}
 	}
@@ -71,11 +70,8 @@ func (x index) has(name string, types ...string) bool {
 
 // relative gives a host's name within the zone, and false for one that another zone answers for.
 func (x index) relative(host string) (string, bool) {
-	name, inZone := strings.CutSuffix(host, "."+x.Domain)
-	if host == x.Domain {
-		name, inZone = record.Apex, true
-	}
-	for above := name; inZone; above = parent(above) {
+	name, inZone := record.CutDomain(host, x.Domain)
+	for above := name; inZone; above = record.Parent(above) {
 		if x.cuts[above] {
 			return "", false
 		}
@@ -83,7 +79,7 @@ func (x index) relative(host string) (string, bool) {
 			break
 		}
 	}
-	return name, inZone && x.Domain != ""
+	return name, inZone
 }
 
 // source gives the name whose records answer for a name: itself, or the wildcard below the
@@ -93,7 +89,7 @@ func (x index) source(name string, types ...string) (source string, certain bool
 	doubtful := func(name string) bool { return x.isUncertain(name, types...) || x.isUncertain(name, record.CNAME) }
 	source, certain = name, !doubtful(name) && (!x.partial || x.names[name])
 	for above := name; !x.exists(above); {
-		above = parent(above)
+		above = record.Parent(above)
 		source = wildcardBelow(above)
 		certain = certain && !doubtful(source)
 	}
@@ -120,13 +116,6 @@ func (x index) nextAlias(host string) (record.Record, bool) {
 }
 
 var everyType = []string{record.A, record.AAAA, record.CNAME, record.MX, record.SRV, record.TXT}
-
-func parent(name string) string {
-	if _, above, found := strings.Cut(name, "."); found {
-		return above
-	}
-	return record.Apex
-}
 
 func wildcardBelow(name string) string {
 	if name == record.Apex {

@@ -43,7 +43,7 @@ func BesideLive(created record.Record, live []record.Record) []Finding {
 // CarriesMail reports whether a record is an MX that mail depends on. A null MX is
 // not, and nor is Hover's own where the domain has no Hover mailbox or forward.
 func CarriesMail(r record.Record, hasHoverMail bool) bool {
-	return r.Type == record.MX && !isNullMX(r) && (hasHoverMail || targetOf(r) != hoverMailHost)
+	return r.Type == record.MX && !isNullMX(r) && (hasHoverMail || r.Target() != hoverMailHost)
 }
 
 // MailStops gives a finding for each name that had an MX which carries mail, and will have

@@ -19,15 +19,7 @@ var (
 	addressTypes   = append([]string{record.A, record.AAAA}, flattenedTypes...)
 )
 
-// targetOf gives the host of a CNAME, MX or SRV record, or "" where its content has another shape.
-func targetOf(r record.Record) string {
-	if target := r.Fields().Target; target != nil {
-		return *target
-	}
-	return ""
-}
-
-func isNullMX(r record.Record) bool { return r.Type == record.MX && targetOf(r) == "." }
+func isNullMX(r record.Record) bool { return r.Type == record.MX && r.Target() == "." }
 
 func (c *checker) checkNullMX(r record.Record) {
 	if isNullMX(r) && *r.Fields().Priority != 0 {
@@ -36,14 +28,14 @@ func (c *checker) checkNullMX(r record.Record) {
 }
 
 func (c *checker) checkServiceName(r record.Record) {
-	isService, isProtocol := strings.HasPrefix(r.Name, "_"), strings.HasPrefix(parent(r.Name), "_")
+	isService, isProtocol := strings.HasPrefix(r.Name, "_"), strings.HasPrefix(record.Parent(r.Name), "_")
 	if (!isService || !isProtocol) && !startsWithLabels(r.Name, "*") {
 		c.report(RuleSRVName, r, `Clients ask for an SRV record at _service._proto, so none will find this one. Give it a name such as "_sip._tls".`)
 	}
 }
 
 func (c *checker) checkTarget(r record.Record) {
-	host := targetOf(r)
+	host := r.Target()
 	name, inZone := c.relative(host)
 	if !inZone {
 		return
@@ -92,7 +84,7 @@ func (c *checker) isParked(name string) bool {
 }
 
 func (c *checker) warnOfParking(r record.Record) {
-	c.warn(RuleTargetMissing, r, "Only Hover's parking wildcard answers for the target %q, so clients reach the parking page's server. Add a record for it, or correct the target.", targetOf(r))
+	c.warn(RuleTargetMissing, r, "Only Hover's parking wildcard answers for the target %q, so clients reach the parking page's server. Add a record for it, or correct the target.", r.Target())
 }
 
 func (c *checker) checkLoop(r record.Record) {

@@ -56,12 +56,6 @@ func (c Client) Ask(ctx context.Context, server, domain string, set record.SetKe
 	return answer, nil
 }
 
-// Query gives just the records of an answer.
-func Query(ctx context.Context, server, domain string, set record.SetKey) ([]record.Record, error) {
-	answer, err := Client{}.Ask(ctx, server, domain, set)
-	return answer.Records, err
-}
-
 // referral tells a referral from an empty answer, which may list nameservers too but has an SOA (RFC 2308).
 func referral(reply *dns.Msg) (hosts []string) {
 	if reply.Authoritative || reply.Rcode != dns.RcodeSuccess || len(reply.Answer) > 0 {

@@ -63,20 +63,14 @@ type expectation struct {
 }
 
 // expectations leave out sets that are gone altogether, where a wildcard may answer alike.
-func (c Change) expectations() []expectation {
-	var list []expectation
-	index := map[record.SetKey]int{}
-	for _, r := range c.Written {
-		if _, seen := index[r.SetKey()]; !seen {
-			index[r.SetKey()] = len(list)
-			list = append(list, expectation{set: r.SetKey()})
-		}
-		list[index[r.SetKey()]].present = append(list[index[r.SetKey()]].present, r)
-	}
+func (c Change) expectations() (list []expectation) {
+	removed := map[record.SetKey][]record.Record{}
 	for _, r := range c.Removed {
-		if i, written := index[r.SetKey()]; written {
-			list[i].absent = append(list[i].absent, r)
-		}
+		removed[r.SetKey()] = append(removed[r.SetKey()], r)
+	}
+	for _, written := range record.BySet(c.Written) {
+		set := written[0].SetKey()
+		list = append(list, expectation{set: set, present: written, absent: removed[set]})
 	}
 	return list
 }

@@ -54,6 +54,18 @@ func TestForScope(t *testing.T) {
 			live: []string{"@ TXT key=1", "@ TXT v=spf1 a -all"}, wanted: []string{"@ TXT other=2", "@ TXT v=spf1 mx -all"},
 			steps: []string{"update dns2 @ TXT v=spf1 mx -all", "update dns1 @ TXT other=2"}, deleted: 1,
 		},
+		"a token replaces the token of its kind": {
+			live: []string{"@ TXT a=1", "@ TXT b=1", "@ TXT bare"}, wanted: []string{"@ TXT b=2", "@ TXT other"},
+			steps: []string{"update dns2 @ TXT b=2", "update dns3 @ TXT other", "delete dns1"}, deleted: 1,
+		},
+		"a policy replaces the policy of its version": {
+			live: []string{"a TXT v=DKIM1; p=x", "a TXT v=spf1 -all"}, wanted: []string{"a TXT v=spf1 ~all"},
+			steps: []string{"update dns2 a TXT v=spf1 ~all", "delete dns1"}, deleted: 1,
+		},
+		"an MX replaces the MX of its host": {
+			live: []string{"@ MX 10 a.example.net", "@ MX 20 b.example.net"}, wanted: []string{"@ MX 5 b.example.net"},
+			steps: []string{"update dns2 @ MX 5 b.example.net", "delete dns1"}, deleted: 1,
+		},
 		"a swap to a CNAME follows its target": {
 			live: []string{"a A 192.0.2.1", "a TXT x"}, wanted: []string{"a CNAME z.example.com", "z A 192.0.2.1"},
 			steps: []string{"create z A 192.0.2.1", "clear dns1", "clear dns2", "create a CNAME z.example.com"}, deleted: 2,

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -28,7 +27,7 @@ func ForScope(live []record.Entry, wanted []record.Record, owns func(record.Entr
 	plan := Plan{Removed: record.Distinct(stale.all())}
 
 	var missing []record.Record
-	for _, want := range slices.SortedFunc(slices.Values(wanted), record.Compare) {
+	for _, want := range record.Sorted(wanted) {
 		if len(copies[want.Key()]) > 0 {
 			plan.Writes = append(plan.Writes, correctTTL(copies[want.Key()], want)...)
 			continue
@@ -90,19 +89,7 @@ func (stale staleEntries) pair(missing []record.Record) (updates []Write, unpair
 }
 
 // purpose is the part of the content that tends to outlast an edit.
-func purpose(r record.Record) string {
-	if target := r.Fields().Target; target != nil {
-		return *target
-	}
-	separators := "= "
-	if strings.HasPrefix(r.Content, "v=") {
-		separators = "; "
-	}
-	if end := strings.IndexAny(r.Content, separators); end >= 0 {
-		return r.Content[:end]
-	}
-	return ""
-}
+func purpose(r record.Record) string { return cmp.Or(r.Target(), r.TXTKind()) }
 
 // create orders the creates. Names in a swap come last, once any record that a
 // new CNAME points at is there. Within a name addresses come first, since any

@@ -103,6 +103,14 @@ func (r Record) Fields() Fields {
 	return Fields{Priority: numbers[0], Weight: numbers[1], Port: numbers[2], Target: &parts[len(parts)-1]}
 }
 
+// Target gives the host of a CNAME, MX or SRV record, or "" where its content has another shape.
+func (r Record) Target() string {
+	if target := r.Fields().Target; target != nil {
+		return *target
+	}
+	return ""
+}
+
 // RData spells the content as DNS does: a TXT value in quoted strings, and a host with its final dot.
 func (r Record) RData() string {
 	if r.Type == TXT {
@@ -112,7 +120,7 @@ func (r Record) RData() string {
 		}
 		return cmp.Or(strings.Join(chunks, " "), quote(""))
 	}
-	if target := r.Fields().Target; target != nil && *target != nullTarget {
+	if target := r.Target(); target != "" && target != nullTarget {
 		return r.Content + "."
 	}
 	return r.Content

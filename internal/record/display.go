@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -51,7 +50,7 @@ func Table(domain string, records []Record) string { return table(domain, record
 func FullTable(domain string, records []Record) string { return table(domain, records, len(records)) }
 
 func table(domain string, records []Record, rows int) string {
-	sorted := slices.SortedFunc(slices.Values(records), Compare)
+	sorted := Sorted(records)
 	var out strings.Builder
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, r := range sorted[:min(len(sorted), rows)] {

@@ -89,6 +89,14 @@ func IsPlainlyFullName(name string) bool {
 	return name != suffix && (strings.Contains(suffix, ".") || slices.Contains([]string{"com", "net", "org"}, suffix))
 }
 
+// Parent takes off a name's first label. The last one gives way to Apex.
+func Parent(name string) string {
+	if _, parent, found := strings.Cut(name, "."); found {
+		return parent
+	}
+	return Apex
+}
+
 // CutDomain takes the domain off the end of a name that has no final dot.
 func CutDomain(name, domain string) (relative string, found bool) {
 	if domain == "" {

@@ -153,6 +153,9 @@ func Compare(a, b Record) int {
 	)
 }
 
+// Sorted gives the records in display order, in a new slice.
+func Sorted(records []Record) []Record { return slices.SortedFunc(slices.Values(records), Compare) }
+
 // Keys indexes records by what they are.
 func Keys(records []Record) map[Key]bool {
 	keys := make(map[Key]bool, len(records))

@@ -103,6 +103,28 @@ func TestStoredNamesAreAlwaysRelative(t *testing.T) {
 	}
 }
 
+func TestTXTKind(t *testing.T) {
+	for line, want := range map[string]string{
+		"@ TXT v=spf1 mx -all":               "v=spf1",
+		"@ TXT V=SPF1":                       "v=spf1",
+		"@ TXT v=DMARC1; p=none":             "v=dmarc1",
+		"@ TXT google-site-verification=abc": "google-site-verification",
+		"@ TXT MS=ms123":                     "ms",
+		"@ TXT dG9rZW4=":                     "",
+		"@ TXT dG9rZQ==":                     "",
+		"@ TXT plain words":                  "",
+		"@ SPF v=spf1 -all":                  "",
+	} {
+		require.Equal(t, want, recordtest.Record(line).TXTKind(), line)
+	}
+}
+
+func TestParent(t *testing.T) {
+	for name, want := range map[string]string{"a.b.c": "b.c", "*.a": "a", "a": "@", "@": "@"} {
+		require.Equal(t, want, record.Parent(name), name)
+	}
+}
+
 func TestCheckTogether(t *testing.T) {
 	require.Empty(t, record.CheckTogether(recordtest.Records("a A 192.0.2.1", "a A 192.0.2.2", "a TXT x", "a TXT X", "b CNAME a.example.com")))
 	for want, lines := range map[string][]string{

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -25,7 +26,18 @@ var (
 	chunkPattern = regexp.MustCompile(`(?s)` + quotedChunk)
 	// Key generators print their chunks inside parentheses.
 	chunkedPattern = regexp.MustCompile(`(?s)^\s*(?:(?:` + quotedChunk + `\s*)+|\(\s*(?:` + quotedChunk + `\s*)+\)\s*)$`)
+	// kindPattern finds "v=spf1", or a word before "=". The padding of a base64 token is no such "=".
+	kindPattern = regexp.MustCompile(`^(?i:v=[^;\s]+|([a-z][\w.-]*)=[^=])`)
 )
+
+// TXTKind gives what a TXT value says that it is for, or "" for a bare token and for other types.
+func (r Record) TXTKind() string {
+	match := kindPattern.FindStringSubmatch(r.Content)
+	if r.Type != TXT || match == nil {
+		return ""
+	}
+	return strings.ToLower(cmp.Or(match[1], match[0]))
+}
 
 // IsLongTXT reports whether the record needs more than one string in DNS.
 func (r Record) IsLongTXT() bool { return r.Type == TXT && len(r.Content) > TXTChunkBytes }

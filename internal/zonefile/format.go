@@ -2,7 +2,6 @@ package zonefile
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -19,7 +18,7 @@ func Format(domain string, records []record.Record) string {
 	out.WriteString(formatHead(domain))
 	columns := tabwriter.NewWriter(&out, 0, 0, 1, ' ', 0)
 	var unwritten []record.Record
-	for _, r := range slices.SortedFunc(slices.Values(records), record.Compare) {
+	for _, r := range record.Sorted(records) {
 		if !Fits(domain, r) {
 			unwritten = append(unwritten, r)
 			continue
