@@ -78,7 +78,7 @@ func New(client *hover.Client, options Options) *Account {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	return &Account{
 		options: options, client: client, domains: map[string]*domain{},
-		locks:         domainlock.New(client.SessionDir(), client.EndpointKey(), options.Logger, options.Notify),
+		locks:         domainlock.New(client.SessionDir(), client.EndpointKey(), options.Clock, options.Logger, options.Notify),
 		registrations: newCache[registrations](options.Clock), allRecords: newCache[allRecords](options.Clock),
 	}
 }

@@ -22,7 +22,7 @@ func TestDoctorsWritesAreLockedAndDoNotHideTheWayBack(t *testing.T) {
 
 	key, err := hover.Settings{}.WithEnv(h.Getenv).EndpointKey()
 	require.NoError(t, err)
-	otherProcess := domainlock.New(h.Vars["HOVER_SESSION_DIR"], key, nil, nil)
+	otherProcess := domainlock.New(h.Vars["HOVER_SESSION_DIR"], key, h.Clock, nil, nil)
 	count := func() domainlock.Count {
 		return otherProcess.SettledCounts([]string{sandboxtest.Domain})[sandboxtest.Domain]
 	}

@@ -39,7 +39,7 @@ func runInSandbox(ctx context.Context, env Environment, vars map[string]string, 
 	for name, value := range vars {
 		cmd.Env = append(cmd.Env, name+"="+value) // the last one counts
 	}
-	err = runPassingSignals(ctx, cmd)
+	err = runPassingSignals(ctx, env, cmd)
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
 		if status, known := exit.Sys().(syscall.WaitStatus); known && status.Signaled() {
 			return killedBySignal + exitStatus(status.Signal())
@@ -60,7 +60,7 @@ func runInSandbox(ctx context.Context, env Environment, vars map[string]string, 
 
 // runPassingSignals outlives any signal that the command does, since Terraform
 // finishes its writes after an interrupt, and needs the sandbox for them.
-func runPassingSignals(ctx context.Context, cmd *exec.Cmd) error {
+func runPassingSignals(ctx context.Context, env Environment, cmd *exec.Cmd) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
@@ -81,7 +81,7 @@ func runPassingSignals(ctx context.Context, cmd *exec.Cmd) error {
 			signalled = true
 			pass(received)
 		case <-cancelled: // mostly for a signal, which is about to arrive here too
-			cancelled, abandoned = nil, time.After(time.Second)
+			cancelled, abandoned = nil, env.Clock.After(time.Second)
 		case <-abandoned:
 			if !signalled {
 				_ = cmd.Process.Kill() // it may have ended

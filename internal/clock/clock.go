@@ -12,6 +12,8 @@ type Clock interface {
 	Now() time.Time
 	// Sleep returns the context's error as soon as the context ends.
 	Sleep(ctx context.Context, d time.Duration) error
+	// After limits a wait for something that really happens: another process, goroutine or server.
+	After(d time.Duration) <-chan time.Time
 }
 
 // System is the machine's clock.
@@ -19,16 +21,16 @@ type System struct{}
 
 func (System) Now() time.Time { return time.Now() }
 
+func (System) After(d time.Duration) <-chan time.Time { return time.After(d) }
+
 func (System) Sleep(ctx context.Context, d time.Duration) error {
 	if d <= 0 {
 		return ctx.Err()
 	}
-	timer := time.NewTimer(d)
-	defer timer.Stop()
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-timer.C:
+	case <-time.After(d):
 		return nil
 	}
 }
@@ -57,6 +59,10 @@ func (f *Fake) Sleep(ctx context.Context, d time.Duration) error {
 	f.Advance(d)
 	return nil
 }
+
+// After takes real time, since a jump would not bring on what is waited for.
+// A test that is about the limit injects its own Clock.
+func (*Fake) After(d time.Duration) <-chan time.Time { return time.After(d) }
 
 // Advance moves the time forward.
 func (f *Fake) Advance(d time.Duration) {

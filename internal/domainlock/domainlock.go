@@ -5,6 +5,7 @@
 package domainlock
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -16,6 +17,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 )
 
 const (
@@ -39,6 +42,7 @@ func (e *BusyError) Error() string {
 // Locks gives turns at the domains of one endpoint. It is safe for concurrent use.
 type Locks struct {
 	dir, endpointKey string
+	clock            clock.Clock
 	logger           *slog.Logger
 	notify           func(string)
 	warnUnlocked     sync.Once
@@ -50,14 +54,12 @@ type Locks struct {
 // New keeps its files below dir, the folder of the saved session. Where dir is
 // "" or cannot be written, every turn is given at once and no count ever moves.
 // The logger and notify may be nil.
-func New(dir, endpointKey string, logger *slog.Logger, notify func(string)) *Locks {
+func New(dir, endpointKey string, clk clock.Clock, logger *slog.Logger, notify func(string)) *Locks {
 	if dir != "" {
 		dir = filepath.Join(dir, "locks")
 	}
-	if logger == nil {
-		logger = slog.New(slog.DiscardHandler)
-	}
-	return &Locks{dir: dir, endpointKey: endpointKey, logger: logger, notify: notify, held: map[string]*Turn{}}
+	logger = cmp.Or(logger, slog.New(slog.DiscardHandler))
+	return &Locks{dir: dir, endpointKey: endpointKey, clock: clk, logger: logger, notify: notify, held: map[string]*Turn{}}
 }
 
 // files are the paths of one domain. They are never removed: a process could
@@ -102,7 +104,7 @@ func (l *Locks) takeTurn(ctx context.Context, domain string) (*Turn, error) {
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return nil, err
 	}
-	wait := waiter{locks: l, domain: domain, since: time.Now()}
+	wait := waiter{locks: l, domain: domain, quiet: l.clock.After(quietWait), limit: l.clock.After(MaxWait)}
 	next := flock.New(paths.next)
 	if err := wait.until(ctx, next.TryLock); err != nil {
 		return nil, err
@@ -140,10 +142,10 @@ func isMissing(path string) bool {
 
 // waiter polls, because a blocking wait for a file lock cannot be cancelled.
 type waiter struct {
-	locks     *Locks
-	domain    string
-	since     time.Time
-	announced bool
+	locks  *Locks
+	domain string
+	// Each fires once, for all the waits of one turn.
+	quiet, limit <-chan time.Time
 }
 
 func (w *waiter) until(ctx context.Context, tryLock func() (bool, error)) error {
@@ -151,18 +153,14 @@ func (w *waiter) until(ctx context.Context, tryLock func() (bool, error)) error 
 		if locked, err := tryLock(); locked || err != nil {
 			return err
 		}
-		waited := time.Since(w.since)
-		if waited >= MaxWait {
-			return &BusyError{Domain: w.domain, Waited: waited.Round(time.Second)}
-		}
-		if waited >= quietWait && !w.announced {
-			w.announced = true
-			w.announce(ctx)
-		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(pollInterval):
+		case <-w.limit:
+			return &BusyError{Domain: w.domain, Waited: MaxWait}
+		case <-w.quiet:
+			w.announce(ctx)
+		case <-w.locks.clock.After(pollInterval):
 		}
 	}
 }

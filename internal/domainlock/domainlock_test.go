@@ -16,12 +16,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 )
 
 const domain = "example.com"
 
 // process stands for another process: file locks tell open files apart, not processes.
-func process(dir string) *Locks { return New(dir, "key", nil, nil) }
+func process(dir string) *Locks { return New(dir, "key", clock.System{}, nil, nil) }
 
 func acquire(t *testing.T, locks *Locks) *Turn {
 	t.Helper()
@@ -63,7 +65,7 @@ func TestCountMovesOnlyWithAWrite(t *testing.T) {
 	assert.Equal(t, written, settled(ours))
 	assert.Equal(t, written, current(t, ours))
 	assert.Equal(t, listed, ours.SettledCounts([]string{"example.org"})["example.org"], "another domain")
-	assert.Equal(t, listed, settled(New(dir, "other", nil, nil)), "another endpoint")
+	assert.Equal(t, listed, settled(New(dir, "other", clock.System{}, nil, nil)), "another endpoint")
 }
 
 func TestAListingDuringAnothersTurnIsNeverCurrent(t *testing.T) {
@@ -114,17 +116,26 @@ func TestWithoutAFolderEveryoneGoesOn(t *testing.T) {
 	}
 }
 
-func TestAWaitIsAnnouncedOnceAndBounded(t *testing.T) {
-	if testing.Short() {
-		t.Skip("polls a file lock 180,000 times")
+// rarePolls spares a wait of 30 minutes its 180,000 tries at the file lock.
+type rarePolls struct{ clock.System }
+
+func (rarePolls) After(d time.Duration) <-chan time.Time {
+	if d == pollInterval {
+		d = time.Minute
 	}
+	return time.After(d)
+}
+
+func TestAWaitIsAnnouncedOnceAndBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		turn := acquire(t, process(dir))
 		var said []string
-		waiting := New(dir, "key", nil, func(text string) { said = append(said, text) })
+		waiting := New(dir, "key", rarePolls{}, nil, func(text string) { said = append(said, text) })
 
+		started := time.Now()
 		_, err := waiting.Acquire(t.Context(), domain)
+		assert.Equal(t, 30*time.Minute, time.Since(started))
 		assert.Equal(t, &BusyError{Domain: domain, Waited: MaxWait}, err)
 		assert.Equal(t, []string{"Waiting up to 30 minutes for another process on this machine to finish writing to example.com."}, said)
 

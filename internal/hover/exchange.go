@@ -62,10 +62,10 @@ func (c *Client) send(ctx context.Context, s *session, req request) ([]byte, err
 	if err := c.pacer.wait(ctx, req, patience); err != nil {
 		return nil, err
 	}
-	started := time.Now()
+	started := c.options.Clock.Now()
 	reply, err := c.roundTrip(ctx, s, req)
 	c.options.Logger.DebugContext(ctx, "Hover call",
-		"call", req.String(), "status", reply.Status, "bytes", len(reply.Body), "milliseconds", time.Since(started).Milliseconds())
+		"call", req.String(), "status", reply.Status, "bytes", len(reply.Body), "milliseconds", c.options.Clock.Now().Sub(started).Milliseconds())
 	if err != nil {
 		if ctx.Err() != nil && !req.isWrite() {
 			return nil, ctx.Err()

@@ -27,11 +27,12 @@ type Resolver interface {
 
 // Client asks name servers. Its zero value uses the machine's clock and resolver, and logs nothing.
 type Client struct {
-	// Clock paces Wait. A single question always takes real time.
 	Clock    clock.Clock
 	Logger   *slog.Logger
 	Resolver Resolver
 }
+
+func (c Client) clock() clock.Clock { return cmp.Or[clock.Clock](c.Clock, clock.System{}) }
 
 // StatusError is a reply that declines the question, such as REFUSED or SERVFAIL.
 type StatusError struct{ Rcode int }
@@ -48,7 +49,7 @@ func (c Client) Exchange(ctx context.Context, server, name string, questionType 
 	if err != nil {
 		return nil, err
 	}
-	reply, err := firstReply(ctx, addresses, new(dns.Msg).SetQuestion(dns.Fqdn(name), questionType))
+	reply, err := c.firstReply(ctx, addresses, new(dns.Msg).SetQuestion(dns.Fqdn(name), questionType))
 	switch {
 	case err != nil:
 		return nil, cmp.Or(ctx.Err(), err)
@@ -78,7 +79,7 @@ func (c Client) addresses(ctx context.Context, server string) ([]string, error) 
 }
 
 // firstReply asks each address in turn, without waiting out a silent one.
-func firstReply(ctx context.Context, addresses []string, query *dns.Msg) (*dns.Msg, error) {
+func (c Client) firstReply(ctx context.Context, addresses []string, query *dns.Msg) (*dns.Msg, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	type outcome struct {
@@ -95,7 +96,7 @@ func firstReply(ctx context.Context, addresses []string, query *dns.Msg) (*dns.M
 				outcomes <- outcome{reply, err}
 			}(addresses[asked])
 			asked++
-			askNext = time.After(nextAddressDelay)
+			askNext = c.clock().After(nextAddressDelay)
 		}
 		select {
 		case <-askNext:

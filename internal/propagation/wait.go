@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"golang.org/x/sync/errgroup"
 )
@@ -78,7 +77,7 @@ func (c Change) expectations() (list []expectation) {
 // Wait returns nil once every server shows the change, a *TimeoutError where
 // the limit passes first, and the context's error where that ends.
 func (c Client) Wait(ctx context.Context, servers []string, change Change, limit time.Duration) error {
-	clk := cmp.Or[clock.Clock](c.Clock, clock.System{})
+	clk := c.clock()
 	logger := cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	deadline := clk.Now().Add(limit)
 	misses := make([][]Miss, len(servers))
