@@ -72,7 +72,8 @@ func written(t *testing.T, text string) string {
 var formatOne = Point{
 	Domain: domain, Time: clock.NewFake().Now(), Origin: OriginRestore, Nameservers: []string{"ns1.hover.com", "ns2.hover.com"},
 	Settings: []Setting{{"locked", "true"}, {"whois_privacy", "unknown"}},
-	Records: recordtest.Records("@ 300 A 192.0.2.1", `@ CAA 0 issue "ca.example.net"`, "@ MX 10 mx.example.net", `@ TXT café "quoted" back\slash; (x)`,
+	Records: recordtest.Records("@ 300 A 192.0.2.1", `@ CAA 0 issue "ca.example.net"`,
+		"@ MX 10 mx.example.net", `@ TXT café "quoted" back\slash; (x)`,
 		"* AAAA 2001:db8::1", "_sip._tcp SRV 10 5 5060 sip.example.net", "old A not an address\n$INCLUDE other", "www 3600 CNAME example.com"),
 	Added: recordtest.Records("blog 300 A 192.0.2.7"),
 }
@@ -87,7 +88,8 @@ func TestFormatOneOpens(t *testing.T) {
 	windows := strings.ReplaceAll(text, "\n", "\r\n")
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	require.NoError(t, err)
-	for _, saved := range []string{text, "\ufeff" + windows, wide, strings.ReplaceAll(text, "\n", "\r"), "; a later key: passed over\n" + text} {
+	variants := []string{text, "\ufeff" + windows, wide, strings.ReplaceAll(text, "\n", "\r"), "; a later key: passed over\n" + text}
+	for _, saved := range variants {
 		point, err := Read(written(t, saved), domain)
 		require.NoError(t, err)
 		assert.Equal(t, formatOne, point)
@@ -118,11 +120,18 @@ func TestAnExportGivesWhatItOnlyNotes(t *testing.T) {
 }
 
 func TestEveryRecordComesBack(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{`"`, `\`, ";", "(", ")", " ", "\t", "\n", "\r", "\x00", "\u00a0", "\ufeff", "é", "$ORIGIN x.", "; domain: x", "a", "10 ", `\065`, strings.Repeat("k", 254)})
+	pieces := rapid.SampledFrom([]string{
+		`"`, `\`, ";", "(", ")", " ", "\t", "\n", "\r", "\x00", "\u00a0", "\ufeff",
+		"é", "$ORIGIN x.", "; domain: x", "a", "10 ", `\065`, strings.Repeat("k", 254),
+	})
 	odd := rapid.Map(rapid.SliceOfN(pieces, 1, 6), func(drawn []string) string { return strings.Join(drawn, "") })
 	rapid.Check(t, func(t *rapid.T) {
-		text := record.FromHover(record.Spec{Name: "odd", Type: record.TXT, Content: odd.Draw(t, "text"), TTL: rapid.Int64Range(1, record.MaxTTL).Draw(t, "ttl")})
-		other := record.FromHover(record.Spec{Name: odd.Draw(t, "name"), Type: rapid.SampledFrom([]string{"A", "MX", "CAA", "TXT"}).Draw(t, "type"), Content: odd.Draw(t, "content")})
+		text := record.FromHover(record.Spec{
+			Name: "odd", Type: record.TXT, Content: odd.Draw(t, "text"), TTL: rapid.Int64Range(1, record.MaxTTL).Draw(t, "ttl"),
+		})
+		other := record.FromHover(record.Spec{
+			Name: odd.Draw(t, "name"), Type: rapid.SampledFrom([]string{"A", "MX", "CAA", "TXT"}).Draw(t, "type"), Content: odd.Draw(t, "content"),
+		})
 		held := append(recordtest.Untidy().Draw(t, "zone"), text, other)
 		point, err := parsePoint(Point{Domain: domain, Records: held, Nameservers: []string{odd.Draw(t, "nameserver")}}.text(), domain)
 		require.NoError(t, err)

@@ -65,7 +65,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	b := &bench{ctx: context.Background(), dir: dir, runs: max(*runs, 1), shrink: max(*shrink, 1), mirror: workspace.Mirror{Dir: dir + "/mirror"}}
+	mirror := workspace.Mirror{Dir: dir + "/mirror"}
+	b := &bench{ctx: context.Background(), dir: dir, runs: max(*runs, 1), shrink: max(*shrink, 1), mirror: mirror}
 	b.check(b.mirror.Build(b.ctx))
 	missed := 0
 	for _, cli := range clis {

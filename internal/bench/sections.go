@@ -35,7 +35,8 @@ func (b *bench) plans() {
 			t := b.managed(f, n)
 			used := t.watch(noChangePlan...)
 			peakMB = max(used.peakMB, t.firstApply.peakMB)
-			fmt.Printf("| %d as %s | %.2f s | %.1f | %.2f s | %.2f s | %.0f MB |\n", n, f, own.median(), own.over(times[1]), used.cliCPU, used.providerCPU, peakMB)
+			fmt.Printf("| %d as %s | %.2f s | %.1f | %.2f s | %.2f s | %.0f MB |\n",
+				n, f, own.median(), own.over(times[1]), used.cliCPU, used.providerCPU, peakMB)
 			return peakMB
 		}
 		row(30, times[0])
@@ -48,7 +49,8 @@ func (b *bench) plans() {
 
 // edits times an apply, with its plan, that changes one address.
 func (b *bench) edits() {
-	times := inTurns(b.runs, b.managed(asRecordSets, 100).timeEdit, b.managed(asRecordSets, 1000).timeEdit, b.managed(asRecords, 1000).timeEdit)
+	small, large, largeAsRecords := b.managed(asRecordSets, 100), b.managed(asRecordSets, 1000), b.managed(asRecords, 1000)
+	times := inTurns(b.runs, small.timeEdit, large.timeEdit, largeAsRecords.timeEdit)
 	header("One edit in a zone", "Time")
 	fmt.Printf("| 100 as %[1]s | %.2[3]f s |\n| 1000 as %[1]s | %.2[4]f s |\n| 1000 as %[2]s | %.2[5]f s |\n",
 		asRecordSets, asRecords, times[0].median(), times[1].median(), times[2].median())
@@ -69,7 +71,8 @@ func (b *bench) large() {
 		fmt.Printf("| %s | %.2f s | %.2f s | %.2f s | %.0f MB |\n", step, used.elapsed, used.cliCPU, used.providerCPU, used.peakMB)
 		return used.peakMB
 	}
-	b.atMost(150, max(row("Adopting it", t.firstApply), row("No-change plan", planned), row("One edit", edited)), "The provider's peak memory at 3,000, in MB")
+	peakMB := max(row("Adopting it", t.firstApply), row("No-change plan", planned), row("One edit", edited))
+	b.atMost(150, peakMB, "The provider's peak memory at 3,000, in MB")
 }
 
 // imports applies one export twice, with and without its import block, so that only the states differ.
@@ -130,7 +133,8 @@ func (b *bench) creates() {
 	for _, f := range []form{asResources, asRecordSets} {
 		instant, slow := b.createRow(f, 1)
 		_, spread := b.createRow(f, 10)
-		b.atMost(1.3, slow.median()/(100*latency.Seconds()+instant.median()), "Creating 100 as %s at 50 ms, against 100 round trips + no latency", f)
+		ideal := 100*latency.Seconds() + instant.median()
+		b.atMost(1.3, slow.median()/ideal, "Creating 100 as %s at 50 ms, against 100 round trips + no latency", f)
 		b.atMost(0.5, spread.over(slow), "The same over ten domains, against one")
 	}
 }
@@ -157,6 +161,8 @@ func (b *bench) createRow(f form, domains int) (instant, slow series) {
 		}
 	}
 	times := inTurns(b.runs, create(0, "0"), create(latency, "0"))
-	fmt.Printf("| as %s, %d × %d | %.2f s | %.2f s | %.2f s |\n", f, domains, 100/domains, times[0].median(), times[1].median(), create(latency, "")().Seconds())
+	paced := create(latency, "")()
+	fmt.Printf("| as %s, %d × %d | %.2f s | %.2f s | %.2f s |\n",
+		f, domains, 100/domains, times[0].median(), times[1].median(), paced.Seconds())
 	return times[0], times[1]
 }

@@ -64,7 +64,8 @@ func (f form) declare(domain string, records []sandbox.Record) string {
 	switch f {
 	case asResources:
 		for i, r := range records {
-			fmt.Fprintf(&body, "resource \"hover_dns_record\" \"%s_%d\" {\ndomain = %q\nname = %q\ntype = %q\ncontent = %q\n}\n", label, i, domain, r.Name, r.Type, r.Content)
+			fmt.Fprintf(&body, "resource \"hover_dns_record\" \"%s_%d\" {\ndomain = %q\nname = %q\ntype = %q\ncontent = %q\n}\n",
+				label, i, domain, r.Name, r.Type, r.Content)
 		}
 		return body.String()
 	case asRecords:

@@ -36,7 +36,8 @@ within the account. Repeating it does no harm.
 var cleanupCommand = command{
 	name: "cleanup", arguments: "[" + challengeArguments + "]", verbatim: true,
 	summary: "Remove the challenge that present published",
-	help:    "Removes that one TXT value, and leaves any others of its name. It takes the same\narguments as present. Repeating it does no harm.",
+	help: `Removes that one TXT value, and leaves any others of its name. It takes the same
+arguments as present. Repeating it does no harm.`,
 	prepare: challengeAction(cleanUp),
 }
 

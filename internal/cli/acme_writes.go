@@ -23,7 +23,8 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 		return err
 	}
 	want := record.Record{Name: at.name, Type: record.TXT, Content: value}
-	result, err := a.Change(ctx, account.Request{Domain: at.Name, Origin: backup.OriginPresent}, func(live account.Live) (reconcile.Plan, error) {
+	request := account.Request{Domain: at.Name, Origin: backup.OriginPresent}
+	result, err := a.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		if len(record.Copies(live.Entries, want.Key())) > 0 {
 			return reconcile.Plan{}, nil
 		}
@@ -55,16 +56,19 @@ func waitForChallenge(ctx context.Context, env Environment, servers []string, ch
 	if !timedOut {
 		return err
 	}
-	if slices.ContainsFunc(late.Misses, func(m propagation.Miss) bool { return m.Err == nil || errors.As(m.Err, new(*propagation.StatusError)) }) {
+	answered := func(m propagation.Miss) bool { return m.Err == nil || errors.As(m.Err, new(*propagation.StatusError)) }
+	if slices.ContainsFunc(late.Misses, answered) {
 		return fmt.Errorf("Hover holds the challenge, but DNS does not show it %w\n\nTry again later, or remove it with cleanup", err)
 	}
-	env.say("Warning: Hover holds the challenge, but DNS could not be checked %v\n\nSee that port 53 is open to this machine, which saves the wait.", err)
+	env.say("Warning: Hover holds the challenge, but DNS could not be checked %v\n\n"+
+		"See that port 53 is open to this machine, which saves the wait.", err)
 	return nil
 }
 
 func cleanUp(ctx context.Context, env Environment, a *account.Account, at location, value string) error {
 	unwanted := record.Record{Name: at.name, Type: record.TXT, Content: value}
-	result, err := a.Change(ctx, account.Request{Domain: at.Name, Origin: backup.OriginCleanup}, func(live account.Live) (reconcile.Plan, error) {
+	request := account.Request{Domain: at.Name, Origin: backup.OriginCleanup}
+	result, err := a.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		return reconcile.ForScope(live.Entries, nil, func(e record.Entry) bool { return e.Key() == unwanted.Key() }), nil
 	})
 	switch {
@@ -73,7 +77,8 @@ func cleanUp(ctx context.Context, env Environment, a *account.Account, at locati
 	case len(result.Removed) > 0:
 		env.print("Removed the challenge at " + at.fqdn() + ".\n")
 	case slices.ContainsFunc(result.Entries, func(e record.Entry) bool { return e.MayBe(unwanted) }):
-		env.say("Warning: Hover lists a TXT record without its name or value, so the challenge at %s may be left. Look in the control panel.", at.fqdn())
+		env.say("Warning: Hover lists a TXT record without its name or value, so the challenge at %s may be left. Look in the control panel.",
+			at.fqdn())
 	}
 	return nil
 }

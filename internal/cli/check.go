@@ -23,8 +23,9 @@ const (
 )
 
 var checkCommand = command{
-	name: "check", arguments: "[DOMAIN...] [--expires-within DAYS] [--require LIST] [--json] | --file ZONEFILE DOMAIN [--json]", takesArguments: true,
-	summary: "Find mistakes in records, and registrations that are at risk",
+	name: "check", takesArguments: true,
+	arguments: "[DOMAIN...] [--expires-within DAYS] [--require LIST] [--json] | --file ZONEFILE DOMAIN [--json]",
+	summary:   "Find mistakes in records, and registrations that are at risk",
 	help: `Lints the records of the named domains, or of the whole account, and reports a
 registration that has lapsed or is about to. It only reads. The records of a
 domain whose DNS is elsewhere are not linted.

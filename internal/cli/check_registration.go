@@ -21,10 +21,14 @@ type requirement struct {
 }
 
 var requirements = []requirement{
-	{"locked", switchOf(hover.Locked), "The domain is not locked, so it can be transferred away. Turn on locked, with hover_domain_settings or in the control panel."},
-	{"auto_renew", switchOf(hover.AutoRenew), "The domain will not renew by itself. Turn on auto_renew, with hover_domain_settings or in the control panel."},
-	{"whois_privacy", switchOf(hover.WhoisPrivacy), "The owner's details are not hidden from WHOIS. Turn on whois_privacy, with hover_domain_settings or in the control panel."},
-	{"hover_dns", hoverDNSState, "The domain lacks hover_dns: a nameserver is not Hover's, so resolvers may never ask for the records kept there. Point it back with hover_nameservers."},
+	{"locked", switchOf(hover.Locked),
+		"The domain is not locked, so it can be transferred away. Turn on locked, with hover_domain_settings or in the control panel."},
+	{"auto_renew", switchOf(hover.AutoRenew),
+		"The domain will not renew by itself. Turn on auto_renew, with hover_domain_settings or in the control panel."},
+	{"whois_privacy", switchOf(hover.WhoisPrivacy),
+		"The owner's details are not hidden from WHOIS. Turn on whois_privacy, with hover_domain_settings or in the control panel."},
+	{"hover_dns", hoverDNSState, "The domain lacks hover_dns: a nameserver is not Hover's, " +
+		"so resolvers may never ask for the records kept there. Point it back with hover_nameservers."},
 }
 
 func switchOf(setting hover.Setting) func(hover.Domain) hover.Switch {
@@ -68,7 +72,8 @@ func (p registrationPolicy) check(info hover.Domain, now time.Time, ignore lint.
 	}
 	ends, err := time.Parse(time.DateOnly, info.RenewalDate)
 	if err != nil && !ignore[lint.RuleExpiry] {
-		unchecked = append(unchecked, fmt.Errorf("the expiry of %s: Hover gives no date that can be read; look it up in the control panel", info.Name))
+		unchecked = append(unchecked,
+			fmt.Errorf("the expiry of %s: Hover gives no date that can be read; look it up in the control panel", info.Name))
 	}
 	if err == nil {
 		if level, message := p.expiry(ends, now, info.Switches[hover.AutoRenew]); message != "" {
@@ -96,11 +101,14 @@ func (p registrationPolicy) expiry(ends, now time.Time, autoRenew hover.Switch) 
 	date, daysLeft := ends.Format(time.DateOnly), int(ends.Sub(now.Truncate(day))/day)
 	switch {
 	case daysLeft < 0:
-		return lint.Error, fmt.Sprintf("The registration lapsed on %s, so the domain may stop resolving and be lost. Renew it in the control panel now.", date)
+		return lint.Error, fmt.Sprintf("The registration lapsed on %s, so the domain may stop resolving and be lost. "+
+			"Renew it in the control panel now.", date)
 	case daysLeft > p.days || autoRenew == hover.On:
 		return "", ""
 	case autoRenew == hover.Off:
-		return lint.Warning, fmt.Sprintf("The registration ends on %s, and will not renew by itself. Renew it in the control panel, or turn on auto_renew.", date)
+		return lint.Warning, fmt.Sprintf("The registration ends on %s, and will not renew by itself. "+
+			"Renew it in the control panel, or turn on auto_renew.", date)
 	}
-	return lint.Warning, fmt.Sprintf("The registration ends on %s, and Hover does not say that it will renew by itself. Look at it in the control panel.", date)
+	return lint.Warning, fmt.Sprintf("The registration ends on %s, and Hover does not say that it will renew by itself. "+
+		"Look at it in the control panel.", date)
 }

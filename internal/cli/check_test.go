@@ -43,7 +43,8 @@ func TestCheckLintsTheLiveZones(t *testing.T) {
 
 	got := run(t, h, "", "check", "Example.COM.", "example.net", "example.com")
 	got.ends(t, 3, "the DNS of example.net is not at Hover, so its records are not linted.\n1 finding in 2 domains.")
-	require.Contains(t, got.stdout, "example.com: error (dmarc-syntax)\n  _dmarc TXT v=DMARC1; p=rejct\n  Receivers do not know the policy \"p=rejct\"")
+	require.Contains(t, got.stdout,
+		"example.com: error (dmarc-syntax)\n  _dmarc TXT v=DMARC1; p=rejct\n  Receivers do not know the policy \"p=rejct\"")
 
 	h.Vars["HOVER_LINT_IGNORE"] = "dmarc-syntax, spf-open"
 	require.Equal(t, "0", checkFinds(t, h))
@@ -85,7 +86,8 @@ func TestCheckRequires(t *testing.T) {
 	require.Equal(t, "0", checkFinds(t, h, all...))
 
 	h.Edit(sandboxtest.Domain, func(d *sandbox.Domain) {
-		d.Locked, d.AutoRenew, d.WhoisPrivacy, d.Nameservers = sandbox.Off, sandbox.False, sandbox.Off, []string{"ns1.hover.com", "ns.example.net"}
+		d.Locked, d.AutoRenew, d.WhoisPrivacy = sandbox.Off, sandbox.False, sandbox.Off
+		d.Nameservers = []string{"ns1.hover.com", "ns.example.net"}
 	})
 	require.Equal(t, "0", checkFinds(t, h))
 	require.Equal(t, "3"+strings.Repeat("; example.com require error @", 4), checkFinds(t, h, all...))
@@ -138,7 +140,8 @@ func TestCheckFileNeedsNoAccount(t *testing.T) {
 	save("@ 3600 IN MX 10 mx.example.net.\n@ 3600 IN CAA 0 issue \"ca.example.net\"\n")
 	run(t, h, "", "check", "--file", path, "example.com").ends(t, 0, "1 record of the file cannot be written to Hover:\n  @  CAA")
 	save("\ufeff@ 3600 IN MX 10 mx.example.net\r\n")
-	require.Equal(t, "3; example.com missing-dot warning @ MX; example.com target-missing error @ MX", checkFinds(t, h, "--file", path, "example.com"))
+	require.Equal(t, "3; example.com missing-dot warning @ MX; example.com target-missing error @ MX",
+		checkFinds(t, h, "--file", path, "example.com"))
 	save("\nwww IN A nowhere\n")
 	run(t, h, "", "check", "--file", path, "example.com").ends(t, 1, "line 2")
 	run(t, h, "", "check", "--file", "", "example.com").ends(t, 1, "could not check")

@@ -102,7 +102,8 @@ func Run(ctx context.Context, args []string, env Environment) int {
 
 func usage() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "An unofficial Terraform and OpenTofu provider for DNS and domains at Hover.\nTerraform starts it by itself. These commands are for you:\n\n"+
+	fmt.Fprintf(&text, "An unofficial Terraform and OpenTofu provider for DNS and domains at Hover.\n"+
+		"Terraform starts it by itself. These commands are for you:\n\n"+
 		"Usage: %s COMMAND [--help]\n\n", program)
 	for _, c := range commands() {
 		fmt.Fprintf(&text, "  %-8s %s\n", c.name, c.summary)

@@ -85,7 +85,8 @@ func TestSandboxPrintsWhatPointsAtIt(t *testing.T) {
 	printed, stdout := io.Pipe()
 	status := make(chan int)
 	go func() {
-		status <- cli.Run(ctx, []string{"sandbox", "--domain", "Bücher.example", "--domain", "b.example"}, cli.Environment{Clock: h.Clock, Stdout: stdout, Stderr: io.Discard})
+		env := cli.Environment{Clock: h.Clock, Stdout: stdout, Stderr: io.Discard}
+		status <- cli.Run(ctx, []string{"sandbox", "--domain", "Bücher.example", "--domain", "b.example"}, env)
 	}()
 	lines := bufio.NewScanner(printed)
 	for range len(h.Env()) {
@@ -175,7 +176,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 func TestExportNeverPassesAPartForTheWhole(t *testing.T) {
 	h := sandboxtest.Start(t)
 	h.AddDomain("example.org")
-	require.Equal(t, 1, cli.Run(t.Context(), []string{"export"}, cli.Environment{Clock: h.Clock, Getenv: h.Getenv, Stdout: fullDisk{}, Stderr: io.Discard}))
+	onFullDisk := cli.Environment{Clock: h.Clock, Getenv: h.Getenv, Stdout: fullDisk{}, Stderr: io.Discard}
+	require.Equal(t, 1, cli.Run(t.Context(), []string{"export"}, onFullDisk))
 	got := run(t, h, "", "export", "example.com", "example.net")
 	got.ends(t, 1, "example.net is not in this Hover account")
 	require.Empty(t, got.stdout)

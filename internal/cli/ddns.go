@@ -165,8 +165,9 @@ func (u addressUpdate) plan(live []record.Entry, name string, servedTTLs map[str
 	plan := reconcile.ForScope(live, wanted, inScope)
 	creates := slices.ContainsFunc(plan.Writes, func(w reconcile.Write) bool { return w.Old == nil })
 	if creates && slices.ContainsFunc(live, func(e record.Entry) bool { return inScope(e) && !e.IsIdentified() }) {
-		return reconcile.Plan{}, errors.New("Hover lists an address record without its name or value, and a new one could stand beside the old, " +
-			"so nothing was changed; if this lasts, run \"" + program + " doctor\" and report its output")
+		return reconcile.Plan{}, errors.New("Hover lists an address record without its name or value, " +
+			"and a new one could stand beside the old, so nothing was changed; " +
+			"if this lasts, run \"" + program + " doctor\" and report its output")
 	}
 	return plan, nil
 }

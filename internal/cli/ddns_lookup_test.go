@@ -19,7 +19,8 @@ func TestNameserversAreThoseOfTheClosestZone(t *testing.T) {
 	}}
 	hovers := []string{"ns1.hover.com.:53", "ns2.hover.com.:53"}
 	for fqdn, want := range map[string][]string{
-		"example.com": hovers, "a.b.example.com": hovers, "*.example.com": hovers, "pi.lab.example.com": {"ns.example.net.:53"}, "home.example.org": nil,
+		"example.com": hovers, "a.b.example.com": hovers, "*.example.com": hovers,
+		"pi.lab.example.com": {"ns.example.net.:53"}, "home.example.org": nil,
 	} {
 		require.ElementsMatch(t, want, findNameservers(t.Context(), resolver, fqdn), fqdn)
 	}

@@ -39,13 +39,20 @@ func TestDDNSMakesTheAddressesExactAndThenCostsNothing(t *testing.T) {
 		line          string
 		writes        int
 	}{
-		"new":        {nil, []string{"home 300 A 192.0.2.1", "home 300 AAAA 2001:db8::1"}, "Home.Example.com. \t192.0.2.1\r\n 2001:DB8:0::1 ::ffff:192.0.2.1", 2},
-		"in place":   {[]string{"home 60 A 192.0.2.9", "home AAAA 2001:db8::9", "home TXT x"}, []string{"home 60 A 192.0.2.1", "home AAAA 2001:db8::9", "home TXT x"}, "home.example.com 192.0.2.1", 1},
+		"new": {
+			nil, []string{"home 300 A 192.0.2.1", "home 300 AAAA 2001:db8::1"},
+			"Home.Example.com. \t192.0.2.1\r\n 2001:DB8:0::1 ::ffff:192.0.2.1", 2,
+		},
+		"in place": {
+			[]string{"home 60 A 192.0.2.9", "home AAAA 2001:db8::9", "home TXT x"},
+			[]string{"home 60 A 192.0.2.1", "home AAAA 2001:db8::9", "home TXT x"}, "home.example.com 192.0.2.1", 1,
+		},
 		"fewer":      {[]string{"@ A 192.0.2.1", "@ 60 A 192.0.2.8", "@ A 192.0.2.9"}, []string{"@ A 192.0.2.1"}, "example.com 192.0.2.1", 1},
 		"more":       {[]string{"* 60 A 192.0.2.1"}, []string{"* 60 A 192.0.2.1", "* 60 A 192.0.2.2"}, "*.example.com 192.0.2.2 192.0.2.1", 1},
 		"only a TTL": {[]string{"home A 192.0.2.1"}, []string{"home 600 A 192.0.2.1"}, "home.example.com 192.0.2.1 --ttl 600", 1},
 		"under a wildcard alias": {
-			[]string{"* CNAME example.com", "@ A 192.0.2.1"}, []string{"* CNAME example.com", "@ A 192.0.2.1", "home 300 A 192.0.2.1"}, "home.example.com 192.0.2.1", 1,
+			[]string{"* CNAME example.com", "@ A 192.0.2.1"},
+			[]string{"* CNAME example.com", "@ A 192.0.2.1", "home 300 A 192.0.2.1"}, "home.example.com 192.0.2.1", 1,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,7 +80,9 @@ func TestDDNSAsksHoverUnlessNameserversAgree(t *testing.T) {
 		_ = w.WriteMsg(reply)
 	})
 	broken, behind := brokenDNS(t), sandboxtest.Start(t).DNSAddr()
-	for servers, asksHover := range map[string]bool{"": true, broken: true, cache: true, h.DNSAddr() + "," + behind: true, broken + "," + h.DNSAddr(): false} {
+	for servers, asksHover := range map[string]bool{
+		"": true, broken: true, cache: true, h.DNSAddr() + "," + behind: true, broken + "," + h.DNSAddr(): false,
+	} {
 		h.Vars["HOVER_DNS_SERVERS"] = servers
 		require.Equal(t, outcome{}, ddns(t, h, "home.example.com 192.0.2.1"))
 		traffic := h.Traffic()
@@ -83,7 +92,10 @@ func TestDDNSAsksHoverUnlessNameserversAgree(t *testing.T) {
 }
 
 func TestDDNSFollowsAnAddressThroughUntidyListings(t *testing.T) {
-	for _, quirks := range []sandbox.Quirks{{LaggingListing: true, NewIDOnUpdate: true}, {EmptyEntries: true}, {NullFields: sandbox.NullFields{Content: true}}, {NullFields: sandbox.NullFields{TTL: true, Everywhere: true}}} {
+	for _, quirks := range []sandbox.Quirks{
+		{LaggingListing: true, NewIDOnUpdate: true}, {EmptyEntries: true},
+		{NullFields: sandbox.NullFields{Content: true}}, {NullFields: sandbox.NullFields{TTL: true, Everywhere: true}},
+	} {
 		h := sandboxtest.Start(t, sandboxtest.With(quirks))
 		h.Set()
 		for _, address := range []string{"192.0.2.1", "192.0.2.2", "192.0.2.1"} {
@@ -107,7 +119,8 @@ func TestDDNSDoesNotWriteAgainWhileDNSIsBehind(t *testing.T) {
 func TestDDNSRefusesWhatAFailedLookUpGives(t *testing.T) {
 	h := sandboxtest.Start(t)
 	for address, says := range map[string]string{
-		"": "is empty", "\r\n": "is empty", "0.0.0.0": "no address", "::": "no address", "::ffff:0.0.0.0": "no address", "fe80::1%eth0": "not an IP address",
+		"": "is empty", "\r\n": "is empty", "0.0.0.0": "no address", "::": "no address",
+		"::ffff:0.0.0.0": "no address", "fe80::1%eth0": "not an IP address",
 		"<html>\x1b" + strings.Repeat("<p>192.0.2.1</p>", 1000): `"<html>\x1b<p>`, "192.0.2.1/24": "not an IP address",
 	} {
 		got := run(t, h, "", "ddns", "home.example.com", "2001:db8::1", address)
@@ -115,7 +128,8 @@ func TestDDNSRefusesWhatAFailedLookUpGives(t *testing.T) {
 		require.Less(t, len(got.stderr), 300)
 	}
 	for line, says := range map[string]string{
-		"home.example.com": "at least one address", "home 192.0.2.1": "full name", "192.0.2.1 home.example.com": "full name", "home.example.com 192.0.2.1 --ttl 0": "number of seconds",
+		"home.example.com": "at least one address", "home 192.0.2.1": "full name",
+		"192.0.2.1 home.example.com": "full name", "home.example.com 192.0.2.1 --ttl 0": "number of seconds",
 	} {
 		ddns(t, h, line).ends(t, 2, says)
 	}

@@ -109,7 +109,8 @@ func (job exportJob) run(ctx context.Context, env Environment) error {
 		if job.settings {
 			forward, err := hoverAccount.Forward(ctx, holding.Name)
 			if err != nil {
-				return fmt.Errorf("nothing was exported, since the forward of %s could not be read; try again, or drop --settings: %w", holding.Name, err)
+				return fmt.Errorf("nothing was exported, since the forward of %s could not be read; try again, or drop --settings: %w",
+					holding.Name, err)
 			}
 			text += export.Settings(holding.Domain, forward)
 		}

@@ -40,7 +40,8 @@ func (l location) fqdn() string { return record.Record{Name: l.name}.FQDN(l.Name
 
 func (l location) warnIfDelegated(env Environment) {
 	if l.DelegatedElsewhere() {
-		env.say("Warning: %s does not use Hover's nameservers, so its records at Hover have no effect. It uses %s.", l.Name, strings.Join(l.Nameservers, ", "))
+		env.say("Warning: %s does not use Hover's nameservers, so its records at Hover have no effect. It uses %s.",
+			l.Name, strings.Join(l.Nameservers, ", "))
 	}
 }
 
@@ -48,7 +49,8 @@ func (l location) warnIfDelegated(env Environment) {
 // From then on no wildcard answers for it (RFC 4592), which loses the types that were not written.
 func (l location) warnOfHiddenWildcard(env Environment, name string, writtenTypes []string) {
 	exists := func(name string) bool {
-		return name == record.Apex || slices.ContainsFunc(l.Entries, func(e record.Entry) bool { return e.Name == name || strings.HasSuffix(e.Name, "."+name) })
+		isAtOrBelow := func(e record.Entry) bool { return e.Name == name || strings.HasSuffix(e.Name, "."+name) }
+		return name == record.Apex || slices.ContainsFunc(l.Entries, isAtOrBelow)
 	}
 	if exists(name) {
 		return
@@ -62,7 +64,8 @@ func (l location) warnOfHiddenWildcard(env Environment, name string, writtenType
 		return e.Name == wildcard && e.Content != hover.ParkingAddress && !slices.Contains(writtenTypes, e.Type)
 	})
 	if len(lost) > 0 {
-		env.say("Warning: while that record is there, a wildcard no longer answers for %s. To keep these answers, give the name records of its own:\n%s",
+		env.say("Warning: while that record is there, a wildcard no longer answers for %s. "+
+			"To keep these answers, give the name records of its own:\n%s",
 			record.Record{Name: name}.FQDN(l.Name), record.Table(l.Name, record.Distinct(lost)))
 	}
 }

@@ -111,8 +111,8 @@ func (r *restoreRun) newestPoint() (string, error) {
 		return files[i].Path, nil
 	}
 	if len(files) > 0 {
-		return "", fmt.Errorf("every restore point of %s was saved by a certificate hook, a dynamic DNS update or doctor; choose one with %q, and give its file",
-			r.domain, program+" history "+r.domain)
+		return "", fmt.Errorf("every restore point of %s was saved by a certificate hook, a dynamic DNS update or doctor; "+
+			"choose one with %q, and give its file", r.domain, program+" history "+r.domain)
 	}
 	return "", fmt.Errorf("%s Or give a zone file as FILE.", noPoints(store, r.domain))
 }
@@ -161,11 +161,12 @@ func (r *restoreRun) show(plan restore.Plan, live account.Live) {
 	for _, change := range plan.Changes() {
 		fmt.Fprintf(&text, "  %s\n", change)
 	}
+	pasted := record.Filter(plan.Written(), record.Record.LooksPasted)
 	for _, list := range []struct {
 		heading string
 		records []record.Record
 	}{
-		{"Check these for no-break spaces or curly quotes, which break an SPF or DKIM record unseen", record.Filter(plan.Written(), record.Record.LooksPasted)},
+		{"Check these for no-break spaces or curly quotes, which break an SPF or DKIM record unseen", pasted},
 		{"Kept, though not in the file (--prune removes them)", plan.Prunable},
 		{"Kept, though not in the file (restore never removes these)", plan.Kept},
 		{"Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record", r.file.Noted},
@@ -221,9 +222,11 @@ func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown re
 	if err != nil {
 		// The error is not wrapped, so that the command comes last, after an interrupt too.
 		// It names the file, since a bare restore would now undo this one.
-		return fmt.Errorf("the restore of %s did not finish: %v%s\n\nTo finish it, run:\n\n  %s", r.domain, err, advice(err), r.again()) //nolint:errorlint // see above
+		return fmt.Errorf("the restore of %s did not finish: %v%s\n\nTo finish it, run:\n\n  %s", //nolint:errorlint // see above
+			r.domain, err, advice(err), r.again())
 	}
-	r.env.say("Restored %s. If Terraform manages these records, its next apply will redo the change unless you revert the configuration.", r.domain)
+	r.env.say("Restored %s. If Terraform manages these records, its next apply will redo the change unless you revert the configuration.",
+		r.domain)
 	return nil
 }
 

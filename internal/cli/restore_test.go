@@ -123,7 +123,8 @@ func TestANameThatCannotBeRestoredHoldsUpNoOther(t *testing.T) {
 
 func TestRestoreOfOtherZoneFiles(t *testing.T) {
 	h := sandboxtest.Start(t)
-	text := "$TTL 1h\r\n@ IN SOA ns1.example.net. root.example.net. 1 2 3 4 5\r\n  NS ns1.example.net.\r\n  CAA 0 issue \";\"\r\nWWW A 192.0.2.1\r\nwww A 192.0.2.1\r\n@ TXT \"é\"\r\n"
+	text := "$TTL 1h\r\n@ IN SOA ns1.example.net. root.example.net. 1 2 3 4 5\r\n  NS ns1.example.net.\r\n" +
+		"  CAA 0 issue \";\"\r\nWWW A 192.0.2.1\r\nwww A 192.0.2.1\r\n@ TXT \"é\"\r\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	require.NoError(t, err)
 	for _, saved := range []string{text, "\ufeff" + text, wide} {
@@ -190,10 +191,12 @@ func TestRestoreWritesOnlyWhatItShowed(t *testing.T) {
 		status    int
 		after     []string
 	}{
-		"an edit":      {meanwhile: []string{"www A 192.0.2.3"}, status: 1},
-		"a new value":  {meanwhile: []string{"www A 192.0.2.2", "www A 192.0.2.3"}, status: 1},
-		"another name": {meanwhile: []string{"www A 192.0.2.2", "x A 192.0.2.3"}, after: []string{"www A 192.0.2.1", "mail A 192.0.2.5", "x A 192.0.2.3"}},
-		"a part done":  {meanwhile: []string{"www A 192.0.2.1"}, after: []string{"www A 192.0.2.1", "mail A 192.0.2.5"}},
+		"an edit":     {meanwhile: []string{"www A 192.0.2.3"}, status: 1},
+		"a new value": {meanwhile: []string{"www A 192.0.2.2", "www A 192.0.2.3"}, status: 1},
+		"another name": {
+			meanwhile: []string{"www A 192.0.2.2", "x A 192.0.2.3"}, after: []string{"www A 192.0.2.1", "mail A 192.0.2.5", "x A 192.0.2.3"},
+		},
+		"a part done": {meanwhile: []string{"www A 192.0.2.1"}, after: []string{"www A 192.0.2.1", "mail A 192.0.2.5"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := sandboxtest.Start(t)
@@ -276,7 +279,8 @@ func TestHistory(t *testing.T) {
 			"changes": null, "error": "Hover could not be read"},
 		{"file": `+quoted(second)+`, "origin": "ddns", "nameservers": null,
 			"changes": null, "error": "the point cannot be read: the file lacks the comments that start a restore point of example.com"},
-		{"file": `+quoted(first)+`, "time": "2026-03-01T12:00:00Z", "origin": "terraform", "nameservers": ["ns2.hover.com", "ns1.hover.com"], "changes": [
+		{"file": `+quoted(first)+
+		`, "time": "2026-03-01T12:00:00Z", "origin": "terraform", "nameservers": ["ns2.hover.com", "ns1.hover.com"], "changes": [
 			{"action": "removed", "before": {"name": "@", "type": "MX", "content": "10 mx.example.net", "ttl": 900}, "after": null},
 			{"action": "changed", "before": {"name": "www", "type": "A", "content": "192.0.2.1", "ttl": 900},
 				"after": {"name": "www", "type": "A", "content": "192.0.2.2", "ttl": 900}}]}]`, got.stdout)

@@ -51,7 +51,9 @@ points at the sandbox as export lines, and runs until it is stopped.
 	},
 }
 
-func runSandbox(ctx context.Context, env Environment, options sandbox.Options, copies map[string][]sandbox.Record, commandLine []string) (err error) {
+func runSandbox(
+	ctx context.Context, env Environment, options sandbox.Options, copies map[string][]sandbox.Record, commandLine []string,
+) (err error) {
 	options.Domains = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(options.Domains, maps.Keys(copies)))))
 	if len(options.Domains) == 0 {
 		options.Domains = []string{"example.com"}

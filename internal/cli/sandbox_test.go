@@ -30,7 +30,10 @@ func TestSandboxGivesTheCommandsStatus(t *testing.T) {
 
 func TestSandboxKeepsTheCommandFromTheRealAccount(t *testing.T) {
 	h := sandboxtest.Start(t)
-	own := []string{"HOVER_ENDPOINT", "HOVER_USERNAME", "HOVER_PASSWORD", "HOVER_TOTP_SECRET", "HOVER_SESSION_COOKIE", "HOVER_SESSION_DIR", "HOVER_BACKUP_DIR", "HOVER_DNS_SERVERS"}
+	own := []string{
+		"HOVER_ENDPOINT", "HOVER_USERNAME", "HOVER_PASSWORD", "HOVER_TOTP_SECRET",
+		"HOVER_SESSION_COOKIE", "HOVER_SESSION_DIR", "HOVER_BACKUP_DIR", "HOVER_DNS_SERVERS",
+	}
 	for _, name := range own {
 		t.Setenv(name, "the-users-own")
 	}
@@ -72,7 +75,8 @@ func TestSandboxStartsAsACopy(t *testing.T) {
 	printed, stdout := io.Pipe()
 	status := make(chan int)
 	go func() {
-		status <- cli.Run(ctx, []string{"sandbox", "--from", dir, "--domain", "new.example"}, cli.Environment{Clock: h.Clock, Stdout: stdout, Stderr: io.Discard})
+		env := cli.Environment{Clock: h.Clock, Stdout: stdout, Stderr: io.Discard}
+		status <- cli.Run(ctx, []string{"sandbox", "--from", dir, "--domain", "new.example"}, env)
 	}()
 	lines := bufio.NewScanner(printed)
 	for range len(h.Env()) {
@@ -95,9 +99,10 @@ func TestSandboxRefusesWhatIsNoExport(t *testing.T) {
 	for dir, says := range map[string]string{
 		"":                               "--from needs a folder",
 		filepath.Join(t.TempDir(), "no"): "--from needs a folder",
-		folderOf(t, map[string]string{"example.com.tf": ""}):                                      "has no file such as example.com.zone",
-		folderOf(t, map[string]string{"all.zone": "www A 192.0.2.1"}):                             "all.zone is not named after a domain",
-		folderOf(t, map[string]string{"example.com.zone": ""}):                                    "example.com.zone: line 1: the zone file is empty",
+		folderOf(t, map[string]string{"example.com.tf": ""}):          "has no file such as example.com.zone",
+		folderOf(t, map[string]string{"all.zone": "www A 192.0.2.1"}): "all.zone is not named after a domain",
+		folderOf(t, map[string]string{"example.com.zone": ""}):        "example.com.zone: line 1: the zone file is empty",
+
 		folderOf(t, map[string]string{"example.com.zone": "$ORIGIN example.org.\n@ A 192.0.2.1"}): "example.org",
 	} {
 		got := run(t, h, "", "sandbox", "--from", dir, "--", "echo", "ran")

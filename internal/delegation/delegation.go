@@ -158,7 +158,8 @@ func (v Verifier) differencesAt(ctx context.Context, server, domain string, expe
 	for _, set := range expected {
 		answer, err := v.DNS.Ask(ctx, server, domain, set[0].SetKey())
 		if err != nil || !maps.Equal(record.Keys(answer.Records), record.Keys(set)) {
-			differences = append(differences, Difference{propagation.Miss{Server: server, Name: set[0].FQDN(domain), Type: set[0].Type, Answer: answer, Err: err}, set})
+			miss := propagation.Miss{Server: server, Name: set[0].FQDN(domain), Type: set[0].Type, Answer: answer, Err: err}
+			differences = append(differences, Difference{miss, set})
 		}
 		if err != nil {
 			break

@@ -25,7 +25,9 @@ const (
 )
 
 func move(lines ...string) delegation.Move {
-	return delegation.Move{Domain: "example.com", Nameservers: []string{"ns1.example.net", "ns2.example.net"}, Records: recordtest.Records(lines...)}
+	return delegation.Move{
+		Domain: "example.com", Nameservers: []string{"ns1.example.net", "ns2.example.net"}, Records: recordtest.Records(lines...),
+	}
 }
 
 // verifier has a resolver that knows no name, so that it reaches only the servers that it is given.

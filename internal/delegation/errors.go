@@ -39,7 +39,8 @@ func (f Fault) String() string {
 	case f.Cause == NoMatchingKey:
 		return fmt.Sprintf("%s serves no DNSKEY that matches the parent's DS record for %s", f.Server, f.Name)
 	case len(f.Referral) > 0:
-		return fmt.Sprintf("%s does not answer with authority for %s: it gives a referral to %s", f.Server, f.Name, strings.Join(f.Referral, ", "))
+		return fmt.Sprintf("%s does not answer with authority for %s: it gives a referral to %s",
+			f.Server, f.Name, strings.Join(f.Referral, ", "))
 	}
 	return fmt.Sprintf("%s does not answer with authority for %s", f.Server, f.Name)
 }

@@ -22,7 +22,8 @@ const (
 )
 
 // ErrDiffers means that the report is whole, and that not everything in it held.
-var ErrDiffers = errors.New("some calls differ from what the provider expects; please share the report, which holds no values from your account")
+var ErrDiffers = errors.New("some calls differ from what the provider expects; " +
+	"please share the report, which holds no values from your account")
 
 type doctor struct {
 	report
@@ -121,7 +122,8 @@ func (d *doctor) judgeSignIn(err error) {
 	exchange, _ := d.last(final)
 	switch {
 	case err != nil && !isProtocolTrouble(err):
-		d.line("stopped", "after "+final, fmt.Sprintf("the credentials did not complete the sign-in (status %d, %s)", exchange.Status, outline(exchange.Body)))
+		d.line("stopped", "after "+final,
+			fmt.Sprintf("the credentials did not complete the sign-in (status %d, %s)", exchange.Status, outline(exchange.Body)))
 	case d.judge(final, err):
 		d.answer("the session cookie lasts", d.lifetime(exchange.Header))
 	}
@@ -129,8 +131,9 @@ func (d *doctor) judgeSignIn(err error) {
 
 // isProtocolTrouble tells Hover's doing from a missing or wrong credential, which is nothing to report.
 func isProtocolTrouble(err error) bool {
-	return errors.As(err, new(*hover.BlockedError)) || errors.As(err, new(*hover.MalformedError)) || errors.As(err, new(*hover.RefusedError)) ||
-		errors.As(err, new(*hover.ThrottledError)) || errors.As(err, new(*hover.UnavailableError)) || errors.Is(err, context.Canceled)
+	return errors.As(err, new(*hover.BlockedError)) || errors.As(err, new(*hover.MalformedError)) ||
+		errors.As(err, new(*hover.RefusedError)) || errors.As(err, new(*hover.ThrottledError)) ||
+		errors.As(err, new(*hover.UnavailableError)) || errors.Is(err, context.Canceled)
 }
 
 func (d *doctor) lifetime(header http.Header) string {

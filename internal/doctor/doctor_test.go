@@ -17,7 +17,9 @@ import (
 func examine(ctx context.Context, t *testing.T, h *sandboxtest.Hover) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	writes := doctor.Writes{Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func() error) error { return tests() }}
+	writes := doctor.Writes{
+		Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func() error) error { return tests() },
+	}
 	err := doctor.Run(ctx, hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock}, writes, &out)
 	for _, value := range append(h.Secrets(), sandbox.Username, sandboxtest.Domain, sandbox.ParkingAddress, "dns100") {
 		require.NotContains(t, out.String(), value)
@@ -54,14 +56,16 @@ func TestReportSettlesTheUnknowns(t *testing.T) {
 
 func TestDifferencesAreGivenByNameAndType(t *testing.T) {
 	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{BareUpdateReply: true}))
-	h.Always("GET /api/dns", sandbox.Respond(200, `{"succeeded":true,"page":1,"example.com":{},"domains":[{"domain_name":"example.com","entries":[
+	h.Always("GET /api/dns", sandbox.Respond(200,
+		`{"succeeded":true,"page":1,"example.com":{},"domains":[{"domain_name":"example.com","entries":[
 		{"id":"dns1001","name":"@","type":"A","content":"216.40.34.41","ttl":"900"}]}]}`))
 	h.Edit(sandboxtest.Domain, func(d *sandbox.Domain) { d.Locked = `"enabled"` })
 	report, err := examine(t.Context(), t, h)
 	require.ErrorIs(t, err, doctor.ErrDiffers)
 	require.Contains(t, report, "reply.domains[].locked is a string other than on, off and unsupported")
-	require.Contains(t, report, "differs GET /api/dns reply.domains[].entries[].is_default is missing reply.domains[].entries[].ttl is string, expected number "+
-		"reply.<name withheld> is new (object) reply.page is new (number)")
+	require.Contains(t, report,
+		"differs GET /api/dns reply.domains[].entries[].is_default is missing reply.domains[].entries[].ttl is string, expected number "+
+			"reply.<name withheld> is new (object) reply.page is new (number)")
 	require.Contains(t, report, "differs PUT /api/control_panel/dns not understood (status 200, {succeeded: bool}) reply.domain is missing")
 }
 
@@ -142,7 +146,9 @@ func TestUntidyListingsAreReportedAndLeaveNothing(t *testing.T) {
 		"a listing lags behind a write: yes":        {LaggingListing: true},
 		"the two listings hold as many records: no": {EmptyEntries: true},
 		"a CSRF token is needed: yes":               {CSRFAs401: true},
-		"reply.domain.dns[].name is null, expected": {NewIDOnUpdate: true, NullFields: sandbox.NullFields{Name: true, Content: true, TTL: true, Everywhere: true}},
+		"reply.domain.dns[].name is null, expected": {
+			NewIDOnUpdate: true, NullFields: sandbox.NullFields{Name: true, Content: true, TTL: true, Everywhere: true},
+		},
 	} {
 		h := sandboxtest.Start(t, sandboxtest.With(quirks))
 		report, err := examine(t.Context(), t, h)

@@ -36,7 +36,9 @@ var (
 	// unused is a field that has been seen and that the provider can do without. It may hold personal data.
 	unused = shape{optional: true}
 
-	dnsRecord = object(fields{"id": text, "name": text, "type": text, "content": text, "ttl": number, "is_default": boolean, "can_revert": unused})
+	dnsRecord = object(fields{
+		"id": text, "name": text, "type": text, "content": text, "ttl": number, "is_default": boolean, "can_revert": unused,
+	})
 
 	registration = object(fields{
 		"domain_name": text, "status": text, "registered_date": text, "renewal_date": text, "num_emails": number,
@@ -53,23 +55,30 @@ func reply(f fields) shape {
 // replies are the known shapes, by call.
 var replies = map[string]shape{
 	"POST /signin/auth.json": object(fields{
-		"status": text, "type": unused, "succeeded": unused, "url": unused, "email": unused, "email_verified": unused, "email_notifications": unused, "username": unused,
+		"status": text, "type": unused, "succeeded": unused, "url": unused, "email": unused,
+		"email_verified": unused, "email_notifications": unused, "username": unused,
 	}),
 	"POST /signin/auth2.json": reply(fields{
 		"status": text, "url": unused, "email": unused, "email_verified": unused, "email_notifications": unused, "username": unused,
 	}),
 	"GET /api/domains":          reply(fields{"domains": arrayOf(registration)}),
 	"GET /api/domains/{domain}": reply(fields{"domain": registration}),
-	"GET /api/dns":              reply(fields{"domains": arrayOf(object(fields{"domain_name": text, "entries": arrayOf(dnsRecord), "id": unused, "active": unused}))}),
+	"GET /api/dns": reply(fields{"domains": arrayOf(object(fields{
+		"domain_name": text, "entries": arrayOf(dnsRecord), "id": unused, "active": unused,
+	}))}),
 	"GET /api/control_panel/dns/{domain}": reply(fields{
 		"domain": object(fields{"name": text, "dns": arrayOf(dnsRecord), "id": unused, "local_nameservers": unused}), "domains": unused,
 	}),
 	"GET /api/control_panel/forwards/{domain}": reply(fields{
-		"domain": object(fields{"name": text, "forward": {kinds: []string{"string", "null"}}, "has_stealth_redirects": boolean, "id": unused, "redirects": unused}),
+		"domain": object(fields{
+			"name": text, "forward": {kinds: []string{"string", "null"}}, "has_stealth_redirects": boolean, "id": unused, "redirects": unused,
+		}),
 	}),
-	"POST /api/control_panel/dns":   reply(fields{"dns_record": dnsRecord}),
-	"PUT /api/control_panel/dns":    reply(fields{"domain": object(fields{"dns_records": arrayOf(dnsRecord), "id": unused, "name": unused})}),
-	"DELETE /api/control_panel/dns": reply(fields{"domains": arrayOf(object(fields{"dns_records": arrayOf(text), "id": unused, "name": unused}))}),
+	"POST /api/control_panel/dns": reply(fields{"dns_record": dnsRecord}),
+	"PUT /api/control_panel/dns":  reply(fields{"domain": object(fields{"dns_records": arrayOf(dnsRecord), "id": unused, "name": unused})}),
+	"DELETE /api/control_panel/dns": reply(fields{"domains": arrayOf(object(fields{
+		"dns_records": arrayOf(text), "id": unused, "name": unused,
+	}))}),
 }
 
 // plainName keeps out keys that are data themselves, such as hosts, addresses and ids.

@@ -48,7 +48,8 @@ func label(domain string) string {
 }
 
 func openResource(out *strings.Builder, resourceType, domain, importID string) {
-	fmt.Fprintf(out, "import {\nto = %[1]s.%[2]s\nid = %[3]s\n}\n\nresource %[1]q %[2]q {\ndomain = %[4]s\n\n", resourceType, label(domain), quote(importID), quote(domain))
+	fmt.Fprintf(out, "import {\nto = %[1]s.%[2]s\nid = %[3]s\n}\n\nresource %[1]q %[2]q {\ndomain = %[4]s\n\n",
+		resourceType, label(domain), quote(importID), quote(domain))
 }
 
 func writeZone(out *strings.Builder, domain string, records []record.Record, asSets bool) {
@@ -72,7 +73,8 @@ func writeZone(out *strings.Builder, domain string, records []record.Record, asS
 		writeComment(out, "Hover holds records that cannot be declared as they are. The zone leaves these alone:", records, ignore.Covers)
 		writeList(out, "ignore", ruleLines(specs))
 	}
-	writeComment(out, "The zone leaves alone these types, which it cannot write:", records, func(r record.Record) bool { return !record.Writable(r.Type) })
+	unwritable := func(r record.Record) bool { return !record.Writable(r.Type) }
+	writeComment(out, "The zone leaves alone these types, which it cannot write:", records, unwritable)
 	out.WriteString("}\n")
 }
 
@@ -83,7 +85,8 @@ func writeRecords(out *strings.Builder, domain string, records []record.Record) 
 		if r.TTL != record.DefaultTTL {
 			ttl = fmt.Sprintf(", ttl = %d", r.TTL)
 		}
-		lines = append(lines, fmt.Sprintf("{ name = %s, type = %s, content = %s%s }", quote(spec.Name), quote(spec.Type), quote(spec.Content), ttl))
+		lines = append(lines, fmt.Sprintf("{ name = %s, type = %s, content = %s%s }",
+			quote(spec.Name), quote(spec.Type), quote(spec.Content), ttl))
 	}
 	writeList(out, "records", lines)
 }

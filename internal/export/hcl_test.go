@@ -90,7 +90,8 @@ func TestEveryRecordIsDeclaredExactlyOrIgnored(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		entries := recordtest.Entries(rapid.SliceOfN(stored, 0, 4).Draw(t, "records"))
-		file, diags := hclsyntax.ParseConfig([]byte(export.HCL(account.Live{Domain: hover.Domain{Name: "example.com"}, Entries: entries})), "", hcl.InitialPos)
+		exported := export.HCL(account.Live{Domain: hover.Domain{Name: "example.com"}, Entries: entries})
+		file, diags := hclsyntax.ParseConfig([]byte(exported), "", hcl.InitialPos)
 		require.False(t, diags.HasErrors(), diags)
 		zone := file.Body.(*hclsyntax.Body).Blocks[1].Body
 
@@ -102,7 +103,8 @@ func TestEveryRecordIsDeclaredExactlyOrIgnored(t *testing.T) {
 				}
 				return nil
 			}
-			rule, err := record.ParseRule("example.com", record.RuleSpec{Name: optional("name"), NameGlob: optional("name_glob"), Type: optional("type")})
+			spec := record.RuleSpec{Name: optional("name"), NameGlob: optional("name_glob"), Type: optional("type")}
+			rule, err := record.ParseRule("example.com", spec)
 			require.NoError(t, err)
 			ignore = append(ignore, rule)
 		}

@@ -46,7 +46,8 @@ resource "hover_dns_zone" "example_com" {
   ]
 }
 `, export.Sets(holding(
-		"www 300 A 192.0.2.1", "@ MX 20 b.example.net", "@ MX 10 a.example.net", "example.com A 192.0.2.2", "bad 60 MX nonsense", "bad MX 10 a.example.net",
+		"www 300 A 192.0.2.1", "@ MX 20 b.example.net", "@ MX 10 a.example.net",
+		"example.com A 192.0.2.2", "bad 60 MX nonsense", "bad MX 10 a.example.net",
 		`@ 60 TXT ${not} a "template"`, "@ 60 TXT v=spf1 include:one.example.net include:two.example.net -all",
 	)))
 	require.Contains(t, export.Sets(holding()), "record_sets = {}")
@@ -65,7 +66,9 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 	const odd = "a\x1b[2J\r\u009bb"
 	live := holding(odd+" A 192.0.2.1", "@ TXT "+odd, "@ "+odd+" "+odd)
 	live.Name, live.Nameservers = odd, []string{odd, "ns.example.net"}
-	for _, text := range []string{export.HCL(live), export.Sets(live), export.Settings(live.Domain, hover.Forward{URL: "https://example.org/\u009b"})} {
+	for _, text := range []string{
+		export.HCL(live), export.Sets(live), export.Settings(live.Domain, hover.Forward{URL: "https://example.org/\u009b"}),
+	} {
 		require.False(t, strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }), "%q", text)
 	}
 }

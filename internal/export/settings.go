@@ -38,7 +38,8 @@ func writeForward(out *strings.Builder, domain string, forward hover.Forward) {
 	out.WriteString("\n")
 	if _, err := account.ParseForwardURL(forward.URL); err != nil {
 		// The URL is not quoted, since it may hold a password.
-		out.WriteString("# hover_forward cannot declare this domain's forward: it needs a whole http or https URL, with no space, user or password.\n")
+		out.WriteString("# hover_forward cannot declare this domain's forward: " +
+			"it needs a whole http or https URL, with no space, user or password.\n")
 		return
 	}
 	openResource(out, "hover_forward", domain, domain)

@@ -42,7 +42,9 @@ resource "hover_forward" "example_com" {
 	}
 	require.NotContains(t, export.Settings(info, hover.Forward{}), "hover_forward")
 	require.NotContains(t, export.Settings(info, hover.Forward{URL: "https://example.org", StealthUnknown: true}), "stealth")
-	for _, url := range []string{"example.org", "https://me:secret@example.org", "https://example.org/a b", "ftp://example.org", "http://intranet"} {
+	for _, url := range []string{
+		"example.org", "https://me:secret@example.org", "https://example.org/a b", "ftp://example.org", "http://intranet",
+	} {
 		text := export.Settings(info, hover.Forward{URL: url})
 		require.Contains(t, text, "# hover_forward cannot declare")
 		require.NotContains(t, text, url)

@@ -99,7 +99,8 @@ func (a *authenticator) nextSession(ctx context.Context) (*session, error) {
 
 // failureLifetime is how long this process leaves the password alone after a failed sign-in.
 func failureLifetime(err error) time.Duration {
-	if errors.As(err, new(*UnavailableError)) || errors.As(err, new(*ThrottledError)) || errors.As(err, new(*SignInPausedError)) || errors.Is(err, errSignInLocked) {
+	if errors.As(err, new(*UnavailableError)) || errors.As(err, new(*ThrottledError)) ||
+		errors.As(err, new(*SignInPausedError)) || errors.Is(err, errSignInLocked) {
 		return max(passingFailureLifetime, min(requestedWait(err), longestSignInPause))
 	}
 	return refusalWindow

@@ -57,7 +57,8 @@ func TestRequestsSayWhoTheyAre(t *testing.T) {
 
 func TestJunkIsNeverAnEmptyList(t *testing.T) {
 	for _, body := range []string{
-		``, `null`, `[]`, `{}`, `{"succeeded":true}`, `{"succeeded":false,"domains":[]}`, `{"domains":[]}`, `{"succeeded":true,"domains":null,"domain":null}`,
+		``, `null`, `[]`, `{}`, `{"succeeded":true}`, `{"succeeded":false,"domains":[]}`,
+		`{"domains":[]}`, `{"succeeded":true,"domains":null,"domain":null}`,
 		`{"succeeded":true,"domains":{},"domain":{"name":"example.com"}}`, `{"succeeded":true,"domains":[`, `<html></html>`,
 		`{"succeeded":true,"domain":{"name":"example.org","dns":[]}}`, `{"succeeded":true,"domain":{"name":"example.com","dns":[{"id":"dns1"}]}}`,
 	} {
@@ -77,7 +78,8 @@ func TestJunkIsNeverAnEmptyList(t *testing.T) {
 
 func TestListingOfAllLeavesOutABrokenDomain(t *testing.T) {
 	h := sandboxtest.Start(t)
-	h.Always("GET /api/dns", sandbox.Respond(http.StatusOK, `{"succeeded":true,"domains":[{"domain_name":"a.example"},{"domain_name":"B.example","entries":[]}]}`))
+	h.Always("GET /api/dns",
+		sandbox.Respond(http.StatusOK, `{"succeeded":true,"domains":[{"domain_name":"a.example"},{"domain_name":"B.example","entries":[]}]}`))
 	zones, err := connect(t, h).AllRecords(t.Context())
 	require.NoError(t, err)
 	require.Len(t, zones, 1)
@@ -122,7 +124,8 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 
 func TestWriteOfUnknownOutcomeIsNotRepeated(t *testing.T) {
 	for name, fault := range map[string]sandbox.Fault{
-		"502": sandbox.Respond(502, ""), "dropped": sandbox.Drop, "cut": sandbox.CutBody, "blocked": sandbox.BlockPage, "bare": sandbox.Respond(200, `{"succeeded":true}`),
+		"502": sandbox.Respond(502, ""), "dropped": sandbox.Drop, "cut": sandbox.CutBody,
+		"blocked": sandbox.BlockPage, "bare": sandbox.Respond(200, `{"succeeded":true}`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := sandboxtest.Start(t)
@@ -139,7 +142,9 @@ func TestBotFilterIsExplainedAndNotFollowed(t *testing.T) {
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
 	defer other.Close()
 	for _, call := range []string{"GET /signin", "POST /signin/auth.json", list} {
-		for says, fault := range map[string]sandbox.Fault{"Unauthorized Request Blocked": sandbox.BlockPage, "a redirect to another host": sandbox.Redirect(other.URL)} {
+		for says, fault := range map[string]sandbox.Fault{
+			"Unauthorized Request Blocked": sandbox.BlockPage, "a redirect to another host": sandbox.Redirect(other.URL),
+		} {
 			h := sandboxtest.Start(t)
 			h.Always(call, fault)
 			err := read(t, connect(t, h))
@@ -179,7 +184,8 @@ func TestLimits(t *testing.T) {
 	require.ErrorContains(t, read(t, connect(t, h)), "over the limit of 32 MiB")
 
 	h.Always(list, func(http.ResponseWriter, func() *httptest.ResponseRecorder) { <-t.Context().Done() })
-	require.ErrorContains(t, read(t, connect(t, h, func(o *hover.Options) { o.RequestTimeout = time.Millisecond })), "no reply within the limit of 1ms")
+	impatient := connect(t, h, func(o *hover.Options) { o.RequestTimeout = time.Millisecond })
+	require.ErrorContains(t, read(t, impatient), "no reply within the limit of 1ms")
 }
 
 func TestDefaultPacing(t *testing.T) {

@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-const cookieAdvice = "sign in with a browser and run \"terraform-provider-hover login --cookie\", with HOVER_USERNAME set if the provider has a username"
+const cookieAdvice = "sign in with a browser and run \"terraform-provider-hover login --cookie\", " +
+	"with HOVER_USERNAME set if the provider has a username"
 
 var errSessionExpired = errors.New("the session has expired")
 
@@ -20,7 +21,8 @@ type RefusedError struct {
 
 func (e *RefusedError) Error() string {
 	if e.Message == "" {
-		return fmt.Sprintf("Hover refused %s with status %d and gave no reason; try the same in the control panel, which may give one", e.Call, e.Status)
+		return fmt.Sprintf("Hover refused %s with status %d and gave no reason; try the same in the control panel, which may give one",
+			e.Call, e.Status)
 	}
 	return fmt.Sprintf("Hover refused %s with status %d: %q", e.Call, e.Status, e.Message)
 }
@@ -33,8 +35,8 @@ type BlockedError struct {
 }
 
 func (e *BlockedError) Error() string {
-	return fmt.Sprintf("%s was answered with %s, most likely by Hover's bot filter, which this provider does not work around; try again later, or %s",
-		e.Call, e.Answer, cookieAdvice)
+	return fmt.Sprintf("%s was answered with %s, most likely by Hover's bot filter, which this provider does not work around; "+
+		"try again later, or %s", e.Call, e.Answer, cookieAdvice)
 }
 
 // UnavailableError is a server error, a broken connection or a cut reply.
@@ -87,7 +89,8 @@ func (e *SignInPausedError) Error() string {
 	if e.Refusals == 0 {
 		return fmt.Sprintf("Hover is throttling sign-ins; try again %s, or %s", when, login)
 	}
-	return fmt.Sprintf("%d sign-ins were refused in the last %.0f minutes, so the password was not sent again, to keep the account from being locked; "+
+	return fmt.Sprintf("%d sign-ins were refused in the last %.0f minutes, "+
+		"so the password was not sent again, to keep the account from being locked; "+
 		"check the password and the TOTP secret, and try again %s, or %s", e.Refusals, refusalWindow.Minutes(), when, login)
 }
 
@@ -100,7 +103,8 @@ type MalformedError struct {
 }
 
 func (e *MalformedError) Error() string {
-	return fmt.Sprintf("the reply to %s %s, so it was not trusted; if this lasts, run \"terraform-provider-hover doctor\" and report its output", e.Call, e.Problem)
+	return fmt.Sprintf("the reply to %s %s, so it was not trusted; "+
+		"if this lasts, run \"terraform-provider-hover doctor\" and report its output", e.Call, e.Problem)
 }
 
 // SignInError means that there is no session and no way left to get one.

@@ -91,7 +91,8 @@ func (c *Client) roundTrip(ctx context.Context, s *session, req request) (Exchan
 	if err != nil {
 		return Exchange{}, err
 	}
-	httpReq.Header.Set("User-Agent", "terraform-provider-hover/"+c.options.Version+" (unofficial; +https://github.com/terraformproviderhover/terraform-provider-hover)")
+	httpReq.Header.Set("User-Agent", "terraform-provider-hover/"+c.options.Version+
+		" (unofficial; +https://github.com/terraformproviderhover/terraform-provider-hover)")
 	httpReq.Header.Set("Accept", "application/json")
 	if req.page {
 		httpReq.Header.Set("Accept", "text/html")
@@ -135,7 +136,8 @@ func (c *Client) classify(s *session, req request, reply Exchange) error {
 	isJSON := !errors.As(json.Unmarshal(body, &head), new(*json.SyntaxError))
 	switch {
 	case status == http.StatusTooManyRequests:
-		throttled := &ThrottledError{Call: call, RetryAfter: retryAfter(reply.Header, c.options.Clock.Now()), At: c.options.Clock.Now(), write: req.changesAccount()}
+		now := c.options.Clock.Now()
+		throttled := &ThrottledError{Call: call, RetryAfter: retryAfter(reply.Header, now), At: now, write: req.changesAccount()}
 		if !req.isSignIn() { // which keeps its own pause, so that a session still serves
 			c.pacer.holdFor(throttled.RetryAfter)
 		}

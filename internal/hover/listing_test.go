@@ -21,9 +21,11 @@ func TestTTLInEveryForm(t *testing.T) {
 	client := connect(t, h)
 	for field, known := range map[string]bool{
 		`,"ttl":300`: true, `,"ttl":300.0`: true, `,"ttl":"300"`: true, `,"ttl":3e2`: true,
-		``: false, `,"ttl":null`: false, `,"ttl":""`: false, `,"ttl":"NaN"`: false, `,"ttl":0.5`: false, `,"ttl":-1`: false, `,"ttl":1e99`: false, `,"ttl":{}`: false,
+		``: false, `,"ttl":null`: false, `,"ttl":""`: false, `,"ttl":"NaN"`: false,
+		`,"ttl":0.5`: false, `,"ttl":-1`: false, `,"ttl":1e99`: false, `,"ttl":{}`: false,
 	} {
-		h.Always(list, sandbox.Respond(200, `{"succeeded":true,"domain":{"name":"example.com","dns":[{"id":"dns1","name":"www","type":"A","content":"192.0.2.1"`+field+`}]}}`))
+		h.Always(list, sandbox.Respond(200,
+			`{"succeeded":true,"domain":{"name":"example.com","dns":[{"id":"dns1","name":"www","type":"A","content":"192.0.2.1"`+field+`}]}}`))
 		want := record.Entry{Record: www, ID: "dns1", Missing: record.Missing{TTL: !known}}
 		if known {
 			want.TTL = 300
@@ -35,7 +37,8 @@ func TestTTLInEveryForm(t *testing.T) {
 }
 
 func TestNullIsUnknownInAListingAndAsSentAfterAWrite(t *testing.T) {
-	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{FloatTTL: true, NullFields: sandbox.NullFields{Name: true, Content: true, TTL: true, InWriteReplies: true}}))
+	nulls := sandbox.NullFields{Name: true, Content: true, TTL: true, InWriteReplies: true}
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{FloatTTL: true, NullFields: nulls}))
 	h.Set()
 	client, changed := connect(t, h), recordtest.Record("www 300 A 192.0.2.2")
 	created, err := client.CreateRecord(t.Context(), domain, www)
@@ -47,7 +50,10 @@ func TestNullIsUnknownInAListingAndAsSentAfterAWrite(t *testing.T) {
 
 	zones, err := client.AllRecords(t.Context())
 	require.NoError(t, err)
-	unknown := record.Entry{Record: record.Record{Type: record.A, TTL: record.DefaultTTL}, ID: created.ID, Missing: record.Missing{Name: true, Content: true, TTL: true}}
+	unknown := record.Entry{
+		Record: record.Record{Type: record.A, TTL: record.DefaultTTL},
+		ID:     created.ID, Missing: record.Missing{Name: true, Content: true, TTL: true},
+	}
 	require.Equal(t, []record.Entry{unknown}, zones[domain])
 	entries, err := client.Records(t.Context(), domain)
 	require.NoError(t, err)
@@ -71,7 +77,10 @@ func TestSwitchThatIsNullOrMissingIsUnknown(t *testing.T) {
 
 func TestOneBrokenDomainLeavesTheOthers(t *testing.T) {
 	h := sandboxtest.Start(t)
-	for _, broken := range []string{`{}`, `null`, `{"domain_name":"a.example","entries":[{}]}`, `{"domain_name":"a.example","entries":[{"id":1}]}`, `{"domain_name":"a.example","entries":{}}`} {
+	for _, broken := range []string{
+		`{}`, `null`, `{"domain_name":"a.example","entries":[{}]}`,
+		`{"domain_name":"a.example","entries":[{"id":1}]}`, `{"domain_name":"a.example","entries":{}}`,
+	} {
 		h.Always("GET /api/dns", sandbox.Respond(200, `{"succeeded":true,"domains":[`+broken+`,{"domain_name":"b.example","entries":[]}]}`))
 		zones, err := connect(t, h).AllRecords(t.Context())
 		require.NoError(t, err)
@@ -82,10 +91,12 @@ func TestOneBrokenDomainLeavesTheOthers(t *testing.T) {
 func TestControlCharactersFromHoverAreEscaped(t *testing.T) {
 	h := sandboxtest.Start(t)
 	client := connect(t, h)
-	h.Always("GET /api/", sandbox.Respond(200, `{"succeeded":true,"domains":[{"domain_name":"a\u001b.example","status":"\u009b2J","nameservers":["ns\u0007.example"]}]}`))
+	h.Always("GET /api/", sandbox.Respond(200,
+		`{"succeeded":true,"domains":[{"domain_name":"a\u001b.example","status":"\u009b2J","nameservers":["ns\u0007.example"]}]}`))
 	domains, err := client.Domains(t.Context())
 	require.NoError(t, err)
-	require.Equal(t, []string{`"a\x1b.example"`, `"\u009b2J"`, `"ns\a.example"`}, []string{domains[0].Name, domains[0].Status, domains[0].Nameservers[0]})
+	require.Equal(t, []string{`"a\x1b.example"`, `"\u009b2J"`, `"ns\a.example"`},
+		[]string{domains[0].Name, domains[0].Status, domains[0].Nameservers[0]})
 
 	for _, fault := range []sandbox.Fault{
 		sandbox.Respond(422, `{"errors":["\u001b[2J\u009b"]}`),

@@ -171,7 +171,8 @@ func TestSandboxAnswersTheRecordings(t *testing.T) {
 			"/signin/auth2.json": fmt.Sprintf(`{"code":%q}`, code),
 		}
 		for _, exchange := range conversation {
-			request, err := http.NewRequestWithContext(t.Context(), exchange.Method, h.URL()+exchange.Path, strings.NewReader(string(exchange.Request)+signIn[exchange.Path]))
+			sent := strings.NewReader(string(exchange.Request) + signIn[exchange.Path])
+			request, err := http.NewRequestWithContext(t.Context(), exchange.Method, h.URL()+exchange.Path, sent)
 			require.NoError(t, err)
 			response, err := (&http.Client{Jar: jar}).Do(request)
 			require.NoError(t, err)

@@ -72,7 +72,8 @@ func TestSessionFormatOneOpens(t *testing.T) {
 	h := sandboxtest.Start(t)
 	key := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:16] }
 	path := filepath.Join(h.Vars["HOVER_SESSION_DIR"], key(h.URL())+"-"+key(sandbox.Username)+".json")
-	require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, `{"version":1,"cookies":{"hover_device_id":"d1","hoverauth":%q}}`, h.NewSession()), 0o600))
+	stored := fmt.Appendf(nil, `{"version":1,"cookies":{"hover_device_id":"d1","hoverauth":%q}}`, h.NewSession())
+	require.NoError(t, os.WriteFile(path, stored, 0o600))
 	require.NoError(t, read(t, connect(t, h)))
 	history := h.TakeHistory()
 	require.Len(t, history, 1)

@@ -119,7 +119,8 @@ func (a *signInAttempt) run(ctx context.Context) error {
 		case refused && a.totpSecret == "":
 			return fmt.Errorf("%w; wait for the app's next code and sign in again", err)
 		case refused && try == maxSignInTries:
-			return fmt.Errorf("%w, in %d tries with three different codes; check totp_secret (HOVER_TOTP_SECRET) against your authenticator app", err, try)
+			return fmt.Errorf("%w, in %d tries with three different codes; check totp_secret (HOVER_TOTP_SECRET) against your authenticator app",
+				err, try)
 		case refused:
 		case errors.As(err, new(*ThrottledError)):
 			try-- // Hover did not look at it

@@ -25,7 +25,8 @@ const (
 	lockPoll     = 20 * time.Millisecond
 )
 
-var errNoSessionDir = errors.New("sessions are not kept, since HOVER_SESSION_DIR is \"off\" or there is no cache folder; set it to a folder")
+var errNoSessionDir = errors.New("sessions are not kept, since HOVER_SESSION_DIR is \"off\" or there is no cache folder; " +
+	"set it to a folder")
 
 var errSignInLocked = fmt.Errorf("other processes on this machine have been signing in for %s; "+
 	"end the one that is stuck, or run \"terraform-provider-hover login\"", lockPatience)

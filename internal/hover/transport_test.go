@@ -25,7 +25,8 @@ func connectOverTLS(t *testing.T, server *httptest.Server, timeout time.Duration
 		server.CloseClientConnections()
 		server.Close()
 	})
-	client, err := hover.New(hover.Settings{Endpoint: server.URL, SessionCookie: "abc", SessionDir: "off"}, hover.Options{Clock: clock.NewFake(), RequestTimeout: timeout})
+	settings := hover.Settings{Endpoint: server.URL, SessionCookie: "abc", SessionDir: "off"}
+	client, err := hover.New(settings, hover.Options{Clock: clock.NewFake(), RequestTimeout: timeout})
 	require.NoError(t, err)
 	client.Trust(server.Certificate())
 	return client
@@ -36,7 +37,8 @@ func http2Server(answer func(connection int64, frames *http2.Framer, stream uint
 	var connections atomic.Int64
 	server := httptest.NewUnstartedServer(nil)
 	server.EnableHTTP2 = true
-	server.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){"h2": func(_ *http.Server, conn *tls.Conn, _ http.Handler) {
+	server.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){}
+	server.Config.TLSNextProto["h2"] = func(_ *http.Server, conn *tls.Conn, _ http.Handler) {
 		connection, frames := connections.Add(1), http2.NewFramer(conn, conn)
 		_, _ = io.CopyN(io.Discard, conn, int64(len(http2.ClientPreface)))
 		_ = frames.WriteSettings()
@@ -45,7 +47,7 @@ func http2Server(answer func(connection int64, frames *http2.Framer, stream uint
 				answer(connection, frames, frame.Header().StreamID)
 			}
 		}
-	}}
+	}
 	return server
 }
 

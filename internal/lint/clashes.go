@@ -20,11 +20,14 @@ var singletons = []struct {
 	is      func(record.Record) bool
 	message string
 }{
-	{RuleSPFMultiple, isSPF, "The name has %d SPF records, so every SPF check of its mail ends in an error. Merge their terms into one record."},
+	{RuleSPFMultiple, isSPF,
+		"The name has %d SPF records, so every SPF check of its mail ends in an error. Merge their terms into one record."},
 	{RuleDMARCMultiple, isDMARCPolicy, "The name has %d DMARC policies, so receivers discard them all. Keep one."},
-	{RuleDKIMKey, isDKIMKey, "The selector has %d keys, and a receiver may try any one of them, so signatures fail at random. Give each key a selector of its own."},
+	{RuleDKIMKey, isDKIMKey,
+		"The selector has %d keys, and a receiver may try any one of them, so signatures fail at random. Give each key a selector of its own."},
 	{RuleMTASTS, mtaSTS.is, "The name has %d MTA-STS records, so senders act as if it had none. Keep the one with the newest id."},
-	{RuleMTASTS, tlsReporting.is, "The name has %d TLS reporting records, so senders send no reports. Keep one, with commas between the addresses of its rua."},
+	{RuleMTASTS, tlsReporting.is,
+		"The name has %d TLS reporting records, so senders send no reports. Keep one, with commas between the addresses of its rua."},
 }
 
 // clashesIn takes the distinct records of one name and type.

@@ -63,7 +63,8 @@ func dkimFault(value string) (cause, fix string) {
 		return rsaFault(data, len(encoded))
 	case "ed25519":
 		if len(data) != ed25519.PublicKeySize {
-			return fmt.Sprintf("The Ed25519 key has %d bytes, not %d", len(data), ed25519.PublicKeySize), "Give the bare key in base64, without a PEM or ASN.1 wrapping."
+			return fmt.Sprintf("The Ed25519 key has %d bytes, not %d", len(data), ed25519.PublicKeySize),
+				"Give the bare key in base64, without a PEM or ASN.1 wrapping."
 		}
 	}
 	return "", ""

@@ -25,7 +25,8 @@ func isAskedForDMARC(name string) bool {
 func (c *checker) checkDMARC(r record.Record) {
 	if !hasDMARCVersion(r) {
 		if isAskedForDMARC(r.Name) && isMeantAsDMARC(r.Content) {
-			c.report(RuleDMARCSyntax, r, `Receivers ignore the record, since it does not start with exactly "v=DMARC1;". Put that first, in these capitals.`)
+			c.report(RuleDMARCSyntax, r,
+				`Receivers ignore the record, since it does not start with exactly "v=DMARC1;". Put that first, in these capitals.`)
 		}
 		return
 	}
@@ -33,7 +34,8 @@ func (c *checker) checkDMARC(r record.Record) {
 		c.report(RuleDMARCSyntax, r, "%s", fault)
 	}
 	if !isAskedForDMARC(r.Name) && !c.mayAnswerForDMARC(r) {
-		c.report(RuleDMARCName, r, `Receivers ask for a DMARC policy at _dmarc, so none will see this one. Name it "_dmarc", or "_dmarc.sub" for a subdomain.`)
+		c.report(RuleDMARCName, r,
+			`Receivers ask for a DMARC policy at _dmarc, so none will see this one. Name it "_dmarc", or "_dmarc.sub" for a subdomain.`)
 	}
 }
 
@@ -64,14 +66,17 @@ func dmarcFault(value string) string {
 		tags[i].name = strings.ToLower(t.name)
 		switch tags[i].name {
 		case "":
-			return fmt.Sprintf("The term %s is no tag, so receivers skip it or discard the policy. Write name=value, with semicolons between tags and commas between addresses.", quoteTerm(t.written))
+			return fmt.Sprintf("The term %s is no tag, so receivers skip it or discard the policy. "+
+				"Write name=value, with semicolons between tags and commas between addresses.", quoteTerm(t.written))
 		case "p", "sp", "np":
 			if !slices.Contains([]string{"none", "quarantine", "reject"}, strings.ToLower(t.value)) {
-				return fmt.Sprintf("Receivers do not know the policy %s, so they enforce nothing. Give none, quarantine or reject, and a semicolon before the next tag.", quoteTerm(t.written))
+				return fmt.Sprintf("Receivers do not know the policy %s, so they enforce nothing. "+
+					"Give none, quarantine or reject, and a semicolon before the next tag.", quoteTerm(t.written))
 			}
 		case "rua", "ruf":
 			if address, found := badAddress(t.value); found {
-				return fmt.Sprintf("The %s address %s is no URI, so receivers send it no reports. Write it as in mailto:reports@example.com, with commas between addresses.", tags[i].name, quoteTerm(address))
+				return fmt.Sprintf("The %s address %s is no URI, so receivers send it no reports. "+
+					"Write it as in mailto:reports@example.com, with commas between addresses.", tags[i].name, quoteTerm(address))
 			}
 		}
 	}

@@ -46,7 +46,8 @@ func FuzzZone(f *testing.F) {
 			for _, own := range lint.CheckRecord(domain, r, nil) {
 				// Other records can hide the way back to a record, so loops are left out.
 				if own.Level == lint.Error && own.Rule != lint.RuleCNAMELoop && own.Rule != lint.RuleSPFLookups {
-					require.True(t, slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Rule == own.Rule && f.Record.Key() == r.Key() }), own)
+					isSame := func(f lint.Finding) bool { return f.Rule == own.Rule && f.Record.Key() == r.Key() }
+					require.True(t, slices.ContainsFunc(findings, isSame), own)
 				}
 			}
 		}

@@ -17,7 +17,8 @@ func (c *checker) endsInDomain(name string) bool {
 
 func (c *checker) checkRepeatedDomain(r record.Record) {
 	if c.endsInDomain(r.Name) {
-		c.report(RuleMissingDot, r, "The record stands at %q, with the domain twice, where no one will ask for it. Take the domain off its name; in a zone file, end a full name with a dot.", r.FQDN(c.Domain))
+		c.report(RuleMissingDot, r, "The record stands at %q, with the domain twice, where no one will ask for it. "+
+			"Take the domain off its name; in a zone file, end a full name with a dot.", r.FQDN(c.Domain))
 	}
 }
 
@@ -32,19 +33,23 @@ func (c *checker) checkAppendedDomain(r record.Record, name string) {
 	suffix, isICANN := publicsuffix.PublicSuffix(name)
 	isOutsideHost := record.IsPlainlyFullName(name) || (name != suffix && isICANN && certain && !answered)
 	if isOutsideHost || c.endsInDomain(name) {
-		c.report(RuleMissingDot, r, "The target %q looks like %q with the domain appended, so clients go to the wrong host. Write that name alone; in a zone file, end it with a dot.", r.Target(), name)
+		c.report(RuleMissingDot, r, "The target %q looks like %q with the domain appended, so clients go to the wrong host. "+
+			"Write that name alone; in a zone file, end it with a dot.", r.Target(), name)
 	}
 }
 
 func (c *checker) checkOtherHost(r record.Record) {
 	if r.TTL == 1 {
-		c.report(RuleOtherHost, r, `TTL 1 means "automatic" at Cloudflare. Here it is one second, so resolvers cache next to nothing. Give 300, which is what it stood for.`)
+		c.report(RuleOtherHost, r, `TTL 1 means "automatic" at Cloudflare. `+
+			`Here it is one second, so resolvers cache next to nothing. Give 300, which is what it stood for.`)
 	}
 	switch {
 	case r.Type == record.AAAA && r.Content == "100::":
-		c.report(RuleOtherHost, r, "100:: is a placeholder that works only behind Cloudflare's proxy, and traffic to it is discarded. Give the server's own address, or remove the record.")
+		c.report(RuleOtherHost, r, "100:: is a placeholder that works only behind Cloudflare's proxy, and traffic to it is discarded. "+
+			"Give the server's own address, or remove the record.")
 	case r.Type == record.CNAME && strings.HasSuffix(r.Content, ".cfargotunnel.com"):
-		c.report(RuleOtherHost, r, "A Cloudflare tunnel works only behind Cloudflare's proxy, so clients cannot reach this name. Point it at a public host, or keep the domain's DNS at Cloudflare.")
+		c.report(RuleOtherHost, r, "A Cloudflare tunnel works only behind Cloudflare's proxy, so clients cannot reach this name. "+
+			"Point it at a public host, or keep the domain's DNS at Cloudflare.")
 	}
 }
 
@@ -55,11 +60,14 @@ func (c *checker) checkQuoting(r record.Record) {
 	}
 	switch {
 	case strings.Contains(value, `\;`):
-		c.report(RuleTXTQuoting, r, `The value holds \;, which is another tool's way to write a semicolon. Receivers get the backslash too. Remove it.`)
+		c.report(RuleTXTQuoting, r,
+			`The value holds \;, which is another tool's way to write a semicolon. Receivers get the backslash too. Remove it.`)
 	case hasSplitMark(value):
-		c.report(RuleTXTQuoting, r, `The value holds "" or " ", which is another tool's way to split a long value. Receivers get the quotes too. Remove them, and write the value in one piece.`)
+		c.report(RuleTXTQuoting, r, `The value holds "" or " ", which is another tool's way to split a long value. `+
+			`Receivers get the quotes too. Remove them, and write the value in one piece.`)
 	case (strings.Count(value, `"`)-strings.Count(value, `\"`))%2 == 1:
-		c.report(RuleTXTQuoting, r, "The value has a quote that is never closed, which receivers get as part of it. Remove the quote, and check that the value was copied whole.")
+		c.report(RuleTXTQuoting, r, "The value has a quote that is never closed, which receivers get as part of it. "+
+			"Remove the quote, and check that the value was copied whole.")
 	}
 }
 

@@ -75,10 +75,14 @@ func includes(n int) string { return strings.Repeat(" include:spf.example.net", 
 var mistakes = map[string][]string{
 	"spf-multiple": {"@ TXT v=spf1 -all | @ TXT V=SPF1 mx -all | @ TXT v=spf1"},
 	"spf-syntax": append(each("@ TXT v=spf1 ",
-		"inlcude:example.net -all", "-all bogus", "mx-all", "ip4:192.0.2 -all", "ip4:192.0.2.0/33", "ip4:192.0.2.0/024", "ip4:2001:db8::1", "ip4", "ip4:192.0.2.1/",
-		"ip6:192.0.2.1", "ip6:2001:db8::/129", "ip6:fe80::1%eth0", "a/33", "a//129", "mx/24/64", "a:", "a:192.0.2.1", "include:", "include", "include: example.net",
-		"include:localhost", "include:example.net,", "include:example.net/24", "include/example.net", "exists:%{x}.example.net", "exists:%{d0}.example.net", "exists:%i.example.net", "exists:%{i",
-		"redirect=a.example.net redirect=b.example.net", "exp=a.example.net exp=b.example.net", "redirect=", "redirect:example.net", "-redirect=example.net", "x=%",
+		"inlcude:example.net -all", "-all bogus", "mx-all", "ip4:192.0.2 -all",
+		"ip4:192.0.2.0/33", "ip4:192.0.2.0/024", "ip4:2001:db8::1", "ip4", "ip4:192.0.2.1/",
+		"ip6:192.0.2.1", "ip6:2001:db8::/129", "ip6:fe80::1%eth0", "a/33", "a//129",
+		"mx/24/64", "a:", "a:192.0.2.1", "include:", "include", "include: example.net",
+		"include:localhost", "include:example.net,", "include:example.net/24", "include/example.net",
+		"exists:%{x}.example.net", "exists:%{d0}.example.net", "exists:%i.example.net", "exists:%{i",
+		"redirect=a.example.net redirect=b.example.net", "exp=a.example.net exp=b.example.net",
+		"redirect=", "redirect:example.net", "-redirect=example.net", "x=%",
 		"all:example.net", "--all", "-", "- all", "–all", "mx\u00a0-all", "mx\t-all", "-all;", "192.0.2.1",
 	), "@ TXT v=spf1include:example.net-all", "@ TXT  v=spf1 -all"),
 	"spf-lookups": {
@@ -92,32 +96,44 @@ var mistakes = map[string][]string{
 	"spf-open":                each("@ TXT v=spf1 ", "+all", "mx ALL", "-all mx", "~all -all"),
 	"dmarc-multiple":          {"_dmarc TXT v=DMARC1; p=none | _dmarc TXT v=DMARC1; p=reject"},
 	"dmarc-syntax": each("_dmarc TXT ",
-		"p=none; v=DMARC1", "p=reject", "v=dmarc1; p=none", "v=DMARC1 p=none", "v=DMARC; p=none", "v=DMARC1; p=block", "v=DMARC1; p=rejct", "v=DMARC1; p=", "v=DMARC1; p=none; sp=no",
+		"p=none; v=DMARC1", "p=reject", "v=dmarc1; p=none", "v=DMARC1 p=none", "v=DMARC; p=none",
+		"v=DMARC1; p=block", "v=DMARC1; p=rejct", "v=DMARC1; p=", "v=DMARC1; p=none; sp=no",
 		"v=DMARC1; p=none; P=reject", "v=DMARC1; p:reject", "v=DMARC1; p=none rua=mailto:a@example.com", "v=DMARC1; p=none; rua=a@example.com",
-		"v=DMARC1; p=none; ruf=mailto:a@example.com,b@example.com", "v=DMARC1; p=none; rua=mailto:", "v=DMARC1; p=none; rua=mailto: a@example.com",
+		"v=DMARC1; p=none; ruf=mailto:a@example.com,b@example.com",
+		"v=DMARC1; p=none; rua=mailto:", "v=DMARC1; p=none; rua=mailto: a@example.com",
 	),
-	"dmarc-name": {"@ TXT v=DMARC1; p=none", "dmarc TXT v=DMARC1; p=none", "sub._dmarc TXT v=DMARC1; p=none", "@ TXT v=DMARC1; p=none | @ A 192.0.2.1 | www CNAME example.com"},
+	"dmarc-name": {
+		"@ TXT v=DMARC1; p=none", "dmarc TXT v=DMARC1; p=none", "sub._dmarc TXT v=DMARC1; p=none",
+		"@ TXT v=DMARC1; p=none | @ A 192.0.2.1 | www CNAME example.com",
+	},
 	"dkim-key": append(each("s._domainkey TXT ",
-		"v=DKIM1; k=rsa", "v=DKIM1; k=rsa p="+rsaKey(1024), "v=DKIM2; p="+rsaKey(1024), "p="+rsaKey(2048)[:200], "p="+rsaKey(2048)[:201], "p=not*base64", "p="+rsaKey(512), "p="+rsaKey(1023),
-		"k=ed25519; p="+rsaKey(1024), "k=ed25519; p="+encode(make([]byte, 31)), "p="+encode(make([]byte, 32)), "p=; p="+rsaKey(1024), rsaKey(1024),
+		"v=DKIM1; k=rsa", "v=DKIM1; k=rsa p="+rsaKey(1024), "v=DKIM2; p="+rsaKey(1024),
+		"p="+rsaKey(2048)[:200], "p="+rsaKey(2048)[:201], "p=not*base64", "p="+rsaKey(512), "p="+rsaKey(1023),
+		"k=ed25519; p="+rsaKey(1024), "k=ed25519; p="+encode(make([]byte, 31)),
+		"p="+encode(make([]byte, 32)), "p=; p="+rsaKey(1024), rsaKey(1024),
 	), "s._domainkey.sub TXT p=AAAA", "s._domainkey TXT p="+rsaKey(1024)+" | s._domainkey TXT p="+rsaKey(2048)),
 	"mta-sts": slices.Concat(
-		each("_mta-sts TXT ", "v=STSv1", "v=STSv1; id=", "v=STSv1; id=2026-01-01", "v=STSv1; id="+strings.Repeat("1", 33), "id=1; v=STSv1", "v=stsv1; id=1", "v=STSv1 id=1", "v=STSv1; id=1 | _mta-sts TXT v=STSv1; id=2"),
-		each("_smtp._tls.sub TXT ", "v=TLSRPTv1;", "v=TLSRPTv1; rua=a@example.com", "v=TLSRPTv1; rua=http://example.com", "rua=mailto:a@example.com",
+		each("_mta-sts TXT ", "v=STSv1", "v=STSv1; id=", "v=STSv1; id=2026-01-01", "v=STSv1; id="+strings.Repeat("1", 33),
+			"id=1; v=STSv1", "v=stsv1; id=1", "v=STSv1 id=1", "v=STSv1; id=1 | _mta-sts TXT v=STSv1; id=2"),
+		each("_smtp._tls.sub TXT ", "v=TLSRPTv1;", "v=TLSRPTv1; rua=a@example.com",
+			"v=TLSRPTv1; rua=http://example.com", "rua=mailto:a@example.com",
 			"v=TLSRPTv1; rua=mailto:a@example.com | _smtp._tls.sub TXT v=TLSRPTv1; rua=mailto:b@example.com"),
 	),
 	"null-mx":      {"@ MX 0 . | @ MX 10 mx.example.net", "@ MX 10 ."},
 	"target-cname": {"@ MX 10 mail.example.com | mail CNAME mx.example.net", "_sip._tls SRV 1 1 1 sip.example.com | * CNAME example.net"},
 	"target-missing": {
 		"@ MX 10 mail.example.com", "@ MX 10 example.com", "_sip._tls SRV 1 1 1 sip.example.com | sip TXT x",
-		"@ MX 10 mail.example.com | mail TXT x | * A 192.0.2.1", "@ MX 10 mail.example.com | a.mail A 192.0.2.1 | * A 192.0.2.1", "@ MX 10 mx.eu1.example.com | eu1 TXT x | * A 192.0.2.1",
+		"@ MX 10 mail.example.com | mail TXT x | * A 192.0.2.1", "@ MX 10 mail.example.com | a.mail A 192.0.2.1 | * A 192.0.2.1",
+		"@ MX 10 mx.eu1.example.com | eu1 TXT x | * A 192.0.2.1",
 	},
 	"target-missing?": {
-		"blog CNAME gone.example.com", "www CNAME example.com | @ TXT x", "@ MX 10 mail.example.com | " + parking, "blog CNAME gone.example.com | " + parking,
+		"blog CNAME gone.example.com", "www CNAME example.com | @ TXT x",
+		"@ MX 10 mail.example.com | " + parking, "blog CNAME gone.example.com | " + parking,
 	},
 	"cname-loop":            {"a CNAME a.example.com", "* CNAME gone.example.com", "in CNAME a.example.com | a CNAME a.example.com"},
 	"cname-loop cname-loop": {"in CNAME a.example.com | a CNAME b.example.com | b CNAME a.example.com"},
-	"srv-name":              each("", "sip SRV 1 1 1 example.net", "_sip SRV 1 1 1 example.net", "_sip.tls SRV 1 1 1 example.net", "sub._sip._tls SRV 1 1 1 example.net", "@ SRV 1 1 1 example.net"),
+	"srv-name": each("", "sip SRV 1 1 1 example.net", "_sip SRV 1 1 1 example.net",
+		"_sip.tls SRV 1 1 1 example.net", "sub._sip._tls SRV 1 1 1 example.net", "@ SRV 1 1 1 example.net"),
 	"missing-dot": {
 		"www.example.com A 192.0.2.1", "example.com A 192.0.2.1", "@ MX 10 mx.example.net.example.com | * A 192.0.2.1",
 		"www CNAME example.com.example.com | * A 192.0.2.1", "www CNAME me.github.io.example.com | * A 192.0.2.1",
@@ -159,12 +175,15 @@ var soundZones = slices.Concat(
 		"www CNAME api.dev.example.com | * A 192.0.2.1",
 		"www 2 AAAA 100::1",
 	},
-	each("@ TXT ", "v=spf1", "V=SPF1 MX Include:Example.NET -ALL", "v=spf1  a   mx ~all ", "v=spf1 ?all", "v=spf1 mx", "v=spf1 -all future=x ra=post%%master exp=why.example.net",
-		"v=spf1 a/24//64 mx:example.net//64 a:example.net/0 ptr ptr:example.net -all", "v=spf1 ip4:192.0.2.7/24 +ip6:2001:DB8::1/32 ip6:::ffff:192.0.2.1 -all",
+	each("@ TXT ", "v=spf1", "V=SPF1 MX Include:Example.NET -ALL", "v=spf1  a   mx ~all ", "v=spf1 ?all", "v=spf1 mx",
+		"v=spf1 -all future=x ra=post%%master exp=why.example.net",
+		"v=spf1 a/24//64 mx:example.net//64 a:example.net/0 ptr ptr:example.net -all",
+		"v=spf1 ip4:192.0.2.7/24 +ip6:2001:DB8::1/32 ip6:::ffff:192.0.2.1 -all",
 		"v=spf1 exists:%{ir}.%{v}.%{l1r+-}._spf.%{D2} include:%{d}.example.net. a:example.xn--p1ai -all",
 		"v=spf1"+includes(10)+strings.Repeat(" ip4:192.0.2.1", 20)+" -all exp=why.example.net redirect=unused.example.net",
 		`{"a":"","b":"\"","c":["x", " "]}`, `name="" other="x"`, `say "a" "b" now`, `"one" "value"`, `C:\temp`),
-	each("_dmarc TXT ", "v=DMARC1; p=Reject", "v=DMARC1", "V = DMARC1 ; P = none ;", "v=DMARC1; rua=mailto:a@example.com!10m , mailto:b@example.net",
+	each("_dmarc TXT ", "v=DMARC1; p=Reject", "v=DMARC1", "V = DMARC1 ; P = none ;",
+		"v=DMARC1; rua=mailto:a@example.com!10m , mailto:b@example.net",
 		"v=DMARC1;p=none;pct=50;np=reject;t=y;psd=n;fo=1:d;future=x;"),
 	each("s._domainkey TXT ", "v=DKIM1; p=", "p="+rsaKey(1024), "v=DKIM1; k=rsa; t=s; p="+rsaKey(2048)[:99]+" "+rsaKey(2048)[99:]+";",
 		"p="+encode(x509.MarshalPKCS1PublicKey(publicKey(2048))), "k=ed25519; p="+encode(make([]byte, 32))),
@@ -285,8 +304,10 @@ func BenchmarkCheck(b *testing.B) {
 		z := lint.Zone{Domain: domain}
 		for i := range size / 10 {
 			z.Records = append(z.Records, records(fmt.Sprintf(
-				"h%[1]d A 192.0.2.1 | h%[1]d AAAA 2001:db8::1 | w%[1]d A 192.0.2.2 | c%[1]d CNAME c%[2]d.example.com | @ MX 10 h%[1]d.example.com | @ TXT token%[1]d | "+
-					"h%[1]d TXT v=spf1 ip4:192.0.2.0/24 include:h%[2]d.example.com -all | _dmarc.h%[1]d TXT v=DMARC1; p=reject; rua=mailto:a@example.com | "+
+				"h%[1]d A 192.0.2.1 | h%[1]d AAAA 2001:db8::1 | w%[1]d A 192.0.2.2 | "+
+					"c%[1]d CNAME c%[2]d.example.com | @ MX 10 h%[1]d.example.com | @ TXT token%[1]d | "+
+					"h%[1]d TXT v=spf1 ip4:192.0.2.0/24 include:h%[2]d.example.com -all | "+
+					"_dmarc.h%[1]d TXT v=DMARC1; p=reject; rua=mailto:a@example.com | "+
 					"s%[1]d._domainkey TXT v=DKIM1; p=%[3]s | _sip._tls.h%[1]d SRV 1 1 1 h%[1]d.example.com", i, i+1, key))...)
 		}
 		b.Run(fmt.Sprint(size), func(b *testing.B) {

@@ -30,7 +30,8 @@ var (
 		},
 	}
 	tlsReporting = mailTLSRecord{
-		labels: "_smtp._tls", version: "v=TLSRPTv1", tag: "rua", effect: "senders send no TLS reports", example: "v=TLSRPTv1; rua=mailto:reports@example.com",
+		labels: "_smtp._tls", version: "v=TLSRPTv1", tag: "rua",
+		effect: "senders send no TLS reports", example: "v=TLSRPTv1; rua=mailto:reports@example.com",
 		valueFault: func(list string) string {
 			if address, found := badAddress(list, "mailto", "https"); found {
 				return fmt.Sprintf("The address %s is no mailto: or https: URI", quoteTerm(address))

@@ -36,8 +36,8 @@ func BesideLive(created record.Record, live []record.Record) []Finding {
 		values = append(values[:mostShownValues], fmt.Sprintf("and %d more", len(values)-mostShownValues))
 	}
 	return []Finding{newFinding(RuleBesideLive, created,
-		"The name already has %s %s. The new record is added beside that and replaces nothing, so clients will use both. To replace a value, import its record and then change the content.",
-		created.Type, strings.Join(values, ", "))}
+		"The name already has %s %s. The new record is added beside that and replaces nothing, so clients will use both. "+
+			"To replace a value, import its record and then change the content.", created.Type, strings.Join(values, ", "))}
 }
 
 // CarriesMail reports whether a record is an MX that mail depends on. A null MX is
@@ -60,7 +60,8 @@ func MailStops(before []record.Record, after Zone, hasHoverMail bool) []Finding 
 		if CarriesMail(r, hasHoverMail) && !settled[r.Name] && !after.isUncertain(r.Name, record.MX) {
 			settled[r.Name] = true
 			findings = append(findings, newFinding(RuleMailStops, r,
-				`The plan removes the last MX of %q, so its mail will bounce, or go to its A or AAAA address. Keep an MX, or give "0 ." if the name is to take no mail.`, r.FQDN(after.Domain)))
+				`The plan removes the last MX of %q, so its mail will bounce, or go to its A or AAAA address. `+
+					`Keep an MX, or give "0 ." if the name is to take no mail.`, r.FQDN(after.Domain)))
 		}
 	}
 	return sorted(findings)
@@ -77,5 +78,6 @@ func ForwardStops(before []record.Record, after Zone, hasForward func() bool) []
 		return nil
 	}
 	return []Finding{newFinding(RuleForwardStops, before[i],
-		"The plan removes Hover's address from %s, and the domain's web forward works only through it, so visitors will no longer be forwarded. Keep this record, or remove the forward in the control panel.", after.Domain)}
+		"The plan removes Hover's address from %s, and the domain's web forward works only through it, so visitors will no longer be forwarded. "+
+			"Keep this record, or remove the forward in the control panel.", after.Domain)}
 }

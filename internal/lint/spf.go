@@ -27,7 +27,8 @@ func isMeantAsSPF(r record.Record) bool {
 func (c *checker) checkSPF(r record.Record) {
 	if !isSPF(r) {
 		if isMeantAsSPF(r) {
-			c.report(RuleSPFSyntax, r, "Receivers ignore the record, since it does not start with v=spf1 and a plain space. Put nothing before the version, and a space before each term.")
+			c.report(RuleSPFSyntax, r, "Receivers ignore the record, since it does not start with v=spf1 and a plain space. "+
+				"Put nothing before the version, and a space before each term.")
 		}
 		return
 	}
@@ -36,16 +37,19 @@ func (c *checker) checkSPF(r record.Record) {
 	case spf.badTerm != "":
 		c.report(RuleSPFSyntax, r, "Receivers cannot read the term %s, so every SPF check ends in an error. %s", quoteTerm(spf.badTerm), spf.fix)
 	case spf.allowsAll:
-		c.report(RuleSPFOpen, r, "An all without - or ~ lets every host on the internet pass SPF for this name. End the record with ~all or -all.")
+		c.report(RuleSPFOpen, r,
+			"An all without - or ~ lets every host on the internet pass SPF for this name. End the record with ~all or -all.")
 	case spf.unreached != "":
 		c.report(RuleSPFOpen, r, "Receivers stop at all, and never reach the term %s. Move all to the end.", quoteTerm(spf.unreached))
 	}
 	switch count, loops := c.countLookups([]record.Record{r}, 0); {
 	case loops:
-		c.report(RuleSPFLookups, r, "The record's includes go round in a loop, so an SPF check that gets that far ends in an error. Remove the include or redirect that leads back.")
+		c.report(RuleSPFLookups, r, "The record's includes go round in a loop, so an SPF check that gets that far ends in an error. "+
+			"Remove the include or redirect that leads back.")
 	case count > mostSPFLookups:
 		c.report(RuleSPFLookups, r, "The record takes more than %d DNS lookups, so an SPF check that gets past the tenth ends in an error. "+
-			"Each include, a, mx, ptr, exists and redirect costs one: drop senders that you no longer use, or give addresses with ip4 and ip6.", mostSPFLookups)
+			"Each include, a, mx, ptr, exists and redirect costs one: "+
+			"drop senders that you no longer use, or give addresses with ip4 and ip6.", mostSPFLookups)
 	}
 }
 

@@ -23,14 +23,16 @@ func isNullMX(r record.Record) bool { return r.Type == record.MX && r.Target() =
 
 func (c *checker) checkNullMX(r record.Record) {
 	if isNullMX(r) && *r.Fields().Priority != 0 {
-		c.report(RuleNullMX, r, `An MX to "." means "no mail" only with priority 0, so senders may retry for days where they should bounce at once. Write "0 .".`)
+		c.report(RuleNullMX, r,
+			`An MX to "." means "no mail" only with priority 0, so senders may retry for days where they should bounce at once. Write "0 .".`)
 	}
 }
 
 func (c *checker) checkServiceName(r record.Record) {
 	isService, isProtocol := strings.HasPrefix(r.Name, "_"), strings.HasPrefix(record.Parent(r.Name), "_")
 	if (!isService || !isProtocol) && !startsWithLabels(r.Name, "*") {
-		c.report(RuleSRVName, r, `Clients ask for an SRV record at _service._proto, so none will find this one. Give it a name such as "_sip._tls".`)
+		c.report(RuleSRVName, r,
+			`Clients ask for an SRV record at _service._proto, so none will find this one. Give it a name such as "_sip._tls".`)
 	}
 }
 
@@ -46,13 +48,15 @@ func (c *checker) checkTarget(r record.Record) {
 		return
 	}
 	if _, isAlias := c.nextAlias(host); isAlias {
-		c.report(RuleTargetCNAME, r, "The target %q is a CNAME, which an %s target must not be, and some clients will not follow it. Name the host that the CNAME leads to.", host, r.Type)
+		c.report(RuleTargetCNAME, r, "The target %q is a CNAME, which an %s target must not be, and some clients will not follow it. "+
+			"Name the host that the CNAME leads to.", host, r.Type)
 		return
 	}
 	switch source, certain := c.source(name, record.A, record.AAAA); {
 	case !certain || c.partial || c.has(source, record.CNAME):
 	case !c.has(source, addressTypes...):
-		c.report(RuleTargetMissing, r, "The target %q has no address in this zone, so nothing can connect to it. Add an A or AAAA record for it, or correct the target.", host)
+		c.report(RuleTargetMissing, r,
+			"The target %q has no address in this zone, so nothing can connect to it. Add an A or AAAA record for it, or correct the target.", host)
 	case source != name && c.isParked(source):
 		c.warnOfParking(r)
 	}
@@ -69,9 +73,11 @@ func (c *checker) checkAliasTarget(r record.Record, name string) {
 	case !certain || c.partial || c.has(source, record.CNAME):
 	case startsWithLabels(r.Name, "_acme-challenge"): // its target exists only during a challenge
 	case !c.names[source]:
-		c.warn(RuleTargetMissing, r, "The target %q has no records in this zone, so the alias leads nowhere. Add them, or correct the target.", r.Content)
+		c.warn(RuleTargetMissing, r,
+			"The target %q has no records in this zone, so the alias leads nowhere. Add them, or correct the target.", r.Content)
 	case r.Name == "www" && !c.has(source, addressTypes...):
-		c.warn(RuleTargetMissing, r, "The target %q has no address in this zone, so browsers cannot reach the site. Add an A or AAAA record for it, or correct the target.", r.Content)
+		c.warn(RuleTargetMissing, r, "The target %q has no address in this zone, so browsers cannot reach the site. "+
+			"Add an A or AAAA record for it, or correct the target.", r.Content)
 	case source != name && c.isParked(source):
 		c.warnOfParking(r)
 	}
@@ -84,13 +90,15 @@ func (c *checker) isParked(name string) bool {
 }
 
 func (c *checker) warnOfParking(r record.Record) {
-	c.warn(RuleTargetMissing, r, "Only Hover's parking wildcard answers for the target %q, so clients reach the parking page's server. Add a record for it, or correct the target.", r.Target())
+	c.warn(RuleTargetMissing, r, "Only Hover's parking wildcard answers for the target %q, so clients reach the parking page's server. "+
+		"Add a record for it, or correct the target.", r.Target())
 }
 
 func (c *checker) checkLoop(r record.Record) {
 	c.followAliases(r)
 	if c.inLoop[r.Name] {
-		c.report(RuleCNAMELoop, r, "The CNAME leads back to itself, so every lookup of the name fails. Point it, or another CNAME of the loop, at a name that has records.")
+		c.report(RuleCNAMELoop, r,
+			"The CNAME leads back to itself, so every lookup of the name fails. Point it, or another CNAME of the loop, at a name that has records.")
 	}
 }
 

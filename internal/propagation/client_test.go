@@ -54,7 +54,11 @@ func TestAReplyCutMidRecordIsAskedAgainOverTCP(t *testing.T) {
 }
 
 func TestAnAnswerSaysWhatKindItIs(t *testing.T) {
-	const address, soa, ns = "www.example.com. 900 A 192.0.2.1", "example.com. SOA ns1.example.net. h.example.net. 1 1 1 1 1", "example.com. NS NS1.example.net."
+	const (
+		address = "www.example.com. 900 A 192.0.2.1"
+		soa     = "example.com. SOA ns1.example.net. h.example.net. 1 1 1 1 1"
+		ns      = "example.com. NS NS1.example.net."
+	)
 	records := recordtest.Records("www A 192.0.2.1")
 	for name, c := range map[string]struct {
 		authoritative     bool

@@ -18,7 +18,9 @@ func TestWaitNeedsEveryServerToAgree(t *testing.T) {
 		"@ A 192.0.2.1", "* AAAA 2001:db8::1", "www CNAME example.com", "@ MX 0 .", "_sip._tcp SRV 1 2 3 sip.example.net",
 		`odd TXT "a" \ é`, "big TXT " + strings.Repeat("k", 2000),
 	}
-	change := propagation.Change{Domain: sandboxtest.Domain, Written: recordtest.Records(written...), Removed: recordtest.Records("@ A 192.0.2.2")}
+	change := propagation.Change{
+		Domain: sandboxtest.Domain, Written: recordtest.Records(written...), Removed: recordtest.Records("@ A 192.0.2.2"),
+	}
 	current, other := sandboxtest.Start(t), sandboxtest.Start(t)
 	wait := func() error {
 		return propagation.Client{Clock: current.Clock}.Wait(t.Context(), []string{current.DNSAddr(), other.DNSAddr()}, change, 10*time.Second)
@@ -35,7 +37,8 @@ func TestWaitNeedsEveryServerToAgree(t *testing.T) {
 	require.ErrorContains(t, wait(), "it says REFUSED")
 	var timeout *propagation.TimeoutError
 	require.ErrorAs(t, wait(), &timeout)
-	require.Equal(t, []propagation.Miss{{Server: other.DNSAddr(), Name: "example.com", Type: "A", Err: &propagation.StatusError{Rcode: dns.RcodeRefused}}}, timeout.Misses)
+	refused := &propagation.StatusError{Rcode: dns.RcodeRefused}
+	require.Equal(t, []propagation.Miss{{Server: other.DNSAddr(), Name: "example.com", Type: "A", Err: refused}}, timeout.Misses)
 
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()

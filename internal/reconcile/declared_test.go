@@ -44,7 +44,8 @@ func situationOf(live []record.Entry, run neighbours) reconcile.Situation {
 
 // declared owns all names but those that start with "theirs".
 func declared(lines ...string) reconcile.Declared {
-	return reconcile.Declared{Records: recordtest.Records(lines...), Owns: func(r record.Record) bool { return !strings.HasPrefix(r.Name, "theirs") }}
+	owns := func(r record.Record) bool { return !strings.HasPrefix(r.Name, "theirs") }
+	return reconcile.Declared{Records: recordtest.Records(lines...), Owns: owns}
 }
 
 func refreshed(lines ...string) *reconcile.Prior {
@@ -69,19 +70,28 @@ func TestEveryPlannerStopsAtAnEditAndAtNothingElse(t *testing.T) {
 		run            neighbours
 		change, remove []string
 	}{
-		"untouched":          {live: []string{old}, change: []string{"update dns1 " + planned}, remove: []string{"delete dns1"}},
-		"edited":             {live: []string{"a TXT k=theirs"}, change: []string{"edited to a TXT k=theirs"}, remove: []string{"edited to a TXT k=theirs"}},
-		"another TTL":        {live: []string{"a 60 TXT old"}, change: []string{"edited to a 60 TXT old"}, remove: []string{"edited to a 60 TXT old"}},
-		"edited, new id":     {live: []string{"", "a TXT theirs"}, change: []string{"edited to a TXT theirs"}, remove: []string{"edited to a TXT theirs"}},
+		"untouched": {live: []string{old}, change: []string{"update dns1 " + planned}, remove: []string{"delete dns1"}},
+		"edited": {
+			live: []string{"a TXT k=theirs"}, change: []string{"edited to a TXT k=theirs"}, remove: []string{"edited to a TXT k=theirs"},
+		},
+		"another TTL": {
+			live: []string{"a 60 TXT old"}, change: []string{"edited to a 60 TXT old"}, remove: []string{"edited to a 60 TXT old"},
+		},
+		"edited, new id": {
+			live: []string{"", "a TXT theirs"}, change: []string{"edited to a TXT theirs"}, remove: []string{"edited to a TXT theirs"},
+		},
 		"gone":               {live: []string{""}, change: []string{"create " + planned}},
 		"gone, another kind": {live: []string{"", "a TXT v=spf1 -all"}, change: []string{"create " + planned}},
 		"as planned":         {live: []string{planned}, remove: []string{"edited to " + planned}},
 		"one added":          {live: []string{old, "a TXT theirs"}, change: []string{"update dns1 " + planned}, remove: []string{"delete dns1"}},
 		"typed again twice": {
-			live: []string{"a TXT theirs", old, old}, change: []string{"update dns2 " + planned, "delete dns3"}, remove: []string{"delete dns2", "delete dns3"},
+			live: []string{"a TXT theirs", old, old}, change: []string{"update dns2 " + planned, "delete dns3"},
+			remove: []string{"delete dns2", "delete dns3"},
 		},
-		"changed by this run": {live: []string{"a TXT ours"}, run: neighbours{wrote: []string{"a TXT ours"}}, change: []string{"create " + planned}},
-		"claimed":             {live: []string{old}, run: neighbours{claimed: []string{old}}, change: []string{"create " + planned}},
+		"changed by this run": {
+			live: []string{"a TXT ours"}, run: neighbours{wrote: []string{"a TXT ours"}}, change: []string{"create " + planned},
+		},
+		"claimed": {live: []string{old}, run: neighbours{claimed: []string{old}}, change: []string{"create " + planned}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, prior := situationOf(listed(test.live...), test.run), refreshed(old)
@@ -107,14 +117,17 @@ func TestForDeclared(t *testing.T) {
 			steps: []string{"update dns1 @ A 192.0.2.1", "delete dns4"},
 		},
 		"a create deletes nothing else": {live: []string{"a TXT x"}, steps: []string{"UndeclaredError"}},
-		"unless it may overwrite":       {live: []string{"a TXT x"}, adjust: func(d *reconcile.Declared) { d.MayOverwrite = d.Owns }, steps: []string{"delete dns1"}},
+		"unless it may overwrite": {
+			live: []string{"a TXT x"}, adjust: func(d *reconcile.Declared) { d.MayOverwrite = d.Owns }, steps: []string{"delete dns1"},
+		},
 		"drift is left alone": {
 			prior: []string{"a TXT x", "b TXT x", "c TXT x", "d TXT x"}, live: []string{"a TXT x", "b TXT y", "", "d 60 TXT x", "e TXT x"},
 			wanted: []string{"a TXT new", "b TXT x", "c TXT x", "d TXT x"}, steps: []string{"update dns1 a TXT new"},
 			drift: []string{"~ b TXT x -> b TXT y", "- c TXT x", "~ d TXT x (ttl 900) -> d TXT x (ttl 60)", "+ e TXT x"},
 		},
 		"what a neighbour removed comes back": {
-			prior: []string{"a TXT x"}, wanted: []string{"a TXT x"}, run: neighbours{removed: []string{"a TXT x"}}, steps: []string{"create a TXT x"},
+			prior: []string{"a TXT x"}, wanted: []string{"a TXT x"},
+			run: neighbours{removed: []string{"a TXT x"}}, steps: []string{"create a TXT x"},
 		},
 		"a default that another writer took": {
 			prior: []string{parking}, live: []string{"@ A 192.0.2.9"}, wanted: []string{"@ A 192.0.2.1"},

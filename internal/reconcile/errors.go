@@ -45,7 +45,8 @@ type ConflictError struct {
 
 func (e *ConflictError) Error() string {
 	first := e.Conflicts[0]
-	return fmt.Sprintf("in %s, %s cannot stand beside %s, since a CNAME must be the only record of its name", e.Domain, first.Wanted.Redacted(), first.Blocker)
+	return fmt.Sprintf("in %s, %s cannot stand beside %s, since a CNAME must be the only record of its name",
+		e.Domain, first.Wanted.Redacted(), first.Blocker)
 }
 
 // Edit is a record that someone else changed: what it was, and what Hover holds now.

@@ -26,7 +26,8 @@ func RefreshScope(live []record.Entry, prior Prior) Holding {
 	assumed := record.Filter(prior.Records, func(r record.Record) bool {
 		return slices.ContainsFunc(incomplete, func(e record.Entry) bool { return e.MayBe(r) }) && holding.Seen.ID(r.Key()) == ""
 	})
-	holding.Incomplete = record.Filter(incomplete, func(e record.Entry) bool { return prior.Owns(e.Record) || slices.ContainsFunc(assumed, e.MayBe) })
+	mayBeOwned := func(e record.Entry) bool { return prior.Owns(e.Record) || slices.ContainsFunc(assumed, e.MayBe) }
+	holding.Incomplete = record.Filter(incomplete, mayBeOwned)
 	owned = append(owned, record.Entries(assumed)...)
 	holding.Entries, holding.Copied = record.Collapse(owned)
 	return holding

@@ -64,7 +64,8 @@ func parseTarget(recordType string, fields []string) (string, error) {
 	for i, meaning := range layout.numbers {
 		number, err := strconv.ParseUint(fields[i], 10, 16)
 		if err != nil {
-			return asWritten, fmt.Errorf("the %s %q is not a number from 0 to 65535; write content such as %q", meaning, Shorten(fields[i]), layout.example)
+			return asWritten, fmt.Errorf("the %s %q is not a number from 0 to 65535; write content such as %q",
+				meaning, Shorten(fields[i]), layout.example)
 		}
 		fields[i] = strconv.FormatUint(number, 10)
 	}

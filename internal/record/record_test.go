@@ -194,7 +194,9 @@ func TestReferences(t *testing.T) {
 		}
 		require.Equal(t, want, got, text)
 	}
-	for _, text := range []string{"", "example.com", "example.com/www", "dns1/example.com", "example.com/www/CAA", "example.com/a.example.net./A"} {
+	for _, text := range []string{
+		"", "example.com", "example.com/www", "dns1/example.com", "example.com/www/CAA", "example.com/a.example.net./A",
+	} {
 		_, err := record.ParseReference(text)
 		require.Error(t, err, text)
 	}

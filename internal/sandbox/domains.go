@@ -112,7 +112,9 @@ func (s *Server) showForward(w http.ResponseWriter, r *http.Request) {
 	reply(w, http.StatusOK, struct {
 		success
 		Domain forwards `json:"domain"`
-	}{succeeded, forwards{domain.panelID(), domain.Name, []string{}, domain.Forward, cmp.Or(domain.StealthAs, Switch(strconv.FormatBool(domain.Stealth)))}})
+	}{succeeded, forwards{
+		domain.panelID(), domain.Name, []string{}, domain.Forward, cmp.Or(domain.StealthAs, Switch(strconv.FormatBool(domain.Stealth))),
+	}})
 }
 
 func (s *Server) setForward(w http.ResponseWriter, r *http.Request) {

@@ -37,9 +37,11 @@ func TestRefusesWhatHoverIsKnownToRefuse(t *testing.T) {
 		status              int
 		reply               string
 	}{
-		"no session":           {"guessed", "GET /api/dns", "", 401, `"error_code":"login"`},
-		"a GET with a body":    {session, "GET /api/dns", "{}", 200, "<title>Unauthorized Request Blocked</title>"},
-		"password before page": {"", "POST /signin/auth.json", `{"username":"` + sandbox.Username + `","password":"` + sandbox.Password + `"}`, 401, "Invalid username"},
+		"no session":        {"guessed", "GET /api/dns", "", 401, `"error_code":"login"`},
+		"a GET with a body": {session, "GET /api/dns", "{}", 200, "<title>Unauthorized Request Blocked</title>"},
+		"password before page": {
+			"", "POST /signin/auth.json", `{"username":"` + sandbox.Username + `","password":"` + sandbox.Password + `"}`, 401, "Invalid username",
+		},
 		"code before password": {"", "POST /signin/auth2.json", `{"code":"123456"}`, 401, "login"},
 		"empty content":        {session, "POST /api/control_panel/dns", newRecord(`"type":"TXT","content":""`), 422, `"errors":[]`},
 		"CAA":                  {session, "POST /api/control_panel/dns", newRecord(`"type":"CAA","content":"x"`), 422, `"errors":[]`},
@@ -91,7 +93,9 @@ func TestAnswersDNS(t *testing.T) {
 			{"note.example.com.", dns.TypeTXT, dns.RcodeSuccess, `note.example.com. 900 IN TXT "a \"b\"; c"`},
 			{"note.example.com.", dns.TypeA, dns.RcodeSuccess, ""},
 			{"other.empty.example.com.", dns.TypeA, dns.RcodeNameError, ""},
-			{"hop.example.com.", dns.TypeTXT, dns.RcodeSuccess, `hop.example.com. 900 IN CNAME note.example.net. note.example.net. 900 IN TXT "net"`},
+			{
+				"hop.example.com.", dns.TypeTXT, dns.RcodeSuccess, `hop.example.com. 900 IN CNAME note.example.net. note.example.net. 900 IN TXT "net"`,
+			},
 			{"out.example.com.", dns.TypeTXT, dns.RcodeSuccess, "out.example.com. 900 IN CNAME example.org."},
 			{"note.sub.example.com.", dns.TypeTXT, dns.RcodeSuccess, `note.sub.example.com. 900 IN TXT "sub"`},
 			{"example.org.", dns.TypeA, dns.RcodeRefused, ""},
@@ -112,7 +116,8 @@ func TestListingLagsOneReadBehindWritesOnly(t *testing.T) {
 	for _, list := range []string{"GET /api/dns", "GET /api/control_panel/dns/example.com"} {
 		h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{LaggingListing: true}))
 		session := h.NewSession()
-		send(t, h, session, "POST /api/control_panel/dns", `{"id":"domain-example.com","dns_record":{"name":"written","type":"TXT","content":"x","ttl":"900"}}`)
+		send(t, h, session, "POST /api/control_panel/dns",
+			`{"id":"domain-example.com","dns_record":{"name":"written","type":"TXT","content":"x","ttl":"900"}}`)
 		h.Add("typed TXT x")
 		_, first := send(t, h, session, list, "")
 		require.Contains(t, first, "typed")

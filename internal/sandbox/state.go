@@ -72,7 +72,8 @@ func (s *Server) AddDomain(name string) {
 		RegisteredDate: now.Format("2006-01-02"), RenewalDate: now.AddDate(1, 0, 0).Format("2006-01-02"),
 	}
 	for _, r := range [][3]string{{"@", "A", ParkingAddress}, {"*", "A", ParkingAddress}, {"@", "MX", HoverMail}} {
-		domain.Records = append(domain.Records, Record{ID: s.newID("dns"), Name: r[0], Type: r[1], Content: r[2], TTL: defaultTTL, IsDefault: true})
+		added := Record{ID: s.newID("dns"), Name: r[0], Type: r[1], Content: r[2], TTL: defaultTTL, IsDefault: true}
+		domain.Records = append(domain.Records, added)
 	}
 	s.domains = append(s.domains, domain)
 }

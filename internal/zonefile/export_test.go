@@ -64,7 +64,8 @@ func TestAFileThatSaysNothingOfTheDomainIsRefused(t *testing.T) {
 // oddText draws what could pass for syntax, or for another host's habit.
 func oddText() *rapid.Generator[string] {
 	pieces := rapid.OneOf(rapid.StringN(0, 3, -1), rapid.SampledFrom([]string{
-		"a", ".", " ", "\t", "\n", "\r", "\x00", "\x1a", "\x1b[2J", "\u009b", "\xff", "\u00a0", "\ufeff", "e\u0301", `"`, `\`, "(", ")", ";", "; p=none",
+		"a", ".", " ", "\t", "\n", "\r", "\x00", "\x1a", "\x1b[2J", "\u009b",
+		"\xff", "\u00a0", "\ufeff", "e\u0301", `"`, `\`, "(", ")", ";", "; p=none",
 		"$", "$ORIGIN ", ".@", `\052`, `\# 0`, "[AGE:1]", "Parked", ";; Domain: ", " ; cf_tags=x", ` ; AWS routing="X"`, strings.Repeat("k", 254),
 	}))
 	return rapid.Map(rapid.SliceOfN(pieces, 0, 6), func(parts []string) string { return strings.Join(parts, "") })

@@ -37,7 +37,8 @@ func Format(domain string, records []record.Record) string {
 // Reading the line back is what keeps a stored value from turning into syntax.
 func Fits(domain string, r record.Record) bool {
 	line := formatLine(r, " ")
-	if strings.HasPrefix(line, "$") || !utf8.ValidString(line) || strings.ContainsFunc(line, func(c rune) bool { return !unicode.IsPrint(c) }) {
+	unprintable := func(c rune) bool { return !unicode.IsPrint(c) }
+	if strings.HasPrefix(line, "$") || !utf8.ValidString(line) || strings.ContainsFunc(line, unprintable) {
 		return false
 	}
 	parsed, err := Parse(formatHead(domain)+line, domain)

@@ -21,7 +21,8 @@ var (
 	generateMark     = regexp.MustCompile(`(?s)\\.|\$\$|\$\{[^}]*\}?|\$`)
 	generateModifier = regexp.MustCompile(`^\$\{([-+]?\d{1,10})(?:,(\d{1,3})(?:,([doxXnN]))?)?\}$`)
 
-	errGeneratesTooMuch = fmt.Errorf("$GENERATE makes more than %d MiB of text, the limit for one file; narrow its range or shorten its value", maxGeneratedBytes>>20)
+	errGeneratesTooMuch = fmt.Errorf("$GENERATE makes more than %d MiB of text, the limit for one file; narrow its range or shorten its value",
+		maxGeneratedBytes>>20)
 )
 
 // generate adds the records of "$GENERATE start-stop[/step] name [ttl] [class] type data".

@@ -77,8 +77,9 @@ func dropGoDaddyApexLabel(z *reader, l *recordLine) error {
 // refuseRoute53Routing finds the policy that cli53 writes as a comment.
 func refuseRoute53Routing(_ *reader, l *recordLine) error {
 	if match := route53Routing.FindStringSubmatch(l.comment); match != nil {
-		return fmt.Errorf("the record has a Route 53 routing policy (%s), which Hover lacks: every value would answer, a standby beside the primary; "+
-			"keep the lines that should always answer, without their \"; AWS routing\" comment, and remove the others", record.Shorten(match[1]))
+		return fmt.Errorf("the record has a Route 53 routing policy (%s), which Hover lacks: "+
+			"every value would answer, a standby beside the primary; keep the lines that should always answer, "+
+			"without their \"; AWS routing\" comment, and remove the others", record.Shorten(match[1]))
 	}
 	return nil
 }
@@ -129,7 +130,8 @@ func (l *recordLine) isText() bool {
 // refuseTextCutBySemicolon finds v=DMARC1; p=reject without quotes, most of which would be a comment.
 func refuseTextCutBySemicolon(_ *reader, l *recordLine) error {
 	if l.isText() && slices.ContainsFunc(l.data, func(w word) bool { return !w.quoted() && cutsTextShort.MatchString(w.comment) }) {
-		return errors.New("the TXT value has no quotes, so its \";\" starts a comment and would cut it short; put the whole value in double quotes")
+		return errors.New("the TXT value has no quotes, so its \";\" starts a comment and would cut it short; " +
+			"put the whole value in double quotes")
 	}
 	return nil
 }

@@ -47,9 +47,11 @@ func Parse(text, domain string) ([]record.Record, error) {
 	case z.namesDomain:
 		return z.records, nil
 	case z.origin != domain+"." || z.parts.seen():
-		return nil, fmt.Errorf("line 1: the file has no part for %s%s; check the domain, and that it is the right file", domain, z.parts.listOthers())
+		return nil, fmt.Errorf("line 1: the file has no part for %s%s; check the domain, and that it is the right file",
+			domain, z.parts.listOthers())
 	default:
-		return nil, errors.New("line 1: the zone file is empty; check what was to write it, or give it an $ORIGIN line if the zone has no records")
+		return nil, errors.New("line 1: the zone file is empty; " +
+			"check what was to write it, or give it an $ORIGIN line if the zone has no records")
 	}
 }
 
@@ -146,7 +148,8 @@ func (z *reader) afterDirective(s statement) (dns.RR_Header, error) {
 	text := joinWords(s.words)
 	rr, err := z.parse(text + "\n@ TXT x")
 	if err != nil {
-		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s", err, z.domain, record.Printable(text))
+		return dns.RR_Header{}, fmt.Errorf("%w; give it one value, as in \"$TTL 3600\" or \"$ORIGIN %s.\": %s",
+			err, z.domain, record.Printable(text))
 	}
 	return *rr.Header(), nil
 }
@@ -158,9 +161,10 @@ func (z *reader) setOrigin(s statement) error {
 		if _, inDomain := record.CutDomain(record.BareHost(*name), z.domain); inDomain {
 			*name = dns.Fqdn(*name)
 		}
-		if !z.namesDomain && !z.parts.seen() && z.origin == z.domain+"." && !dns.IsFqdn(*name) && record.IsPlainlyFullName(record.BareHost(*name)) {
-			return fmt.Errorf("the file opens with the $ORIGIN %s, which lies %w %s; check that it is the right file, or write a name of this domain in full",
-				record.Printable(*name), record.ErrOutsideDomain, z.domain)
+		opensFile := !z.namesDomain && !z.parts.seen() && z.origin == z.domain+"."
+		if opensFile && !dns.IsFqdn(*name) && record.IsPlainlyFullName(record.BareHost(*name)) {
+			return fmt.Errorf("the file opens with the $ORIGIN %s, which lies %w %s; "+
+				"check that it is the right file, or write a name of this domain in full", record.Printable(*name), record.ErrOutsideDomain, z.domain)
 		}
 		z.originIsRelative = !dns.IsFqdn(*name) && (*name != record.Apex || z.originIsRelative)
 	}
@@ -172,7 +176,8 @@ func (z *reader) setOrigin(s statement) error {
 
 func (z *reader) add(l recordLine) error {
 	if z.count++; z.count > record.MaxPerZone {
-		return fmt.Errorf("the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it", record.MaxPerZone)
+		return fmt.Errorf("the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it",
+			record.MaxPerZone)
 	}
 	for _, habit := range hostHabits {
 		if err := habit(z, &l); err != nil || l.dropped {
@@ -195,7 +200,8 @@ func (z *reader) add(l recordLine) error {
 		r.Type, r.Content = l.kind, joinWords(l.data)
 	}
 	if r.Type == "SOA" && z.isForeignSOA(r, l) {
-		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file", record.Printable(r.Name), record.ErrOutsideDomain, z.domain)
+		return fmt.Errorf("the SOA is that of %s, which lies %w %s; check that it is the right file",
+			record.Printable(r.Name), record.ErrOutsideDomain, z.domain)
 	}
 	z.namesDomain = true
 	if r.Type != "SOA" && r.SetKey() != (record.SetKey{Name: record.Apex, Type: "NS"}) {
@@ -241,7 +247,8 @@ func (z *reader) parseRecord(l recordLine) (dns.RR, error) {
 		if l.isText() {
 			data = l.kind + " …" // The value may be a secret.
 		}
-		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s", err, record.Printable(strings.TrimSpace(head+" "+data)))
+		return nil, fmt.Errorf("%w; correct or remove it (a record is \"name [ttl] [IN] type data\"): %s",
+			err, record.Printable(strings.TrimSpace(head+" "+data)))
 	}
 	return rr, nil
 }

@@ -43,7 +43,8 @@ func (p *exportParts) follow(s statement, domain string) (belongs bool, err erro
 	if name := s.words[0].text; strings.HasSuffix(name, ".") {
 		_, ours := record.CutDomain(record.BareHost(name), domain)
 		if _, theirs := record.CutDomain(record.BareHost(name), p.current); ours && !theirs {
-			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"", record.Printable(name), record.Printable(p.current), domain)
+			return false, fmt.Errorf("%s stands in the part for %s; move it under \"$ORIGIN %s.\"",
+				record.Printable(name), record.Printable(p.current), domain)
 		}
 	}
 	return false, nil

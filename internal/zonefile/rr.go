@@ -18,7 +18,8 @@ func FromRR(domain string, rr dns.RR) (record.Record, error) {
 	}
 	name, inDomain := record.CutDomain(record.BareHost(unescapeName(header.Name)), domain)
 	if !inDomain {
-		return record.Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record", record.Printable(header.Name), record.ErrOutsideDomain, domain)
+		return record.Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record",
+			record.Printable(header.Name), record.ErrOutsideDomain, domain)
 	}
 	if header.Class != dns.ClassINET {
 		return record.Record{}, fmt.Errorf("the record is of class %s; only IN can be served, so remove it", dns.Class(header.Class))
