@@ -51,7 +51,7 @@ func (r *checkReport) finish(env Environment, asJSON bool) error {
 	if err := write(env.Stdout); err != nil {
 		return fmt.Errorf("the output is incomplete: %w", err)
 	}
-	env.say("%s in %s.", countOf(len(r.findings), "finding"), countOf(r.domains, "domain"))
+	env.say("%s in %s.", record.CountOf(len(r.findings), "finding"), record.CountOf(r.domains, "domain"))
 	switch {
 	case len(r.unchecked) > 0:
 		return errors.Join(r.unchecked...)
@@ -78,11 +78,4 @@ func (r *checkReport) writeText(out io.Writer) error {
 	}
 	_, err := io.WriteString(out, text.String())
 	return err
-}
-
-func countOf(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -26,12 +26,7 @@ func (r Record) Redacted() Record {
 	return r
 }
 
-func lengthOf(value string) string {
-	if len(value) == 1 {
-		return "(1 byte)"
-	}
-	return fmt.Sprintf("(%d bytes)", len(value))
-}
+func lengthOf(value string) string { return "(" + CountOf(len(value), "byte") + ")" }
 
 // Redacted gives each record as Record.Redacted does.
 func Redacted(records []Record) []Record {
@@ -68,11 +63,14 @@ func table(domain string, records []Record, rows int) string {
 }
 
 // Count spells a number of records.
-func Count(n int) string {
-	if n == 1 {
-		return "1 record"
+func Count(n int) string { return CountOf(n, "record") }
+
+// CountOf spells a number of anything whose plural ends in s.
+func CountOf(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
 	}
-	return fmt.Sprintf("%d records", n)
+	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // Printable keeps control characters from acting on the user's terminal.

@@ -1,7 +1,6 @@
 package zonefile
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -13,9 +12,6 @@ import (
 // FromRR gives a DNS resource record of the domain in normal spelling.
 func FromRR(domain string, rr dns.RR) (record.Record, error) {
 	header := rr.Header()
-	if header.Name == "" {
-		return record.Record{}, errors.New("the record has no name, and none comes before it; start the line with a name or @")
-	}
 	name, inDomain := record.CutDomain(record.BareHost(unescapeName(header.Name)), domain)
 	if !inDomain {
 		return record.Record{}, fmt.Errorf("%s lies %w %s; check the domain and $ORIGIN, or remove the record",
