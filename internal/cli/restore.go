@@ -222,8 +222,8 @@ func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown re
 	if err != nil {
 		// The error is not wrapped, so that the command comes last, after an interrupt too.
 		// It names the file, since a bare restore would now undo this one.
-		return fmt.Errorf("the restore of %s did not finish: %v%s\n\nTo finish it, run:\n\n  %s", //nolint:errorlint // see above
-			r.domain, err, advice(err), r.again())
+		return fmt.Errorf("the restore of %s did not finish: %v%s\n\nTo finish it, run:\n\n  %s",
+			r.domain, err, advice(err), r.again()) //nolint:errorlint // see above
 	}
 	r.env.say("Restored %s. If Terraform manages these records, its next apply will redo the change unless you revert the configuration.",
 		r.domain)
