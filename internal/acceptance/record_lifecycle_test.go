@@ -84,8 +84,8 @@ func (on target) find(named func(string) bool) (*account.Account, []record.Entry
 		return nil, nil, err
 	}
 	view := account.New(client, account.Options{Clock: on.clock})
-	entries, err := view.Records(context.Background(), on.domain)
-	return view, record.Filter(entries, func(e record.Entry) bool { return named(e.Name) }), err
+	listed, err := view.Read(context.Background(), on.domain, account.IfEmpty)
+	return view, record.Filter(listed.Entries, func(e record.Entry) bool { return named(e.Name) }), err
 }
 
 func (on target) remove(named func(string) bool) error {

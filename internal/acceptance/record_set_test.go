@@ -249,3 +249,47 @@ func TestQueryWithoutResultsKeepsItsWarning(t *testing.T) {
 	require.NoError(t, p.Write("main.tfquery.hcl", "list \"hover_dns_zone\" \"all\" {\nprovider = hover\n}\n"))
 	p.declare(`provider "hover" {}`).run("query").says("example.com is left out")
 }
+
+func TestIgnoredTTLsThatDifferAreLeftAlone(t *testing.T) {
+	set := func(ttl string, more ...string) []string {
+		return and([]string{"www " + ttl + "A 192.0.2.1", "www " + ttl + "A 192.0.2.2"}, more...)
+	}
+	for way, declare := range map[string]func(lines []string, ignores bool) string{
+		"set": func(lines []string, ignores bool) string {
+			return recordSet("main", lines, map[bool]string{true: "lifecycle { ignore_changes = [ttl] }"}[ignores])
+		},
+		"zone": func(lines []string, ignores bool) string {
+			return zone(setMap(lines...), map[bool]string{true: "lifecycle { ignore_changes = [record_sets] }"}[ignores])
+		},
+	} {
+		t.Run(way, func(t *testing.T) {
+			p := start(t)
+			p.Set()
+			mix := func() { p.editByHand("192.0.2.2", func(r *sandbox.Record) { r.TTL = 120 }) }
+			p.declare(declare(set("60 "), true)).apply()
+			mix()
+			require.Zero(t, p.writes(func() { p.apply().says("differ in TTL", "0 changed") }))
+			p.run("plan", "-detailed-exitcode", "-refresh=false")
+			if way == "set" {
+				p.declare(declare(set("60 ", "www 60 A 192.0.2.3"), true)).apply().omits("has changed since the plan")
+				p.Holds("www 60 A 192.0.2.1", "www 120 A 192.0.2.2", "www 60 A 192.0.2.3")
+			}
+
+			// Without ignore_changes they are drift, whichever TTL is declared. The state has had the null since the apply above.
+			for _, ttl := range []string{"120 ", "60 ", ""} {
+				mix()
+				p.declare(declare(set(ttl), false)).apply()
+				p.Holds(set(ttl)...)
+			}
+		})
+	}
+}
+
+func TestZoneThatIgnoresSetsWithoutTTLs(t *testing.T) {
+	p := start(t)
+	p.Set()
+	p.declare(zone(setMap(and(mail, "www A 192.0.2.1")...), "lifecycle { ignore_changes = [record_sets] }")).apply()
+	p.editByHand("20 mx2.example.net", func(r *sandbox.Record) { r.TTL = 60 })
+	p.Add("new 60 A 192.0.2.2", "new 120 A 192.0.2.3")
+	p.settled().says("differ in TTL")
+}

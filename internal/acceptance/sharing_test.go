@@ -190,3 +190,34 @@ func TestReplacedResourceIsNotAtOddsWithItself(t *testing.T) {
 	p.declare(own, single("twin", "www 300 CNAME old.example.net")).apply()
 	p.refused("-replace=hover_dns_record.own").says("that another resource keeps")
 }
+
+func TestForgottenTwinLeavesNoNoteBehind(t *testing.T) {
+	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
+		t.Run(refresh, func(t *testing.T) {
+			p := start(t)
+			p.Set()
+			p.declare(single("older", token)).apply()
+			p.declare(single("older", token, "depends_on = [hover_dns_record.newer]"), single("newer", token)).apply()
+			p.apply()
+			p.run("state", "rm", "hover_dns_record.newer")
+			p.declare("").apply(refresh).says("1 destroyed")
+			p.Holds()
+		})
+	}
+}
+
+// Only Terraform 1.11 makes other calls for a resource that left the configuration than for a deposed object.
+func TestRemovingTheOlderTwin(t *testing.T) {
+	p := start(t)
+	p.Set()
+	p.declare(single("older", token)).apply()
+	p.declare(single("older", token), single("newer", token)).apply()
+	p.declare(single("newer", token)).refused("-refresh=false").says("that another resource keeps", "terraform state list -id=")
+	if !isOpenTofu && !hasTerraform("1.12") {
+		p.refused().says("that another resource keeps")
+		return
+	}
+	output := p.apply()
+	require.Regexp(t, "stays missing until you apply again|for another resource", unwrapped(output.text))
+	p.Holds(token)
+}

@@ -17,9 +17,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/workspace"
 )
 
-const releasedCommit = "9c7252e"
-
-func buildRelease(t *testing.T) workspace.Mirror {
+func buildRelease(t *testing.T, releasedCommit string) workspace.Mirror {
 	t.Helper()
 	git := func(args ...string) ([]byte, error) {
 		return exec.CommandContext(t.Context(), "git", append([]string{"-C", "../.."}, args...)...).Output()
@@ -71,7 +69,7 @@ func (p *project) privateState() string {
 
 func TestUpgradeFromTheRelease(t *testing.T) {
 	p := newProject(t)
-	released := buildRelease(t)
+	released := buildRelease(t, "9c7252e")
 	require.NoError(t, buildMirror())
 	const ignoring = `ignore = [{ name = "home" }, { name_glob = "_acme*", type = "TXT" }]`
 	everything := func(address, home, url, locked string, delegation []string, more ...string) []string {
@@ -122,4 +120,39 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 	p.Holds("_acme-challenge TXT theirs")
 	p.isDelegatedTo(hoverPair)
 	require.Zero(t, p.Traffic().SignIns)
+}
+
+func TestUpgradeFromTheSecondRelease(t *testing.T) {
+	p := newProject(t)
+	released := buildRelease(t, "db5dbae")
+	require.NoError(t, buildMirror())
+	p.Set()
+	whole := zone(setMap("www 60 A 192.0.2.1", "www 60 A 192.0.2.2"), `ignore = [{ type = "MX" }, { type = "TXT" }]`, emptying)
+	older, set := single("older", token, "depends_on = [hover_dns_record.newer]"), recordSet("mail", mail)
+
+	p.install(released)
+	p.declare(whole, set, single("older", token)).apply()
+	p.declare(whole, set, older, single("newer", token)).apply().says("Adopted")
+	p.apply()
+	for _, note := range []string{`"sharing"`, `"left"`} {
+		require.Contains(t, p.privateState(), note)
+	}
+
+	points, err := filepath.Glob(filepath.Join(p.Vars["HOVER_BACKUP_DIR"], "*", domain, "*.zone"))
+	require.NoError(t, err)
+	require.Len(t, points, 1)
+
+	p.install(mirror)
+	require.Equal(t, sandboxtest.Traffic{Reads: 2}, p.traffic(func() { p.settled().omits("Warning") }))
+	p.run("plan", "-detailed-exitcode", "-refresh=false")
+	p.declare(whole, set, single("older", token)).refused().says("that another resource keeps")
+
+	// The note that the older record must be left was for a plan of the release.
+	p.run("state", "rm", "hover_dns_record.newer")
+	p.declare(whole, recordSet("mail", mail[:1])).apply("-refresh=false").says("1 changed, 1 destroyed")
+	p.Holds("www 60 A 192.0.2.1", "www 60 A 192.0.2.2", mail[0])
+
+	restored, err := p.Command(t.Context(), mirror.Binary(), "restore", domain, points[0], "--prune", "--yes").CombinedOutput()
+	require.NoError(t, err, string(restored))
+	p.Holds()
 }

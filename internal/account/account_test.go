@@ -59,9 +59,9 @@ func remove(t *testing.T, a *account.Account, held record.Entry) (account.Result
 
 func entries(t *testing.T, a *account.Account) []record.Entry {
 	t.Helper()
-	live, err := a.Records(t.Context(), domain)
+	live, err := a.Read(t.Context(), domain, account.IfEmpty)
 	require.NoError(t, err)
-	return live
+	return live.Entries
 }
 
 func TestCreateThatLandsLateLeavesNoCopy(t *testing.T) {
@@ -172,7 +172,7 @@ func TestFailedReadIsSharedByAllWhoWait(t *testing.T) {
 	h.Always("GET /api/domains", sandbox.Respond(503, ""))
 	a := open(t, h)
 	for range 10 {
-		_, err := a.Records(t.Context(), domain)
+		_, err := a.Read(t.Context(), domain, account.IfEmpty)
 		require.ErrorAs(t, err, new(*hover.UnavailableError))
 	}
 	require.Equal(t, hover.MaxAttempts, h.Traffic().Reads)

@@ -9,14 +9,19 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
+// EditAge is the oldest listing on which a live record is changed or removed.
+// An edit in the control panel that is more recent than this can be overwritten unseen.
+const EditAge = 5 * time.Second
+
 // Request says where a change goes, and on how fresh a listing it is decided.
 type Request struct {
 	Domain string
 	// Origin says who writes, for the restore point.
 	Origin string
-	// MaxAge is how old a listing may be. Zero always reads. A write by another process outdates any listing.
+	// MaxAge is how old a listing may be for a plan that only creates. Zero always reads.
 	MaxAge time.Duration
-	Expect Expectation
+	// Accepted, which may be nil, is called with the plan before any of it is sent.
+	Accepted func(reconcile.Plan)
 	// Progress, which may be nil, is called before each step, with the steps done so far.
 	Progress func(done, total int, next []reconcile.Change)
 }
@@ -34,18 +39,28 @@ type Result struct {
 }
 
 // Change locks the domain, hands decide its current records and carries out the plan that it returns.
+// Decide is called again, with newer records, where its plan would touch a live record on a listing older than EditAge.
 // The result says what was done, beside an error too. A plan with conflicts is a *reconcile.ConflictError.
 func (a *Account) Change(ctx context.Context, r Request, decide func(Live) (reconcile.Plan, error)) (result Result, err error) {
 	err = a.locked(ctx, r.Domain, func(d *domain, lock *domainlock.Turn) error {
-		if err := d.load(ctx, freshness{maxAge: r.MaxAge, expect: r.Expect, count: new(lock.Count())}); err != nil {
-			return err
+		decideOn := func(maxAge time.Duration) (reconcile.Plan, error) {
+			if err := d.loadForWrite(ctx, lock, maxAge); err != nil {
+				return reconcile.Plan{}, err
+			}
+			return decide(d.live())
 		}
-		plan, err := decide(d.live())
+		plan, err := decideOn(r.MaxAge)
+		if err == nil && plan.TouchesLive() && !a.isYoungerThan(EditAge, d.records.peek().readAt) {
+			plan, err = decideOn(0)
+		}
 		if err != nil {
 			return err
 		}
 		if len(plan.Conflicts) > 0 {
 			return &reconcile.ConflictError{Domain: d.name, Conflicts: plan.Conflicts}
+		}
+		if r.Accepted != nil {
+			r.Accepted(plan)
 		}
 		if !plan.IsEmpty() {
 			if result.RestorePoint, err = d.saveRestorePoint(ctx, r.Origin); err != nil {

@@ -40,7 +40,7 @@ func TestFailuresAndResultsExpire(t *testing.T) {
 		h := sandboxtest.Start(t)
 		a := open(t, h)
 		h.Always(call, sandbox.Respond(503, ""))
-		_, err := a.Records(t.Context(), domain)
+		_, err := a.Read(t.Context(), domain, account.IfEmpty)
 		require.Error(t, err)
 		h.Inject(nil)
 		h.Clock.Advance(time.Minute)

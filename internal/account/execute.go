@@ -78,7 +78,7 @@ func (d *domain) put(ctx context.Context, write reconcile.Write) (err error) {
 func (d *domain) putBack(ctx context.Context, write reconcile.Write) error {
 	ctx, cancel := clock.WithGracePeriod(hover.WithFullRetries(ctx), undoGrace)
 	defer cancel()
-	if err := d.reload(ctx); err != nil && d.records.peek().doubted {
+	if err := d.reload(ctx); err != nil && d.records.peek().outdated {
 		return err
 	}
 	cleared := record.Keys(record.Records(write.Clear))

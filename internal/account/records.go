@@ -27,10 +27,8 @@ type listing struct {
 	readAt  time.Time
 	// confirmed is set where the domain's own call gave them, and not the listing of all domains.
 	confirmed bool
-	// lacksTTLs is set where the listing of all domains left one null. A restore point would store the stand-in as fact.
-	lacksTTLs bool
-	// doubted is set while a write of unknown outcome may have outdated them.
-	doubted bool
+	// outdated is set while a write of unknown outcome may have changed them.
+	outdated bool
 }
 
 // allRecords is every domain's records at one time.
@@ -40,75 +38,38 @@ type allRecords struct {
 	readAt time.Time
 }
 
-// Expectation is what a caller expects of a domain. It decides how far the listing of
-// all domains is believed, since that may show no records for a domain that has some.
-type Expectation int
+// Doubt reports whether a domain's part of the listing of all domains needs to be confirmed.
+// That listing may be wrongly empty, leave TTLs null, or lag behind another process's write.
+type Doubt func([]record.Entry) bool
 
-const (
-	// ExpectRecords has an empty listing confirmed by the domain's own.
-	ExpectRecords Expectation = iota
-	// ExpectAnything is the same, but goes straight to the domain's own listing where it is the account's only one.
-	ExpectAnything
-	// ExpectNone believes an empty listing. It is for a caller that will not write on it.
-	ExpectNone
-	// expectOwnListing is for a caller that found the listing of all domains lacking.
-	expectOwnListing
-)
+// IfEmpty is the Doubt of a caller that knows nothing of the domain.
+func IfEmpty(entries []record.Entry) bool { return len(entries) == 0 }
 
-// freshness is what a caller asks of a listing.
-type freshness struct {
-	maxAge time.Duration
-	expect Expectation
-	// count is the domain's write count, for a caller that holds its lock.
-	count *domainlock.Count
-}
+// Always is the Doubt of a caller that shows the records and then acts on them.
+func Always([]record.Entry) bool { return true }
 
-// Records gives what Hover holds for a domain. The caller must not change the slice.
-func (a *Account) Records(ctx context.Context, name string) ([]record.Entry, error) {
-	live, err := a.Read(ctx, name, ExpectRecords)
-	return live.Entries, err
-}
-
-// Read gives a domain with its records.
-func (a *Account) Read(ctx context.Context, name string, expect Expectation) (Live, error) {
-	d, err := a.domain(ctx, name)
-	if err != nil {
-		return Live{}, err
+// IfLacking is the Doubt of a caller that expects these records to be there.
+func IfLacking(expected []record.Record) Doubt {
+	return func(entries []record.Entry) bool {
+		unlisted := record.Keys(expected)
+		for _, entry := range entries {
+			delete(unlisted, entry.Key())
+		}
+		return len(unlisted) > 0
 	}
-	need := freshness{maxAge: readAge, expect: expect}
-	if !d.satisfies(d.records.peek(), need) {
-		err = d.inTurn(ctx, func() error { return d.load(ctx, need) })
+}
+
+// Read gives a domain with its records. One listing serves all domains, and the domain's own confirms it where the
+// caller doubts it. A nil doubt goes straight to the domain's own listing.
+func (a *Account) Read(ctx context.Context, name string, doubt Doubt) (Live, error) {
+	d, err := a.domain(ctx, name)
+	if err == nil && !d.serves(readAge, doubt) {
+		err = d.inTurn(ctx, func() error { return d.load(ctx, readAge, doubt) })
 	}
 	if err != nil {
 		return Live{}, err
 	}
 	return d.live(), nil
-}
-
-// ReadHolding is Read for a caller that holds records. Where one of them is not listed, it asks the domain's
-// own listing before it believes that: the first listing after another process's write may lag behind it.
-func (a *Account) ReadHolding(ctx context.Context, name string, held []record.Record) (Live, error) {
-	if len(held) == 0 {
-		return a.Read(ctx, name, ExpectNone)
-	}
-	live, err := a.Read(ctx, name, ExpectRecords)
-	unlisted := record.Keys(held)
-	for _, entry := range live.Entries {
-		delete(unlisted, entry.Key())
-	}
-	if err != nil || len(unlisted) == 0 {
-		return live, err
-	}
-	return a.Read(ctx, name, expectOwnListing)
-}
-
-// ReadConfirmed is Read with the domain's own listing after that of all domains. It is for a caller that shows
-// what it then acts on: the first listing may lag behind another process's write, or lack TTLs.
-func (a *Account) ReadConfirmed(ctx context.Context, name string) (Live, error) {
-	if _, err := a.Read(ctx, name, ExpectRecords); err != nil {
-		return Live{}, err
-	}
-	return a.Read(ctx, name, expectOwnListing)
 }
 
 // Snapshot reads the named domains, or with no names the whole account, sorted by name.
@@ -124,11 +85,11 @@ func (a *Account) Snapshot(ctx context.Context, names []string) ([]Live, error) 
 	}
 	var domains []Live
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		entries, err := a.Records(ctx, name)
+		live, err := a.Read(ctx, name, IfEmpty)
 		if err != nil && (!whole || !hover.IsRefusal(err)) {
 			return nil, err
 		}
-		domains = append(domains, Live{Domain: all[name].Domain, Entries: entries, Refusal: err})
+		domains = append(domains, Live{Domain: all[name].Domain, Entries: live.Entries, Refusal: err})
 	}
 	return domains, nil
 }
@@ -137,27 +98,44 @@ func (d *domain) live() Live { return Live{Domain: d.registration().Domain, Entr
 
 func (d *domain) entries() []record.Entry { return d.records.peek().entries }
 
-func (d *domain) satisfies(l listing, need freshness) bool {
-	return !l.doubted && d.account.isYoungerThan(need.maxAge, l.readAt) && (need.count == nil || (*need.count == l.count && !l.lacksTTLs)) &&
-		(l.confirmed || need.expect == ExpectNone || (need.expect != expectOwnListing && len(l.entries) > 0))
+// serves reports whether the cached listing is younger than maxAge, and not in doubt.
+func (d *domain) serves(maxAge time.Duration, doubt Doubt) bool {
+	cached := d.records.peek()
+	isFresh := !cached.outdated && d.account.isYoungerThan(maxAge, cached.readAt)
+	return isFresh && (cached.confirmed || (doubt != nil && !doubt(cached.entries)))
 }
 
-// load makes the cache as fresh as needed, by the cheapest read. The caller holds the turn.
-func (d *domain) load(ctx context.Context, need freshness) error {
-	usable := func(l listing) bool { return d.satisfies(l, need) }
-	_, err := d.records.get(ctx, usable, func(ctx context.Context) (listing, error) {
-		isOnlyDomain := len(d.account.registrations.peek().byName) == 1
-		if need.maxAge > 0 && (need.expect != ExpectAnything || !isOnlyDomain) && d.records.peek().readAt.IsZero() {
-			if shared, found := d.fromAllRecords(ctx, need.maxAge); found && usable(shared) {
-				return shared, nil
-			}
-		}
-		if need.count != nil {
-			return d.readAfterOthers(ctx, *need.count)
-		}
-		return d.readAlone(ctx, d.account.locks.SettledCounts([]string{d.name})[d.name])
-	})
+// load makes the cached listing serve, by the cheapest read. The caller holds the turn.
+func (d *domain) load(ctx context.Context, maxAge time.Duration, doubt Doubt) error {
+	if maxAge > 0 && doubt != nil && d.records.peek().readAt.IsZero() {
+		d.takeFromAllRecords(ctx, maxAge)
+	}
+	_, err := d.records.get(ctx, func(listing) bool { return d.serves(maxAge, doubt) }, d.readAfterOthers)
 	return err
+}
+
+// loadForWrite is load for a caller that holds the lock. A write by another process outdates any listing.
+func (d *domain) loadForWrite(ctx context.Context, lock *domainlock.Turn, maxAge time.Duration) error {
+	// A restore point would store the stand-in for a null TTL as fact.
+	err := d.load(ctx, maxAge, func(entries []record.Entry) bool {
+		return IfEmpty(entries) || slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Missing.TTL })
+	})
+	if err != nil || d.records.peek().count == lock.Count() {
+		return err
+	}
+	return d.load(ctx, 0, nil)
+}
+
+// readAfterOthers reads the domain alone, and a second time where another process has written and the listing
+// shows no change, since it may lag. Deciding on it could overwrite what that process has just stored.
+func (d *domain) readAfterOthers(ctx context.Context) (listing, error) {
+	before, count := d.records.peek(), d.account.locks.SettledCounts([]string{d.name})[d.name]
+	now, err := d.readAlone(ctx, count)
+	othersWrote := !before.readAt.IsZero() && before.count != count
+	if err == nil && othersWrote && slices.Equal(record.Distinct(before.entries), record.Distinct(now.entries)) {
+		return d.readAlone(ctx, count)
+	}
+	return now, err
 }
 
 // reload reads the domain alone, whatever is cached. The caller holds the lock.
@@ -166,17 +144,17 @@ func (d *domain) reload(ctx context.Context) error {
 	return err
 }
 
-// fromAllRecords reports false where the listing of all domains failed, or lacks the domain or part of a record.
-func (d *domain) fromAllRecords(ctx context.Context, maxAge time.Duration) (listing, bool) {
+// takeFromAllRecords fills the cache, unless the listing of all domains fails, or lacks the domain or part of a record.
+func (d *domain) takeFromAllRecords(ctx context.Context, maxAge time.Duration) {
 	a := d.account
 	all, err := a.allRecords.get(ctx, func(all allRecords) bool { return a.isYoungerThan(maxAge, all.readAt) }, a.readAllRecords)
 	entries, listed := all.zones[d.name]
 	if !listed || slices.ContainsFunc(entries, func(e record.Entry) bool { return !e.IsIdentified() }) {
-		a.options.Logger.InfoContext(ctx, "Reading a domain alone, since the listing of all records failed or lacks it", "domain", d.name, "failed", err != nil)
-		return listing{}, false
+		a.options.Logger.InfoContext(ctx, "Reading a domain alone, since the listing of all records failed or lacks it",
+			"domain", d.name, "failed", err != nil)
+		return
 	}
-	lacksTTLs := slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Missing.TTL })
-	return listing{entries: entries, count: all.counts[d.name], readAt: all.readAt, lacksTTLs: lacksTTLs}, true
+	d.records.edit(func(l *listing) { *l = listing{entries: entries, count: all.counts[d.name], readAt: all.readAt} })
 }
 
 // readAllRecords takes the counts first, so that a write during the listing shows as a moved count.
@@ -184,17 +162,6 @@ func (a *Account) readAllRecords(ctx context.Context) (allRecords, error) {
 	counts := a.locks.SettledCounts(slices.Collect(maps.Keys(a.registrations.peek().byName)))
 	zones, err := a.client.AllRecords(ctx)
 	return allRecords{zones: zones, counts: counts, readAt: a.options.Clock.Now()}, err
-}
-
-// readAfterOthers reads a second time where another process has written and the listing shows
-// no change, since it may lag. Deciding on it could overwrite what that process has just stored.
-func (d *domain) readAfterOthers(ctx context.Context, count domainlock.Count) (listing, error) {
-	before := d.records.peek()
-	now, err := d.readAlone(ctx, count)
-	if err == nil && !before.readAt.IsZero() && before.count != count && slices.Equal(record.Distinct(before.entries), record.Distinct(now.entries)) {
-		return d.readAlone(ctx, count)
-	}
-	return now, err
 }
 
 func (d *domain) readAlone(ctx context.Context, count domainlock.Count) (listing, error) {

@@ -135,7 +135,7 @@ func (d *domain) saveBeforeDelegating(ctx context.Context, lock *domainlock.Turn
 	if d.savedRestorePoint || !d.account.keepsRestorePoints() {
 		return nil
 	}
-	if err := d.load(ctx, freshness{maxAge: registrationAge, expect: ExpectAnything, count: new(lock.Count())}); err != nil {
+	if err := d.loadForWrite(ctx, lock, registrationAge); err != nil {
 		d.account.warn(ctx, &NoRestorePointError{Domain: d.name, Err: err})
 		return ctx.Err()
 	}

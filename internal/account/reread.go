@@ -17,7 +17,7 @@ import (
 // may go again should it prove to have had no effect. The pause comes first, to give a
 // slow write the time to land. A listing that shows no effect is read twice, since it may lag.
 func (d *domain) rereadAfterFailure(ctx context.Context, retry *hover.Backoff, failure error, showsEffect func() bool) (mayRepeat bool, err error) {
-	d.records.edit(func(l *listing) { l.doubted = true })
+	d.records.edit(func(l *listing) { l.outdated = true })
 	mayRepeat = errors.As(failure, new(*hover.UnavailableError)) && retry.Wait(ctx, failure) == nil
 	ctx, cancel := clock.WithGracePeriod(ctx, rereadGrace)
 	defer cancel()
@@ -25,7 +25,7 @@ func (d *domain) rereadAfterFailure(ctx context.Context, retry *hover.Backoff, f
 		err = d.reload(ctx)
 	}
 	if err != nil {
-		d.records.edit(func(l *listing) { l.doubted = true })
+		d.records.edit(func(l *listing) { l.outdated = true })
 		return false, &UncheckedError{Failure: failure, ReadErr: err}
 	}
 	return mayRepeat, nil

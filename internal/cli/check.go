@@ -127,9 +127,9 @@ func checkAccount(ctx context.Context, env Environment, names []string, policy r
 		if info.DelegatedElsewhere() {
 			env.say("Note: the DNS of %s is not at Hover, so its records are not linted.", info.Name)
 		} else {
-			switch entries, err := a.Records(ctx, info.Name); {
+			switch live, err := a.Read(ctx, info.Name, account.IfEmpty); {
 			case err == nil:
-				found, gap := lintListed(info.Name, entries)
+				found, gap := lintListed(info.Name, live.Entries)
 				findings, unchecked = append(findings, found...), append(unchecked, gap...)
 			case hover.IsRefusal(err): // of this domain alone, as after a transfer
 				unchecked = append(unchecked, fmt.Errorf("the records of %s: %w", info.Name, err))

@@ -135,7 +135,7 @@ func (job exportJob) run(ctx context.Context, env Environment) error {
 func withTTLs(ctx context.Context, env Environment, a *account.Account, live account.Live) (_ account.Live, err error) {
 	isPartial := func(e record.Entry) bool { return e.Missing != record.Missing{} }
 	if slices.ContainsFunc(live.Entries, isPartial) {
-		live, err = a.ReadConfirmed(ctx, live.Name)
+		live, err = a.Read(ctx, live.Name, account.Always)
 	}
 	if partial := record.Filter(live.Entries, isPartial); len(partial) > 0 {
 		env.say("Warning: Hover lists %s of %s without a name, value or TTL, so the export is no full copy. A missing TTL is given as %d.",

@@ -104,7 +104,7 @@ func (e Environment) readNow(ctx context.Context, domain string) (*backup.Point,
 	if err != nil {
 		return nil, err
 	}
-	live, err := hover.ReadConfirmed(ctx, domain)
+	live, err := hover.Read(ctx, domain, account.Always)
 	if err != nil {
 		return nil, err
 	}

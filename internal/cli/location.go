@@ -26,7 +26,7 @@ type location struct {
 // that lags behind the write of the hook that ran just before.
 func locate(ctx context.Context, a *account.Account, fqdn string) (location, error) {
 	for domain := fqdn; domain != record.Apex; domain = record.Parent(domain) {
-		live, err := a.Read(ctx, domain, account.ExpectRecords)
+		live, err := a.Read(ctx, domain, account.IfEmpty)
 		if errors.As(err, new(*account.GoneError)) {
 			continue
 		}

@@ -122,7 +122,7 @@ func (r *restoreRun) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	live, err := hover.ReadConfirmed(ctx, r.domain)
+	live, err := hover.Read(ctx, r.domain, account.Always)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -36,19 +35,17 @@ func (k domainKey) domain() string { return normalDomain(k.Domain) }
 
 func (k domainKey) identity() domainIdentity { return domainIdentity{k.domain()} }
 
-// follow plans the key after the prior one, and reports whether that forces a replacement.
-// Terraform then plans the new resource in a second call.
-func (k *domainKey) follow(prior *domainKey, resp *resource.ModifyPlanResponse) (replaced bool) {
+// followDomain plans the key after the prior one, which is zero for a create. Another domain forces a replacement.
+func (k *domainKey) followDomain(prior domainKey) (replacedBy path.Paths) {
 	k.ID = choose(k.Domain.IsUnknown(), types.StringUnknown(), types.StringValue(k.domain()))
-	if prior == nil {
-		return false
+	if prior.Domain.IsNull() {
+		return nil
 	}
 	if k.domain() != prior.domain() {
-		resp.RequiresReplace.Append(path.Root("domain"))
-		return true
+		return path.Paths{path.Root("domain")}
 	}
 	k.Domain = prior.Domain
-	return false
+	return nil
 }
 
 func domainAttribute() schema.Attribute {
@@ -96,37 +93,16 @@ func save[M, I any](ctx context.Context, diags *diag.Diagnostics, state *tfsdk.S
 	diags.Append(identity.Set(ctx, id)...)
 }
 
-// change reads a plan request. Prior is nil for a create, and planned for a destroy.
-func change[M any](ctx context.Context, req resource.ModifyPlanRequest, diags *diag.Diagnostics) (prior, planned *M, ok bool) {
-	diags.Append(req.State.Get(ctx, &prior)...)
-	diags.Append(req.Plan.Get(ctx, &planned)...)
-	return prior, planned, !diags.HasError()
-}
-
 // unreadable handles the error of a Read. Only a domain that a good listing
 // lacks takes a resource out of the state.
 func (c *connection) unreadable(ctx context.Context, domain string, err error, resp *resource.ReadResponse) bool {
 	if !errors.As(err, new(*account.GoneError)) {
 		return reported(&resp.Diagnostics, readFailure, err)
 	}
-	if c.Ledger.FirstMention(domain, "gone") {
+	if c.FirstMention(domain, "gone") {
 		resp.Diagnostics.AddWarning(domain+" is not in this Hover account",
 			"Hover's list of domains lacks it, so its resources leave the state. If that is a surprise, check which account is signed in.")
 	}
 	resp.State.RemoveResource(ctx)
 	return true
-}
-
-// registration is for plans. It gives no connection where the provider's settings
-// or the domain are unknown, and fails the plan where the account lacks the domain.
-func (p *hoverProvider) registration(ctx context.Context, domain string, diags *diag.Diagnostics) (*connection, hover.Domain) {
-	c := p.connection.Load()
-	if c == nil || domain == "" {
-		return nil, hover.Domain{}
-	}
-	info, err := c.Domain(ctx, domain)
-	if reported(diags, readFailure, err) {
-		return nil, hover.Domain{}
-	}
-	return c, info
 }

@@ -1,12 +1,12 @@
 package provider
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 var (
@@ -54,47 +54,22 @@ func (r *forwardResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 }
 
 func (r *forwardResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	prior, planned, ok := change[forwardModel](ctx, req, &resp.Diagnostics)
-	switch {
-	case !ok || (prior == nil && planned == nil):
-		return
-	case prior == nil:
-		planned.follow(nil, resp)
-		r.review(ctx, planned.domain(), &resp.Diagnostics)
-	case planned == nil || planned.follow(&prior.domainKey, resp):
-		resp.Diagnostics.AddWarning("The forward of "+prior.domain()+" stays at Hover",
-			"No call to remove a forward is known, so Terraform only forgets it. To remove it, open the domain in Hover's control panel and go to its forwards.")
-		if planned != nil {
-			r.review(ctx, planned.domain(), &resp.Diagnostics)
-		}
-	default:
-		planned.URL = choose(isSet(planned.URL) && account.SameURL(planned.URL.ValueString(), prior.URL.ValueString()), prior.URL, planned.URL)
-		r.review(ctx, planned.domain(), &resp.Diagnostics)
-	}
-	if planned != nil {
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
-	}
+	modifyPlan(ctx, r.provider, forwardModel.declaration, req, resp)
 }
 
-// review warns where visitors do not reach Hover's web server, which does the forwarding.
-func (r *forwardResource) review(ctx context.Context, domain string, diags *diag.Diagnostics) {
-	c, info := r.provider.registration(ctx, domain, diags)
-	if c == nil {
-		return
-	}
-	summary := "The apex of " + domain + " does not point at Hover"
-	if info.DelegatedElsewhere() {
-		diags.AddWarning(summary, fmt.Sprintf("The domain is delegated to %s. The forward works only while that host gives the apex the address %s.",
-			account.HostList(info.Nameservers), hover.ParkingAddress))
-		return
-	}
-	entries, err := c.Records(ctx, domain)
-	addresses := record.Filter(entries, func(e record.Entry) bool {
-		return e.Name == record.Apex && (e.Type == record.A || e.Type == record.AAAA)
-	})
-	elsewhere := len(addresses) == 0 || slices.ContainsFunc(addresses, func(e record.Entry) bool { return e.Content != hover.ParkingAddress })
-	if !reported(diags, readFailure, err) && elsewhere {
-		diags.AddWarning(summary, fmt.Sprintf("The forward works only once this is the apex's sole address record:\n\n  { name = \"@\", type = \"A\", content = %q }", hover.ParkingAddress))
+func (m forwardModel) declaration() (d declaration) {
+	d.Kind, d.Domain, d.OnlyForgotten = tfrun.Forward, m.domain(), true
+	return d
+}
+
+func (m *forwardModel) follow(prior *forwardModel) path.Paths {
+	m.Stealth = orDefault(m.Stealth)
+	return m.followDomain(cmp.Or(prior, &forwardModel{}).domainKey)
+}
+
+func (m *forwardModel) show(prior *forwardModel, _ tfrun.Review) {
+	if prior != nil && isSet(m.URL) && account.SameURL(m.URL.ValueString(), prior.URL.ValueString()) {
+		m.URL = prior.URL
 	}
 }
 

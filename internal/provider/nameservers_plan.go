@@ -1,16 +1,14 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -49,78 +47,22 @@ func checkNameservers(set types.Set) error {
 }
 
 func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	prior, planned, ok := change[nameserversModel](ctx, req, &resp.Diagnostics)
-	switch {
-	case !ok || (prior == nil && planned == nil):
-		return
-	case prior == nil:
-		planned.follow(nil, resp)
-		r.reviewCreate(ctx, *planned, resp)
-	case planned == nil:
-		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
-	case planned.follow(&prior.domainKey, resp):
-		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
-		r.reviewCreate(ctx, *planned, resp)
-	default:
-		planned.Previous = prior.Previous
-		var configured types.Bool
-		resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("verify"), &configured)...)
-		if configured.IsNull() && prior.Verify.IsNull() { // a state from before the argument existed
-			planned.Verify = prior.Verify
-		}
-		if c, _ := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
-			intent := planned.intent(tfrun.Keeps)
-			intent.Holds = prior.delegation()
-			intent.Sharing, planned.ID = sharingKey.get(ctx, resp.Private), guardedID(ctx, planned.ID, resp)
-			c.enterReplaceable(ctx, intent, resp, nil)
-			// Only a process that has refreshed may take the prior spelling. At apply the same call
-			// ends a plan that had an unknown host, and that plan has promised the others as they are written.
-			if c.hasRefreshed.Load() && planned.isRespellingOf(*prior) {
-				planned.Nameservers = prior.Nameservers
-			}
-		}
-	}
-	if planned != nil {
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
-	}
+	modifyPlan(ctx, r.provider, nameserversModel.declaration, req, resp)
 }
 
-func (r *nameserversResource) reviewCreate(ctx context.Context, planned nameserversModel, resp *resource.ModifyPlanResponse) {
-	if c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics); c != nil {
-		c.enterCreate(ctx, planned.intent(tfrun.Writes), resp)
-		warnOfReplacedNameservers(info, planned.Nameservers, &resp.Diagnostics)
-	}
+func (m *nameserversModel) follow(prior *nameserversModel) path.Paths {
+	m.RestoreOnDestroy = orDefault(m.RestoreOnDestroy)
+	return m.followDomain(cmp.Or(prior, &nameserversModel{}).domainKey)
 }
 
-// isRespellingOf reports whether nothing differs but how the hosts are spelled.
-func (m nameserversModel) isRespellingOf(prior nameserversModel) bool {
-	return hasHosts(m.Nameservers, normalHosts(prior.Nameservers)) &&
-		m.ID.Equal(prior.ID) && m.Verify.Equal(prior.Verify) && m.RestoreOnDestroy.Equal(prior.RestoreOnDestroy)
-}
-
-// hasHosts reports whether a set is known to be these hosts, which are sorted and in normal spelling.
-func hasHosts(set types.Set, hosts []string) bool {
-	return isSet(set) && len(set.Elements()) == len(hosts) && slices.Equal(normalHosts(set), hosts)
-}
-
-// warnOfReplacedNameservers makes up for the plan of a create, which shows no old value.
-func warnOfReplacedNameservers(info hover.Domain, planned types.Set, diags *diag.Diagnostics) {
-	if len(info.Nameservers) > 0 && !hasHosts(planned, info.Nameservers) {
-		diags.AddWarning("This replaces the nameservers of "+info.Name, fmt.Sprintf(
-			"It is delegated to %s now. After the apply, its web sites and its mail depend on what the new ones serve.", account.HostList(info.Nameservers)))
-	}
-}
-
-func (r *nameserversResource) reviewDestroy(ctx context.Context, state nameserversModel, fate tfrun.Fate, resp *resource.ModifyPlanResponse) {
-	current, previous := normalHosts(state.Nameservers), normalHosts(state.Previous)
-	intent := &tfrun.Intent{Domain: state.domain(), Kind: tfrun.Nameservers, Fate: fate, Holds: state.delegation()}
-	if state.RestoreOnDestroy.ValueBool() && !slices.Equal(current, previous) {
-		r.provider.enterDestroy(ctx, intent, resp)
+func (m *nameserversModel) show(prior *nameserversModel, review tfrun.Review) {
+	if prior == nil {
+		m.Verify, m.Previous = orDefault(m.Verify), types.SetUnknown(types.StringType)
 		return
 	}
-	r.provider.enterForgetting(intent)
-	if !state.RestoreOnDestroy.ValueBool() {
-		resp.Diagnostics.AddWarning(state.domain()+" keeps its nameservers", fmt.Sprintf(
-			"It stays delegated to %s. To have %s put back, apply restore_on_destroy = true first.", account.HostList(current), account.HostList(previous)))
+	// A state from before verify existed keeps its null.
+	m.ID, m.Verify, m.Previous = forcedID(m.ID, review), choose(prior.Verify.IsNull(), m.Verify, orDefault(m.Verify)), prior.Previous
+	if review.OnlyRespelled && m.Verify.Equal(prior.Verify) && m.RestoreOnDestroy.Equal(prior.RestoreOnDestroy) {
+		m.Nameservers = prior.Nameservers
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -50,19 +49,12 @@ func normalHosts(set types.Set) []string {
 	return hosts
 }
 
-// delegation gives the record that stands for the hosts in the ledger, once all of them are known.
-func (m nameserversModel) delegation() []record.Record {
-	hosts := normalHosts(m.Nameservers)
-	if len(hosts) == 0 || len(hosts) != len(m.Nameservers.Elements()) {
-		return nil
+func (m nameserversModel) declaration() (d declaration) {
+	d.Kind, d.Domain, d.PreviousHosts, d.OnlyForgotten = tfrun.Nameservers, m.domain(), normalHosts(m.Previous), !m.RestoreOnDestroy.ValueBool()
+	if hosts := normalHosts(m.Nameservers); len(hosts) == len(m.Nameservers.Elements()) {
+		d.Hosts = hosts
 	}
-	return []record.Record{{Name: record.Apex, Type: tfrun.Delegation, Content: strings.Join(hosts, ", "), TTL: record.DefaultTTL}}
-}
-
-func (m nameserversModel) intent(role tfrun.Role) *tfrun.Intent {
-	intent := &tfrun.Intent{Domain: m.domain(), Kind: tfrun.Nameservers}
-	intent.Add(role, m.delegation()...)
-	return intent
+	return d
 }
 
 func (r *nameserversResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -115,10 +107,11 @@ func (r *nameserversResource) Read(ctx context.Context, req resource.ReadRequest
 	if state.Nameservers.IsNull() || !slices.Equal(normalHosts(state.Nameservers), info.Nameservers) {
 		state.Nameservers = stringSet(info.Nameservers)
 	}
-	if state.Previous.IsNull() { // after an import
+	imported := state.Previous.IsNull()
+	if imported {
 		state.Previous, state.Verify, state.RestoreOnDestroy = stringSet(hover.DefaultNameservers()), types.BoolValue(false), types.BoolValue(false)
 	}
-	c.noteRefresh(ctx, resp.Private, state.domain(), tfrun.Nameservers, state.delegation())
+	c.refresh(ctx, state.declaration(), imported, resp)
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
@@ -128,7 +121,8 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) || !c.verifyDelegation(ctx, plan, &resp.Diagnostics) {
 		return
 	}
-	previous, err := c.SetNameservers(ctx, plan.domain(), nil, normalHosts(plan.Nameservers))
+	outcome, err := c.Apply(ctx, tfrun.PlannedChange{Planned: new(plan.declaration().Resource)})
+	previous := outcome.PreviousHosts
 	if err != nil && len(previous) > 0 {
 		// Should the write have landed after all, the rerun can no longer learn these.
 		worded := word("Could not change the nameservers of "+plan.domain(), err)
@@ -138,11 +132,11 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 	if c.reportedWrite(&resp.Diagnostics, "Could not change the nameservers of "+plan.domain(), err) {
 		return
 	}
-	if plan.RestoreOnDestroy.ValueBool() && slices.Equal(previous, normalHosts(plan.Nameservers)) {
+	if plan.RestoreOnDestroy.ValueBool() && outcome.Adopted {
 		resp.Diagnostics.AddWarning("restore_on_destroy has nothing to restore for "+plan.domain(),
 			"The domain had these nameservers already, so a destroy will leave them. To have Hover's pair put back instead, remove the resource from the state and import it.")
 	}
-	c.noteCreate(ctx, resp.Private, slices.Equal(previous, normalHosts(plan.Nameservers)))
+	storeNotes(ctx, resp.Private, outcome.Notes)
 	if len(previous) == 0 {
 		previous = hover.DefaultNameservers()
 	}
@@ -157,30 +151,33 @@ func (r *nameserversResource) Update(ctx context.Context, req resource.UpdateReq
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	domain, from, to := plan.domain(), normalHosts(state.Nameservers), normalHosts(plan.Nameservers)
-	if !slices.Equal(from, to) || sharingKey.get(ctx, req.Private).Guards {
-		if !c.verifyDelegation(ctx, plan, &resp.Diagnostics) {
-			return
-		}
-		if _, err := c.SetNameservers(ctx, domain, from, to); c.reportedWrite(&resp.Diagnostics, "Could not change the nameservers of "+domain, err) {
-			return
-		}
-	} else if info, err := c.Domain(ctx, domain); err == nil && len(info.Nameservers) > 0 && !slices.Equal(info.Nameservers, to) {
+	domain, from, to := plan.domain(), state.declaration(), plan.declaration()
+	change := tfrun.PlannedChange{Prior: &from.Resource, Planned: &to.Resource, Notes: loadNotes(ctx, req.Private)}
+	if change.NeedsWrite() && !c.verifyDelegation(ctx, plan, &resp.Diagnostics) {
+		return
+	}
+	outcome, err := c.Apply(ctx, change)
+	if c.reportedWrite(&resp.Diagnostics, "Could not change the nameservers of "+domain, err) {
+		return
+	}
+	if info, err := c.Domain(ctx, domain); err == nil && len(info.Nameservers) > 0 && !slices.Equal(info.Nameservers, to.Hosts) {
 		warnOfOtherChanges(domain, []string{"nameservers: " + account.HostList(info.Nameservers)}, &resp.Diagnostics)
 	}
 	plan.ID = state.ID
-	noteUpdate(ctx, resp.Private)
+	storeNotes(ctx, resp.Private, outcome.Notes)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
 func (r *nameserversResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var state nameserversModel
 	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || !state.RestoreOnDestroy.ValueBool() || leftKey.get(ctx, req.Private) != nil {
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
 		return
 	}
-	err := c.RestoreNameservers(ctx, state.domain(), normalHosts(state.Nameservers), normalHosts(state.Previous))
-	c.reportedWrite(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), err)
+	_, err := c.Destroy(ctx, state.declaration().Resource, loadNotes(ctx, req.Private))
+	if !c.reportedWrite(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), err) {
+		return
+	}
 	// The state takes the edit, or Terraform 1.11, which plans this destroy before it refreshes, would meet it at every run.
 	if info, readErr := c.Domain(ctx, state.domain()); readErr == nil && errors.As(err, new(*account.RegistrarEditedError)) {
 		state.Nameservers = stringSet(info.Nameservers)

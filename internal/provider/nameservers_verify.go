@@ -42,13 +42,13 @@ func (c *connection) verifyDelegation(ctx context.Context, plan nameserversModel
 			"Set dns_servers (HOVER_DNS_SERVERS) to its DNS address, or set verify = false.")
 		return false
 	}
-	entries, err := c.Records(ctx, domain)
+	live, err := c.Read(ctx, domain, account.IfEmpty)
 	if reported(diags, "Could not read the records that verify compares for "+domain, err) {
 		return false
 	}
 	differences, err := delegation.Verifier{DNS: c.dnsClient(), Servers: c.dnsServers}.Verify(ctx, delegation.Move{
 		Domain: domain, Nameservers: hosts, HasHoverMail: info.HasMail, AnyNS: hover.Domain{Nameservers: hosts}.UsesHoverDNS(),
-		Records: record.Distinct(record.Filter(entries, func(e record.Entry) bool { return !info.IsSpareDefault(e) })),
+		Records: record.Distinct(record.Filter(live.Entries, func(e record.Entry) bool { return !info.IsSpareDefault(e) })),
 	})
 	if reported(diags, "Could not verify the new nameservers of "+domain, c.wordUnverified(domain, hosts, err)) {
 		return false

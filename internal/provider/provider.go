@@ -54,15 +54,6 @@ type connection struct {
 	*tfrun.Run
 	clock      clock.Clock
 	dnsServers []string
-	linter     linter
-	// tickets holds a replaceable for each resource that was planned to stay.
-	tickets sync.Map
-	// storedIDs gives the id that the state file has for a record whose id the refresh changed.
-	storedIDs sync.Map
-	// hasRefreshed is set once a resource was refreshed, which Terraform does at plan and never at apply.
-	hasRefreshed atomic.Bool
-	// hasCreated is set once a resource was created, which proves that this is an apply.
-	hasCreated atomic.Bool
 
 	mu sync.Mutex
 	// unsavedPoints wait for the write that caused them to report them.
@@ -152,7 +143,7 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	}
 	client, clientErr := hover.New(config.settings().WithEnv(p.Getenv), hover.Options{Version: p.Version, Clock: p.Clock, Logger: newLogger()})
 	servers, serversErr := config.dnsServers(p.Getenv)
-	linter, lintErr := config.linter(p.Getenv)
+	lintSettings, lintErr := config.lintSettings(p.Getenv)
 	if err := errors.Join(clientErr, serversErr, lintErr); err != nil {
 		resp.Diagnostics.AddError("Invalid provider settings", err.Error())
 		return
@@ -161,8 +152,9 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	if reported(&resp.Diagnostics, "Invalid provider settings", err) {
 		return
 	}
-	c := &connection{clock: p.Clock, dnsServers: servers, linter: linter}
-	c.Run = tfrun.New(account.New(client, account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}), p.Clock)
+	c := &connection{clock: p.Clock, dnsServers: servers}
+	options := account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}
+	c.Run = tfrun.New(account.New(client, options), p.Clock, lintSettings)
 	p.connection.Store(c)
 }
 

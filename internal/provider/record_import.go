@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -36,15 +38,16 @@ func (r *recordResource) ImportState(ctx context.Context, req resource.ImportSta
 	if resp.Diagnostics.HasError() || reported(&resp.Diagnostics, "Invalid import id", err) {
 		return
 	}
-	entries, err := c.Records(ctx, reference.Domain)
+	live, err := c.Read(ctx, reference.Domain, account.IfEmpty)
 	if reported(&resp.Diagnostics, readFailure, err) {
 		return
 	}
-	entry, err := soleMatch(reference, entries)
+	entry, err := soleMatch(reference, live.Entries)
 	if reported(&resp.Diagnostics, fmt.Sprintf("Cannot import %q", id), err) {
 		return
 	}
 	model := newRecordModel(reference.Domain, entry)
+	model.FQDN = types.StringNull() // which tells Read that this is an import
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, model, model.identity())
 }
 

@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -64,13 +61,13 @@ func (m *recordModel) setFromLive(entry record.Entry) {
 	m.ID, m.FQDN = types.StringValue(recordID(domain, entry)), types.StringValue(entry.FQDN(domain))
 }
 
-// asPrior reads the model of a state. The id in it outranks any in private state, which an earlier release lacks.
-func (m recordModel) asPrior(ctx context.Context, private privateState) *reconcile.Prior {
-	held, seen := m.entry(), seenKey.get(ctx, private)
-	if seen.ID(held.Key()) != held.ID {
-		seen = reconcile.Seen{IDs: map[string]string{reconcile.Digest(held.Key()): held.ID}}
+func (m recordModel) declaration() declaration {
+	d, own := declaration{wait: m.WaitForDNS}, m.entry()
+	d.Kind, d.Domain, d.ID, d.UnknownContent, d.UnknownTTL = tfrun.Record, m.domain(), own.ID, m.Content.IsUnknown(), m.TTL.IsUnknown()
+	if isSet(m.Name) && isSet(m.Type) {
+		d.Set, d.Records = own.SetKey(), []record.Record{own.Record}
 	}
-	return &reconcile.Prior{Declared: reconcile.Declared{Domain: m.domain(), Records: []record.Record{held.Record}}, Seen: seen}
+	return d
 }
 
 func recordID(domain string, entry record.Entry) string { return domain + "/" + entry.ID }
@@ -105,24 +102,10 @@ func (r *recordResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	// The framework wants an identity even of a resource that is gone.
 	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
-	domain, held := state.domain(), state.entry()
-	live, err := c.ReadHolding(ctx, domain, []record.Record{held.Record})
-	if c.unreadable(ctx, domain, err, resp) {
-		return
+	if entries, ok := c.refresh(ctx, state.declaration(), state.FQDN.IsNull(), resp); ok {
+		state.setFromLive(entries[0])
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, state, state.identity())
 	}
-	holding := reconcile.RefreshRecord(live.Entries, held)
-	if len(holding.Entries) == 0 || yieldedKey.get(ctx, req.Private) {
-		resp.State.RemoveResource(ctx)
-		return
-	}
-	c.warnOfHolding(domain, holding, &resp.Diagnostics)
-	state.setFromLive(holding.Entries[0])
-	if state.entry().ID != held.ID {
-		c.storedIDs.Store(state.entry().ID, held.ID)
-	}
-	seenKey.set(ctx, resp.Private, holding.Seen)
-	c.noteRefresh(ctx, resp.Private, domain, tfrun.Record, record.Records(holding.Entries))
-	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, state, state.identity())
 }
 
 // Create saves no state after a failure: a tainted record would be deleted
@@ -133,16 +116,14 @@ func (r *recordResource) Create(ctx context.Context, req resource.CreateRequest,
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	outcome, ok := c.putRecord(ctx, tfrun.RecordChange{}, &plan, resp.Private, &resp.Diagnostics)
+	outcome, ok := c.writeRecords(ctx, nil, plan.declaration(), resp.Private, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	adopted := len(outcome.Adopted) > 0
-	if adopted {
+	if plan.setFromLive(outcome.Holds[0]); outcome.Adopted {
 		resp.Diagnostics.AddWarning("Adopted a record that "+plan.domain()+" already had",
 			fmt.Sprintf("The %s record of %s was there, so no copy was made. Destroying this resource will delete it.", plan.entry().Type, plan.FQDN.ValueString()))
 	}
-	c.noteCreate(ctx, resp.Private, adopted)
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
@@ -153,42 +134,12 @@ func (r *recordResource) Update(ctx context.Context, req resource.UpdateRequest,
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	held, sharing := state.entry(), sharingKey.get(ctx, req.Private)
-	changesValue := held.Key() != plan.entry().Key()
-	if !plan.ID.IsUnknown() { // only wait_for_dns changes
-		c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: state.domain(), Written: []record.Record{held.Record}}, &resp.Diagnostics)
-	} else if _, ok := c.putRecord(ctx, tfrun.RecordChange{Prior: state.asPrior(ctx, req.Private), LeavePrior: sharing.Leaves}, &plan, resp.Private, &resp.Diagnostics); !ok {
-		yieldedKey.set(ctx, resp.Private, changesValue && c.IsClaimed(state.domain(), held.Key()))
-		return
+	if outcome, ok := c.writeRecords(ctx, new(state.declaration()), plan.declaration(), resp.Private, &resp.Diagnostics); ok {
+		plan.setFromLive(outcome.Holds[0])
+		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 	}
-	yieldedKey.set(ctx, resp.Private, false)
-	noteUpdate(ctx, resp.Private)
-	if changesValue {
-		sharingKey.set(ctx, resp.Private, tfrun.Sharing{}) // what it adopted is no longer its record
-	}
-	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
-}
-
-// putRecord writes the planned record, and completes the plan with its id.
-func (c *connection) putRecord(ctx context.Context, change tfrun.RecordChange, plan *recordModel, private privateState, diags *diag.Diagnostics) (tfrun.Outcome, bool) {
-	domain := plan.domain()
-	change.Domain, change.Want = domain, plan.meaning(domain)
-	entry, outcome, err := c.PutRecord(ctx, change)
-	warnOfLateCreates(domain, outcome.Late, diags)
-	if c.reportedWrite(diags, fmt.Sprintf("Could not write %s %s", change.Want.FQDN(domain), change.Want.Type), err) {
-		return outcome, false
-	}
-	plan.setFromLive(entry)
-	seenKey.set(ctx, private, reconcile.SeeAround(outcome.Entries, entry))
-	c.waitForDNS(ctx, plan.WaitForDNS, propagation.Change{Domain: domain, Written: []record.Record{change.Want}, Removed: outcome.Removed}, diags)
-	return outcome, true
 }
 
 func (r *recordResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var state recordModel
-	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
-		return
-	}
-	c.deleteRecords(ctx, tfrun.Record, *state.asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
+	deleteRecords(ctx, r.provider, recordModel.declaration, req, resp)
 }

@@ -64,18 +64,25 @@ func (m *recordSetModel) setFromLive(records []record.Record, earlier ...spelled
 	m.Values, m.TTL = spellingsOf(m.domain(), append(earlier, m.valueSet().spelled()...)).values(records)
 }
 
-func (m recordSetModel) scope() scope {
-	set := m.valueSet().setKey(m.domain())
-	s := scope{kind: tfrun.RecordSet, set: set, wait: m.WaitForDNS, importID: m.identity().id()}
-	s.Domain, s.Owns = m.domain(), func(r record.Record) bool { return r.SetKey() == set }
-	if m.AllowOverwrite.ValueBool() || m.AllowOverwrite.IsUnknown() {
-		s.MayOverwrite = s.Owns
-	}
-	s.InTheWay = func(r record.Record) bool {
+func (m recordSetModel) mayOverwrite() bool {
+	return m.AllowOverwrite.ValueBool() || m.AllowOverwrite.IsUnknown()
+}
+
+func (m recordSetModel) declaration() declaration {
+	d, set := declaration{wait: m.WaitForDNS, importID: m.identity().id()}, m.valueSet().setKey(m.domain())
+	d.Kind, d.Domain, d.OneTTLPerSet, d.NoTTL = tfrun.RecordSet, m.domain(), true, map[record.SetKey]bool{}
+	d.Owns = func(r record.Record) bool { return r.SetKey() == set }
+	d.InTheWay = func(r record.Record) bool {
 		return r.Name == set.Name && (r.Type == record.CNAME || set.Type == record.CNAME)
 	}
-	s.addSet(m.valueSet())
-	return s
+	if m.isNamed() {
+		d.Set = set
+	}
+	if m.mayOverwrite() {
+		d.MayOverwrite = d.Owns
+	}
+	d.addSet(m.valueSet())
+	return d
 }
 
 func (r *recordSetResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -113,17 +120,10 @@ func (r *recordSetResource) Read(ctx context.Context, req resource.ReadRequest, 
 		return
 	}
 	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
-	records, ok := c.refreshScope(ctx, state.scope(), state.Values.IsNull(), resp)
-	if !ok {
-		return
+	if entries, ok := c.refresh(ctx, state.declaration(), state.Values.IsNull(), resp); ok {
+		state.setFromLive(record.Records(entries))
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	if len(records) == 0 {
-		resp.State.RemoveResource(ctx)
-		return
-	}
-	warnOfDriftedTTLs(state.domain(), records, &resp.Diagnostics)
-	state.setFromLive(records)
-	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
 // Create saves no state after a failure: a tainted set would be deleted first, where a rerun without state adopts it.
@@ -133,15 +133,15 @@ func (r *recordSetResource) Create(ctx context.Context, req resource.CreateReque
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	wanted := plan.scope()
+	wanted := plan.declaration()
 	if inSet, shown := wanted.Owns, plan.PreviousValues.Elements(); wanted.MayOverwrite != nil {
 		known := record.Keys(wanted.Records)
 		for _, value := range shown {
-			known[record.Key{Name: wanted.set.Name, Type: wanted.set.Type, Content: value.(types.String).ValueString()}] = true
+			known[record.Key{Name: wanted.Set.Name, Type: wanted.Set.Type, Content: value.(types.String).ValueString()}] = true
 		}
 		wanted.Owns = func(r record.Record) bool { return inSet(r) && known[r.Key()] }
 	}
-	if _, ok := c.writeScope(ctx, nil, wanted, resp.Private, &resp.Diagnostics); ok {
+	if _, ok := c.writeRecords(ctx, nil, wanted, resp.Private, &resp.Diagnostics); ok {
 		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 	}
 }
@@ -153,22 +153,17 @@ func (r *recordSetResource) Update(ctx context.Context, req resource.UpdateReque
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	now, ok := c.writeScope(ctx, new(state.scope()), plan.scope(), resp.Private, &resp.Diagnostics)
-	if !ok && len(now) == 0 {
+	outcome, ok := c.writeRecords(ctx, new(state.declaration()), plan.declaration(), resp.Private, &resp.Diagnostics)
+	if !ok && len(outcome.Holds) == 0 {
 		return
 	}
 	if !ok {
-		plan.setFromLive(now, state.valueSet().spelled()...)
+		plan.setFromLive(record.Records(outcome.Holds), state.valueSet().spelled()...)
 	}
 	plan.computeNames()
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
 func (r *recordSetResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var state recordSetModel
-	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
-		return
-	}
-	c.deleteRecords(ctx, tfrun.RecordSet, *state.scope().asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
+	deleteRecords(ctx, r.provider, recordSetModel.declaration, req, resp)
 }

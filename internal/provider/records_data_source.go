@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -88,11 +89,12 @@ func (d *recordsDataSource) Read(ctx context.Context, req datasource.ReadRequest
 		return
 	}
 	domain := normalDomain(data.Domain)
-	entries, err := c.Records(ctx, domain)
+	live, err := c.Read(ctx, domain, account.IfEmpty)
 	if reported(&resp.Diagnostics, readFailure, err) {
 		return
 	}
-	if entries, err = data.apply(domain, entries); reported(&resp.Diagnostics, "Invalid name", err) {
+	entries, err := data.apply(domain, live.Entries)
+	if reported(&resp.Diagnostics, "Invalid name", err) {
 		return
 	}
 	distinct, copied := record.Collapse(entries)

@@ -1,8 +1,10 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -11,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 var (
@@ -31,19 +34,38 @@ type settingsModel struct {
 	WhoisPrivacy types.Bool `tfsdk:"whois_privacy"`
 }
 
-// switches ties each argument to Hover's name for it. Risk is what turning it off invites.
-var switches = []struct {
-	argument string
-	setting  hover.Setting
-	in       func(*settingsModel) *types.Bool
-	meaning  string
-	risk     string
-}{
+// domainSwitch ties an argument to Hover's name for it. Risk is what turning it off invites.
+type domainSwitch struct {
+	argument      string
+	setting       hover.Setting
+	in            func(*settingsModel) *types.Bool
+	meaning, risk string
+}
+
+var switches = []domainSwitch{
 	{"locked", hover.Locked, func(m *settingsModel) *types.Bool { return &m.Locked }, "Whether transfers to another registrar are barred.",
 		"Anyone with its transfer code can then move the domain away. Lock it again once the transfer or change is done."},
 	{"auto_renew", hover.AutoRenew, func(m *settingsModel) *types.Bool { return &m.AutoRenew }, "Whether Hover renews the domain by itself.",
 		"Unless you renew it by hand, the domain expires, and its sites and mail stop."},
-	{"whois_privacy", hover.WhoisPrivacy, func(m *settingsModel) *types.Bool { return &m.WhoisPrivacy }, "Whether the owner's details are kept out of WHOIS. Some TLDs lack it.", ""},
+	{"whois_privacy", hover.WhoisPrivacy, func(m *settingsModel) *types.Bool { return &m.WhoisPrivacy },
+		"Whether the owner's details are kept out of WHOIS. Some TLDs lack it.", ""},
+}
+
+func switchOf(setting hover.Setting) domainSwitch {
+	if i := slices.IndexFunc(switches, func(s domainSwitch) bool { return s.setting == setting }); i >= 0 {
+		return switches[i]
+	}
+	return domainSwitch{}
+}
+
+func (m settingsModel) declaration() (d declaration) {
+	d.Kind, d.Domain, d.OnlyForgotten, d.Switches = tfrun.Settings, m.domain(), true, map[hover.Setting]bool{}
+	for _, s := range switches {
+		if value := *s.in(&m); isSet(value) {
+			d.Switches[s.setting] = value.ValueBool()
+		}
+	}
+	return d
 }
 
 // switchValue is null where Hover says neither on nor off.
@@ -68,31 +90,19 @@ func (r *settingsResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 }
 
 func (r *settingsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	var config settingsModel
-	prior, planned, ok := change[settingsModel](ctx, req, &resp.Diagnostics)
-	if !ok || planned == nil || failed(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
-		return
-	}
-	if prior == nil {
-		planned.follow(nil, resp)
-	} else if planned.follow(&prior.domainKey, resp) {
-		prior = nil // reviewed as a create here, since Terraform drops the warnings of its second call
-	}
-	c, info := r.provider.registration(ctx, planned.domain(), &resp.Diagnostics)
+	modifyPlan(ctx, r.provider, settingsModel.declaration, req, resp)
+}
+
+func (m *settingsModel) follow(prior *settingsModel) path.Paths {
+	return m.followDomain(cmp.Or(prior, &settingsModel{}).domainKey)
+}
+
+// show leaves an omitted setting as it is.
+func (m *settingsModel) show(prior *settingsModel, _ tfrun.Review) {
+	prior = cmp.Or(prior, &settingsModel{Locked: types.BoolUnknown(), AutoRenew: types.BoolUnknown(), WhoisPrivacy: types.BoolUnknown()})
 	for _, s := range switches {
-		wanted, live := *s.in(&config), info.Switches[s.setting]
-		switch {
-		case wanted.IsNull() && prior != nil:
-			*s.in(planned) = *s.in(prior)
-		case c == nil || !isSet(wanted):
-		case live == hover.Unsupported:
-			resp.Diagnostics.AddAttributeError(path.Root(s.argument), fmt.Sprintf("%s has no %s", info.Name, s.argument),
-				"Hover reports that this top-level domain does not support it. Remove the argument, or set it to null for this domain.")
-		case live != hover.Off && !wanted.ValueBool() && s.risk != "" && (prior == nil || !wanted.Equal(*s.in(prior))):
-			resp.Diagnostics.AddAttributeWarning(path.Root(s.argument), fmt.Sprintf("This turns off %s for %s", s.argument, info.Name), s.risk)
-		}
+		*s.in(m) = choose(s.in(m).IsNull(), *s.in(prior), *s.in(m))
 	}
-	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
 }
 
 func (r *settingsResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {

@@ -24,7 +24,7 @@ func TestRecordSetsMeanWhatHoverHoldsHoweverOdd(t *testing.T) {
 		"@ MX 10 a.example.net", "@ MX 20 b.example.net", "www.example.com 300 A 192.0.2.1", "a/b! TXT x", "bad 0 MX nonsense", `q TXT "\"a\""`, "empty TXT ")))
 	model := zoneModel{domainKey: keyOf(domain), RecordSets: types.MapValueMust(recordSetObject, nil)}
 	model.setFromLive(live)
-	require.ElementsMatch(t, live, new(zoneResource).scope(model).Records)
+	require.ElementsMatch(t, live, new(zoneResource).declaration(model).Records)
 	require.Len(t, model.RecordSets.Elements(), len(live)-1)
 }
 

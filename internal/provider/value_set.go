@@ -1,11 +1,10 @@
 package provider
 
 import (
-	"context"
-
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
 // valueSet is the records of one name and type, as a record set or an entry of record_sets spells them.
@@ -31,19 +30,6 @@ func (v valueSet) spelled() []spelledRecord {
 
 func (v valueSet) setKey(domain string) record.SetKey {
 	return spelledRecord{Name: v.Name, Type: v.Type}.meaning(domain).SetKey()
-}
-
-// addSet takes in the records of a set.
-func (s *scope) addSet(set valueSet) {
-	for _, spelled := range set.spelled() {
-		s.add(spelled)
-	}
-	if set.TTL.IsNull() {
-		if s.mixedTTLs == nil {
-			s.mixedTTLs = map[record.SetKey]bool{}
-		}
-		s.mixedTTLs[set.setKey(s.Domain)] = true
-	}
 }
 
 // spellings are the ways in which earlier records were written, by meaning.
@@ -73,7 +59,7 @@ func (s spellings) values(records []record.Record) (types.Set, types.Int64) {
 }
 
 // followValues gives a lone value its prior spelling. Several keep their own: one of them may have been
-// unknown at plan, and Terraform then refuses an apply that respells another. See isOnlyRespelled.
+// unknown at plan, and Terraform then refuses an apply that respells another. See tfrun.Review.OnlyRespelled.
 func followValues(domain string, planned, prior valueSet) types.Set {
 	now, before := planned.spelled(), prior.spelled()
 	if len(now) == 1 && len(before) == 1 && isSet(now[0].Content) && now[0].meaning(domain).Content == before[0].meaning(domain).Content {
@@ -82,19 +68,18 @@ func followValues(domain string, planned, prior valueSet) types.Set {
 	return planned.Values
 }
 
-// isOnlyRespelled reports whether a plan may keep the prior value sets whole, and so be empty. That holds
-// only in a process that has refreshed: at apply the same call ends a plan whose values were unknown,
-// and that plan has promised the configuration's own keys and values. The apply of an import is the
-// exception: there it more likely ends a plan that only marked values as sensitive.
-func (p *hoverProvider) isOnlyRespelled(ctx context.Context, state, wanted scope, private privateState) bool {
-	c := p.connection.Load()
-	mayKeepPrior := c != nil && (c.hasRefreshed.Load() || importedKey.get(ctx, private))
-	if !mayKeepPrior || wanted.unknowns.Any() || len(state.mixedTTLs) > 0 || len(state.Records) != len(wanted.Records) {
-		return false
+// plannedTTL gives a set without a TTL the default, unless ignore_changes covers it.
+func (v valueSet) plannedTTL(domain string, review tfrun.Review) types.Int64 {
+	return choose(v.TTL.IsNull() && !review.IgnoredTTLs[v.setKey(domain)], types.Int64Value(record.DefaultTTL), v.TTL)
+}
+
+// noteOmittedTTLs is for ValidateConfig, which alone sees a configuration as it was written.
+func (p *hoverProvider) noteOmittedTTLs(domain string, sets ...valueSet) {
+	if c := p.connection.Load(); c != nil {
+		for _, set := range sets {
+			if set.TTL.IsNull() {
+				c.NoteOmittedTTL(domain, set.setKey(domain))
+			}
+		}
 	}
-	held := make(map[record.Record]bool, len(state.Records))
-	for _, r := range state.Records {
-		held[r] = true
-	}
-	return len(record.Filter(wanted.Records, func(r record.Record) bool { return !held[r] })) == 0
 }

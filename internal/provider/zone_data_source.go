@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile"
 )
@@ -63,11 +64,11 @@ func (d *zoneDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 		return
 	}
 	domain := normalDomain(data.Domain)
-	entries, err := c.Records(ctx, domain)
+	live, err := c.Read(ctx, domain, account.IfEmpty)
 	if reported(&resp.Diagnostics, readFailure, err) {
 		return
 	}
-	distinct, copied := record.Collapse(entries)
+	distinct, copied := record.Collapse(live.Entries)
 	warnOfCopies(domain, copied, &resp.Diagnostics)
 	records := record.Records(distinct)
 	data.Records, data.ZoneFile = recordList(domain, records), types.StringValue(zonefile.Format(domain, records))

@@ -118,90 +118,29 @@ func (m zoneModel) rules() (rules record.Ignore, complete bool) {
 	return rules, complete
 }
 
-// scope holds what is known of a state or a plan.
-func (r *zoneResource) scope(m zoneModel) scope {
+// declaration holds what is known of a state or a plan.
+func (r *zoneResource) declaration(m zoneModel) declaration {
 	rules, complete := m.rules()
-	s := scope{kind: tfrun.Zone, wait: m.WaitForDNS, importID: m.domain()}
-	s.Domain, s.Owns = m.domain(), rules.Owns
+	d := declaration{wait: m.WaitForDNS, importID: m.domain()}
+	d.Kind, d.Domain, d.Owns, d.OnlyForgotten = tfrun.Zone, m.domain(), rules.Owns, !m.DeleteOnDestroy.ValueBool()
+	d.OneTTLPerSet, d.NoTTL = !m.RecordSets.IsNull(), map[record.SetKey]bool{}
 	if isSet(m.MaxDeletions) {
-		s.MaxDeletions = r.provider.maxDeletions(s.Domain, m.MaxDeletions.ValueInt64Pointer())
+		d.MaxDeletions = r.provider.maxDeletions(d.Domain, m.MaxDeletions.ValueInt64Pointer())
 	}
 	if !complete || m.Records.IsUnknown() || m.RecordSets.IsUnknown() {
-		s.addAnything()
+		d.addAnything()
 	}
 	if isSet(m.RecordSets) {
-		s.importID += recordSetsImportSuffix
+		d.importID += recordSetsImportSuffix
 	}
 	for _, spelled := range spelledRecords(m.Records) {
-		s.add(spelled)
+		d.add(spelled)
 	}
 	_, sets := valueSets(m.RecordSets)
 	for _, set := range sets {
-		s.addSet(set)
+		d.addSet(set)
 	}
-	return s
-}
-
-// followSpelling gives planned records and rules their prior spelling, so that spelling is no change.
-func (m *zoneModel) followSpelling(prior zoneModel) {
-	if rules, priorRules := m.Ignore.Elements(), prior.Ignore.Elements(); len(rules) > 0 {
-		for i := range min(len(rules), len(priorRules)) {
-			rules[i] = followRule(m.domain(), rules[i].(types.Object), priorRules[i].(types.Object))
-		}
-		m.Ignore = types.ListValueMust(ruleAttributes.Type(), rules)
-	}
-	domain := m.domain()
-	if m.RecordSets = followSets(domain, m.RecordSets, prior.RecordSets); !isSet(m.Records) {
-		return
-	}
-	earlier := map[record.Record]spelledRecord{}
-	for _, spelled := range spelledRecords(prior.Records) {
-		earlier[spelled.meaning(domain)] = spelled
-	}
-	elements := m.Records.Elements()
-	for i, planned := range spelledRecords(m.Records) {
-		if !planned.known() && !elements[i].IsUnknown() {
-			elements[i] = planned.openToRespelling(domain, earlier).object()
-		} else if spelled, found := earlier[planned.meaning(domain)]; found && planned.known() {
-			elements[i] = spelled.object()
-		}
-	}
-	m.Records = types.ListValueMust(recordObject, elements)
-}
-
-// followRule goes field by field, so that a known field is planned alike whether or not the others are known.
-func followRule(domain string, planned, prior types.Object) attr.Value {
-	if !isSet(planned) {
-		return planned
-	}
-	fieldTypes, fields := ruleAttributes.Type().(types.ObjectType).AttrTypes, planned.Attributes()
-	for name, earlier := range prior.Attributes() {
-		meaning := func(value attr.Value) record.Rule {
-			alone := map[string]*string{name: value.(types.String).ValueStringPointer()}
-			rule, _ := record.ParseRule(domain, record.RuleSpec{Name: alone["name"], NameGlob: alone["name_glob"], Type: alone["type"]})
-			return rule
-		}
-		if isSet(fields[name]) && isSet(earlier) && meaning(fields[name]) == meaning(earlier) {
-			fields[name] = earlier
-		}
-	}
-	return types.ObjectValueMust(fieldTypes, fields)
-}
-
-// openToRespelling makes unknown what may take a prior spelling once the rest
-// is known. Terraform refuses an apply that changes a known value.
-func (s spelledRecord) openToRespelling(domain string, earlier map[record.Record]spelledRecord) spelledRecord {
-	unknown := spelledRecord{types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.Int64Unknown()}
-	open, mayBeIn := s, s.mayBeIn(domain)
-	for meaning, spelled := range earlier {
-		if !mayBeIn(meaning.SetKey()) {
-			continue
-		}
-		if same := s.agreement(domain, meaning); (same.content || s.Content.IsUnknown()) && (same.ttl || s.TTL.IsUnknown()) {
-			open = open.over(unknown, agreement{s.Name.Equal(spelled.Name), s.Type.Equal(spelled.Type), s.Content.Equal(spelled.Content), s.TTL.Equal(spelled.TTL)})
-		}
-	}
-	return open
+	return d
 }
 
 // mayBeIn tells which sets the record may be in, once its name and type are known.

@@ -1,10 +1,11 @@
 package provider
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -12,75 +13,87 @@ import (
 )
 
 func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	// The configuration stands in for the proposed plan, in which an omitted ttl has its prior value.
-	var prior, planned *zoneModel
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &prior)) || failed(&resp.Diagnostics, req.Config.Get(ctx, &planned)) {
+	modifyPlan(ctx, r.provider, r.declaration, req, resp)
+}
+
+func (m *zoneModel) follow(prior *zoneModel) path.Paths {
+	m.DeleteOnDestroy = orDefault(m.DeleteOnDestroy)
+	return m.followDomain(cmp.Or(prior, &zoneModel{}).domainKey)
+}
+
+func (m *zoneModel) show(prior *zoneModel, review tfrun.Review) {
+	domain := m.domain()
+	m.RecordSets = editSets(m.RecordSets, func(_ string, set *valueSet) { set.TTL = set.plannedTTL(domain, review) })
+	if prior == nil {
 		return
 	}
-	if planned != nil {
-		planned.fillDefaults()
-	}
-	switch {
-	case prior == nil && planned == nil:
-		return
-	case prior == nil:
-		planned.follow(nil, resp)
-		r.provider.reviewScope(ctx, nil, r.scope(*planned), resp, nil)
-	case planned == nil:
-		r.reviewDestroy(ctx, *prior, tfrun.Destroyed, resp)
-	case planned.follow(&prior.domainKey, resp):
-		r.reviewDestroy(ctx, *prior, tfrun.Continues, resp)
-		r.provider.reviewScope(ctx, nil, r.scope(*planned), resp, nil)
-	default:
-		r.reviewChange(ctx, *prior, planned, resp)
-	}
-	if planned != nil {
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+	m.followSpelling(*prior)
+	m.ID = forcedID(m.ID, review)
+	sameSettings := m.Ignore.Equal(prior.Ignore) && m.DeleteOnDestroy.Equal(prior.DeleteOnDestroy) &&
+		m.MaxDeletions.Equal(prior.MaxDeletions) && m.WaitForDNS.Equal(prior.WaitForDNS)
+	if review.OnlyRespelled && sameSettings && isSet(m.RecordSets) && isSet(prior.RecordSets) {
+		m.RecordSets = prior.RecordSets
 	}
 }
 
-func (m *zoneModel) fillDefaults() {
-	m.DeleteOnDestroy = choose(m.DeleteOnDestroy.IsNull(), types.BoolValue(false), m.DeleteOnDestroy)
-	m.RecordSets = withDefaultTTLs(m.RecordSets)
-}
-
-func (r *zoneResource) reviewDestroy(ctx context.Context, state zoneModel, fate tfrun.Fate, resp *resource.ModifyPlanResponse) {
-	zone := r.scope(state)
-	if state.DeleteOnDestroy.ValueBool() {
-		r.provider.reviewScopeDestroy(ctx, zone, fate, resp)
-		return
-	}
-	r.provider.enterForgetting(&tfrun.Intent{Domain: zone.Domain, Kind: tfrun.Zone, Fate: fate, Holds: zone.Records})
-	resp.Diagnostics.AddWarning("The records of "+zone.Domain+" stay at Hover", fmt.Sprintf(
-		"Terraform forgets the zone and leaves its %s as they are. To have them deleted, apply delete_on_destroy = true first.", record.Count(len(zone.Records))))
-}
-
-func (r *zoneResource) reviewChange(ctx context.Context, prior zoneModel, planned *zoneModel, resp *resource.ModifyPlanResponse) {
-	planned.followSpelling(prior)
-	state, wanted := r.scope(prior), r.scope(*planned)
-	planned.ID = guardedID(ctx, planned.ID, resp)
-	if isSet(planned.RecordSets) && isSet(prior.RecordSets) && planned.sameSettings(prior) && r.provider.isOnlyRespelled(ctx, state, wanted, resp.Private) {
-		planned.RecordSets = prior.RecordSets
-	}
-	emptiesItself := prior.DeleteOnDestroy.ValueBool()
-	r.provider.reviewScope(ctx, &state, wanted, resp, func(preview tfrun.ScopePreview, diags *diag.Diagnostics) {
-		if emptiesItself {
-			checkReplacement(state, preview.Released, diags)
+// followSpelling gives planned records and rules their prior spelling, so that spelling is no change.
+func (m *zoneModel) followSpelling(prior zoneModel) {
+	if rules, priorRules := m.Ignore.Elements(), prior.Ignore.Elements(); len(rules) > 0 {
+		for i := range min(len(rules), len(priorRules)) {
+			rules[i] = followRule(m.domain(), rules[i].(types.Object), priorRules[i].(types.Object))
 		}
-	})
-}
-
-func (m zoneModel) sameSettings(other zoneModel) bool {
-	return m.ID.Equal(other.ID) && m.Ignore.Equal(other.Ignore) && m.DeleteOnDestroy.Equal(other.DeleteOnDestroy) &&
-		m.MaxDeletions.Equal(other.MaxDeletions) && m.WaitForDNS.Equal(other.WaitForDNS)
-}
-
-// checkReplacement is for a zone that empties itself, which goes by its old rules.
-func checkReplacement(old scope, released []record.Record, diags *diag.Diagnostics) {
-	if len(released) > 0 {
-		diags.AddError(fmt.Sprintf("Replacing the zone %s would delete what ignore now covers", old.Domain), record.Table(old.Domain, released)+
-			"\n\nThe old zone has delete_on_destroy and knows nothing of the new rule. Apply the change of ignore first, and then replace the zone.")
+		m.Ignore = types.ListValueMust(ruleAttributes.Type(), rules)
+	}
+	domain := m.domain()
+	if m.RecordSets = followSets(domain, m.RecordSets, prior.RecordSets); !isSet(m.Records) {
 		return
 	}
-	reported(diags, "Too many deletions", old.CheckDeletions(old.Records))
+	earlier := map[record.Record]spelledRecord{}
+	for _, spelled := range spelledRecords(prior.Records) {
+		earlier[spelled.meaning(domain)] = spelled
+	}
+	elements := m.Records.Elements()
+	for i, planned := range spelledRecords(m.Records) {
+		if !planned.known() && !elements[i].IsUnknown() {
+			elements[i] = planned.openToRespelling(domain, earlier).object()
+		} else if spelled, found := earlier[planned.meaning(domain)]; found && planned.known() {
+			elements[i] = spelled.object()
+		}
+	}
+	m.Records = types.ListValueMust(recordObject, elements)
+}
+
+// followRule goes field by field, so that a known field is planned alike whether or not the others are known.
+func followRule(domain string, planned, prior types.Object) attr.Value {
+	if !isSet(planned) {
+		return planned
+	}
+	fieldTypes, fields := ruleAttributes.Type().(types.ObjectType).AttrTypes, planned.Attributes()
+	for name, earlier := range prior.Attributes() {
+		meaning := func(value attr.Value) record.Rule {
+			alone := map[string]*string{name: value.(types.String).ValueStringPointer()}
+			rule, _ := record.ParseRule(domain, record.RuleSpec{Name: alone["name"], NameGlob: alone["name_glob"], Type: alone["type"]})
+			return rule
+		}
+		if isSet(fields[name]) && isSet(earlier) && meaning(fields[name]) == meaning(earlier) {
+			fields[name] = earlier
+		}
+	}
+	return types.ObjectValueMust(fieldTypes, fields)
+}
+
+// openToRespelling makes unknown what may take a prior spelling once the rest
+// is known. Terraform refuses an apply that changes a known value.
+func (s spelledRecord) openToRespelling(domain string, earlier map[record.Record]spelledRecord) spelledRecord {
+	unknown := spelledRecord{types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.Int64Unknown()}
+	open, mayBeIn := s, s.mayBeIn(domain)
+	for meaning, spelled := range earlier {
+		if !mayBeIn(meaning.SetKey()) {
+			continue
+		}
+		if same := s.agreement(domain, meaning); (same.content || s.Content.IsUnknown()) && (same.ttl || s.TTL.IsUnknown()) {
+			open = open.over(unknown, agreement{s.Name.Equal(spelled.Name), s.Type.Equal(spelled.Type), s.Content.Equal(spelled.Content), s.TTL.Equal(spelled.TTL)})
+		}
+	}
+	return open
 }

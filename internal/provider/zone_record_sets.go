@@ -62,12 +62,6 @@ func editSets(sets types.Map, edit func(key string, set *valueSet)) types.Map {
 	return types.MapValueMust(recordSetObject, elements)
 }
 
-func withDefaultTTLs(sets types.Map) types.Map {
-	return editSets(sets, func(_ string, set *valueSet) {
-		set.TTL = choose(set.TTL.IsNull(), types.Int64Value(record.DefaultTTL), set.TTL)
-	})
-}
-
 func followSets(domain string, planned, prior types.Map) types.Map {
 	earlier := prior.Elements()
 	return editSets(planned, func(key string, set *valueSet) {

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 const (
@@ -81,17 +81,11 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 		return
 	}
 	resp.Diagnostics.Append(resp.Identity.Set(ctx, state.identity())...)
-	imported := state.DeleteOnDestroy.IsNull()
-	records, ok := c.refreshScope(ctx, r.scope(state), imported, resp)
-	if !ok {
-		return
+	if entries, ok := c.refresh(ctx, r.declaration(state), state.DeleteOnDestroy.IsNull(), resp); ok {
+		state.setFromLive(record.Records(entries))
+		state.DeleteOnDestroy = orDefault(state.DeleteOnDestroy)
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	if !state.RecordSets.IsNull() {
-		warnOfDriftedTTLs(state.domain(), records, &resp.Diagnostics)
-	}
-	state.setFromLive(records)
-	state.DeleteOnDestroy = types.BoolValue(state.DeleteOnDestroy.ValueBool())
-	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 }
 
 // ImportState marks the form that the id asks for, and leaves the records to Read.
@@ -111,7 +105,7 @@ func (r *zoneResource) Create(ctx context.Context, req resource.CreateRequest, r
 	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	if _, ok := c.writeScope(ctx, nil, r.scope(plan), resp.Private, &resp.Diagnostics); ok {
+	if _, ok := c.writeRecords(ctx, nil, r.declaration(plan), resp.Private, &resp.Diagnostics); ok {
 		save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 	}
 }
@@ -123,22 +117,17 @@ func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, r
 	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || failed(&resp.Diagnostics, req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	now, ok := c.writeScope(ctx, new(r.scope(state)), r.scope(plan), resp.Private, &resp.Diagnostics)
-	if !ok && now == nil {
+	outcome, ok := c.writeRecords(ctx, new(r.declaration(state)), r.declaration(plan), resp.Private, &resp.Diagnostics)
+	if !ok && !outcome.Decided {
 		return
 	}
 	if !ok {
-		plan.setFromLive(now, state)
+		plan.setFromLive(record.Records(outcome.Holds), state)
 	}
 	plan.ID = state.ID
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())
 }
 
 func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var state zoneModel
-	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) || !state.DeleteOnDestroy.ValueBool() {
-		return
-	}
-	c.deleteRecords(ctx, tfrun.Zone, *r.scope(state).asPrior(ctx, req.Private), req.Private, &resp.Diagnostics)
+	deleteRecords(ctx, r.provider, r.declaration, req, resp)
 }

@@ -31,6 +31,8 @@ func (r *zoneResource) ValidateConfig(ctx context.Context, req resource.Validate
 			"Give record_sets, such as { \"www A\" = { values = [\"192.0.2.1\"] } }, or records for a list that is computed. For a zone with no records, write record_sets = {}.")
 		return
 	}
+	_, sets := valueSets(config.RecordSets)
+	r.provider.noteOmittedTTLs(config.domain(), sets...)
 	attribute := "records"
 	if isSet(config.RecordSets) {
 		attribute = "record_sets"

@@ -56,8 +56,11 @@ func (s Situation) planNew(wanted Declared, isSurplus func(record.Entry) bool) (
 }
 
 func (s Situation) planUpdate(prior Prior, wanted Declared, isSurplus func(record.Entry) bool) (DeclaredPlan, error) {
+	prior.Records, wanted.Records = s.withLiveTTLs(prior.Records, wanted.NoTTL), s.withLiveTTLs(wanted.Records, wanted.NoTTL)
 	before, after := byKey(prior.Records), byKey(wanted.Records)
-	isUnchanged := func(want record.Record) bool { return before[want.Key()] == want && !prior.MixedTTLs[want.SetKey()] }
+	isUnchanged := func(want record.Record) bool {
+		return before[want.Key()] == want && prior.NoTTL[want.SetKey()] == wanted.NoTTL[want.SetKey()]
+	}
 	// A record that a neighbour has just removed is no drift: the plan showed this scope keeping it.
 	writes := record.Filter(wanted.Records, func(want record.Record) bool { return !isUnchanged(want) || s.Removed(want.Key()) })
 	targets := record.Filter(prior.Records, func(old record.Record) bool {

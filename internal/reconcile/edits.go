@@ -42,7 +42,7 @@ type editFinder struct {
 func (f editFinder) find(target record.Record) (now record.Entry, edited bool) {
 	set := f.sets[target.SetKey()]
 	if copies := record.Copies(set, target.Key()); len(copies) > 0 {
-		return copies[0], !f.prior.MixedTTLs[target.SetKey()] && !slices.ContainsFunc(copies, func(e record.Entry) bool {
+		return copies[0], !f.prior.NoTTL[target.SetKey()] && !slices.ContainsFunc(copies, func(e record.Entry) bool {
 			return e.TTL == target.TTL || e.Record == f.wanted[e.Key()] || f.Wrote(e.Record)
 		})
 	}

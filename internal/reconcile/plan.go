@@ -39,6 +39,11 @@ type Plan struct {
 // IsEmpty reports whether the plan sends nothing.
 func (p Plan) IsEmpty() bool { return len(p.Writes) == 0 && len(p.Deletes) == 0 }
 
+// TouchesLive reports whether the plan changes or removes a record, and does not only create.
+func (p Plan) TouchesLive() bool {
+	return len(p.Removed) > 0 || slices.ContainsFunc(p.Writes, func(w Write) bool { return w.Old != nil })
+}
+
 // Written gives the records that the writes put in place.
 func (p Plan) Written() []record.Record {
 	records := make([]record.Record, len(p.Writes))

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -19,14 +20,15 @@ type Declared struct {
 	MayOverwrite func(record.Record) bool
 	// InTheWay, which may be nil, tells what the CNAME rule puts in a new scope's way. It takes over a default there.
 	InTheWay func(record.Record) bool
+	// NoTTL are the sets whose TTLs in Records say nothing. In a state, their records differed in TTL.
+	// In a plan, their records keep the TTLs that they have.
+	NoTTL map[record.SetKey]bool
 }
 
 // Prior is a resource's state, which is what its plan showed as live.
 type Prior struct {
 	Declared
 	Seen Seen
-	// MixedTTLs are the sets whose records differed in TTL, so that the TTLs in Records say nothing.
-	MixedTTLs map[record.SetKey]bool
 }
 
 // After gives the state as a refresh would have left it after the edits.
@@ -77,6 +79,23 @@ func (s Situation) completed(prior *Prior) Situation {
 		s.Live = record.Complete(s.Live, prior.Records, prior.Seen.ID)
 	}
 	return s
+}
+
+// withLiveTTLs gives each record of the sets its live TTL, and one that is not there the lowest of its set.
+func (s Situation) withLiveTTLs(records []record.Record, sets map[record.SetKey]bool) []record.Record {
+	if len(sets) == 0 {
+		return records
+	}
+	live := record.Distinct(record.Filter(s.Live, func(e record.Entry) bool { return sets[e.SetKey()] }))
+	present, lowest := byKey(live), map[record.SetKey]int64{}
+	for _, r := range live {
+		lowest[r.SetKey()] = min(r.TTL, cmp.Or(lowest[r.SetKey()], r.TTL))
+	}
+	records = slices.Clone(records)
+	for i, r := range records {
+		records[i].TTL = cmp.Or(present[r.Key()].TTL, lowest[r.SetKey()], r.TTL)
+	}
+	return records
 }
 
 // spareDefaults goes by record, so that a copy without Hover's mark goes with the default.

@@ -20,30 +20,32 @@ type LateCreate struct {
 	Err error
 }
 
-// changeWhenThereIsRoom tries a write again after each removal in the domain, for as long
-// as the CNAME rule bars it. One that runs out of patience joins the blocked creates.
+// write is one resource's create or update.
+type write struct {
+	Resource
+	decide decider
+}
+
+// changeWhenThereIsRoom tries a write again after each removal in the domain, for as long as the CNAME
+// rule bars it. One that runs out of patience joins the blocked creates. A zone makes its own room.
 func (d *domainRun) changeWhenThereIsRoom(ctx context.Context, w write) (account.Result, error) {
+	if w.Kind == Zone {
+		return d.change(ctx, Zone, w.decide)
+	}
 	deadline := d.run.clock.Now().Add(conflictPatience)
-	for {
+	for left := conflictPatience; left > 0; left = deadline.Sub(d.run.clock.Now()) {
 		d.mu.Lock()
 		removal := d.nextRemoval
 		d.mu.Unlock()
-		left := deadline.Sub(d.run.clock.Now())
-		result, err := d.change(ctx, w.request, func(live account.Live) (reconcile.Plan, error) {
-			plan, err := w.decide(live)
-			// Joining under the domain's lock lets no delete slip in between.
-			if w.waitsForRoom && left <= 0 && len(plan.Conflicts) > 0 {
-				d.block(w)
-			}
-			return plan, err
-		})
-		if !w.waitsForRoom || left <= 0 || !errors.As(err, new(*reconcile.ConflictError)) {
+		result, err := d.change(ctx, w.Kind, w.decide)
+		if !errors.As(err, new(*reconcile.ConflictError)) {
 			return result, err
 		}
 		if err := d.sleepUntil(ctx, removal, left); err != nil {
 			return result, err
 		}
 	}
+	return d.changeOrBlock(ctx, w)
 }
 
 // sleepUntil returns when the event comes or the limit passes, and fails only where ctx ends.
@@ -61,11 +63,19 @@ func (d *domainRun) sleepUntil(ctx context.Context, event <-chan struct{}, limit
 	return ctx.Err()
 }
 
-// block keeps a write that gave up waiting for a conflicting record to go.
-func (d *domainRun) block(create write) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.blockedCreates = append(d.blockedCreates, create)
+// changeOrBlock keeps a write for later where a record is still in its way.
+func (d *domainRun) changeOrBlock(ctx context.Context, w write) (account.Result, error) {
+	isBlocked := false
+	return d.change(ctx, w.Kind, func(live account.Live) (reconcile.Plan, error) {
+		plan, err := w.decide(live)
+		// Joining under the domain's lock lets no delete slip in between.
+		if len(plan.Conflicts) > 0 && !isBlocked {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			isBlocked, d.blockedCreates = true, append(d.blockedCreates, w)
+		}
+		return plan, err
+	})
 }
 
 // completeBlockedCreates keeps a name from going dark where its create gave up and the
@@ -77,15 +87,8 @@ func (d *domainRun) completeBlockedCreates(ctx context.Context) (late []LateCrea
 	d.blockedCreates = nil
 	d.mu.Unlock()
 	for _, create := range blocked {
-		_, err := d.change(ctx, create.request, func(live account.Live) (reconcile.Plan, error) {
-			plan, err := create.decide(live)
-			if len(plan.Conflicts) > 0 {
-				d.block(create)
-			}
-			return plan, err
-		})
-		if !errors.As(err, new(*reconcile.ConflictError)) {
-			late = append(late, LateCreate{Records: create.wanted, Err: err})
+		if _, err := d.changeOrBlock(ctx, create); !errors.As(err, new(*reconcile.ConflictError)) {
+			late = append(late, LateCreate{Records: create.Records, Err: err})
 		}
 	}
 	return late

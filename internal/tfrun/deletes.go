@@ -29,19 +29,42 @@ type deleteBatch struct {
 
 // deletion is one resource's part in a batch.
 type deletion struct {
-	kind  Kind
 	prior reconcile.Prior
 	late  []LateCreate
 	err   error
 }
 
-// Delete removes every copy of a resource's records, but none that another resource claims.
-// A domain that has left the account is no failure.
-func (r *Run) Delete(ctx context.Context, kind Kind, prior reconcile.Prior) ([]LateCreate, error) {
-	if _, err := r.Domain(ctx, prior.Domain); err != nil || len(prior.Records) == 0 {
-		return nil, ignoreGone(err)
+// Destroy removes every copy of a resource's records, or puts its nameservers back, as its plan showed.
+// It leaves what another resource claims. A domain that has left the account is no failure.
+func (r *Run) Destroy(ctx context.Context, state Resource, notes Notes) (late []LateCreate, err error) {
+	r.applying.Store(true)
+	note := notes.ForApply
+	// Only the old object of a create_before_destroy is planned again at apply. What its plan noted is lost, and its refresh counts.
+	if self := r.object(&notes); self.stateNote != nil {
+		note = *self.stateNote
 	}
-	d, own := r.domain(prior.Domain), &deletion{kind: kind, prior: prior}
+	if state.OnlyForgotten || len(note.withoutLeft(state.holds())) == 0 {
+		return nil, nil
+	}
+	d, prior := r.domain(state.Domain), state.asPrior(notes).After(note.Edits)
+	prior.Records = note.withoutLeft(prior.Records)
+	switch _, err = r.Domain(ctx, state.Domain); {
+	case errors.As(err, new(*account.GoneError)):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case state.Kind == Nameservers:
+		return nil, d.restoreNameservers(ctx, state)
+	case state.Kind == Zone:
+		own := &deletion{prior: prior}
+		d.send(ctx, Zone, &deleteBatch{members: []*deletion{own}})
+		return own.late, own.err
+	default:
+		return d.deleteInBatch(ctx, &deletion{prior: prior})
+	}
+}
+
+func (d *domainRun) deleteInBatch(ctx context.Context, own *deletion) ([]LateCreate, error) {
 	batch := d.join(ctx, own)
 	select {
 	case <-batch.done:
@@ -54,20 +77,19 @@ func (r *Run) Delete(ctx context.Context, kind Kind, prior reconcile.Prior) ([]L
 	return own.late, own.err
 }
 
-func ignoreGone(err error) error {
-	if errors.As(err, new(*account.GoneError)) {
-		return nil
-	}
-	return err
-}
-
 func (d *domainRun) join(ctx context.Context, member *deletion) *deleteBatch {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.gathering == nil {
 		batchCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-		d.gathering = &deleteBatch{cancel: cancel, done: make(chan struct{})}
-		go d.send(batchCtx, d.gathering)
+		batch := &deleteBatch{cancel: cancel, done: make(chan struct{})}
+		d.gathering = batch
+		go func() {
+			defer close(batch.done)
+			defer cancel()
+			d.gather(batchCtx, batch)
+			d.send(batchCtx, Record, batch)
+		}()
 	}
 	d.gathering.members = append(d.gathering.members, member)
 	d.gathering.waiting++
@@ -100,34 +122,28 @@ func (d *domainRun) seal(batch *deleteBatch) []*deletion {
 	return batch.members
 }
 
-// gather waits until deletes stop arriving, and gives the oldest listing that suits them all.
-func (d *domainRun) gather(ctx context.Context, batch *deleteBatch) time.Duration {
-	maxAge, size := listingAge, 1
+// gather waits until deletes stop arriving.
+func (d *domainRun) gather(ctx context.Context, batch *deleteBatch) {
+	size := 1
 	for range maxGatherPauses {
 		err := d.run.clock.Sleep(ctx, gatherPause)
 		d.mu.Lock()
 		grown := len(batch.members) > size
 		size = len(batch.members)
-		for _, member := range batch.members {
-			maxAge = min(maxAge, member.kind.listingAge())
-		}
 		d.mu.Unlock()
 		if err != nil || !grown {
 			break
 		}
 	}
-	return maxAge
 }
 
 // send deletes for all members at once. A guard that stops one member does not stop the others.
-func (d *domainRun) send(ctx context.Context, batch *deleteBatch) {
-	defer close(batch.done)
-	defer batch.cancel()
-	result, err := d.change(ctx, account.Request{MaxAge: d.gather(ctx, batch)}, func(live account.Live) (all reconcile.Plan, _ error) {
+func (d *domainRun) send(ctx context.Context, kind Kind, batch *deleteBatch) {
+	result, err := d.change(ctx, kind, func(live account.Live) (all reconcile.Plan, _ error) {
 		doomed := map[record.Key]bool{}
 		for _, member := range d.seal(batch) {
 			var plan reconcile.Plan
-			if plan, member.err = reconcile.ForRemoval(situation(live, applying{domainRun: d}), member.prior); member.err == nil {
+			if plan, member.err = reconcile.ForRemoval(situation(live, neighbours{domainRun: d}), member.prior); member.err == nil {
 				all.Deletes = append(all.Deletes, record.Filter(plan.Deletes, func(e record.Entry) bool { return !doomed[e.Key()] })...)
 				for _, gone := range plan.Removed {
 					doomed[gone.Key()] = true

@@ -1,94 +1,83 @@
 package tfrun
 
-import (
-	"time"
+import "github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
-)
-
-// Kind is a type of resource.
-type Kind int
+// role is what a resource's plan means for one record.
+type role int
 
 const (
-	Record Kind = iota
-	RecordSet
-	Zone
-	Nameservers
-)
-
-// listingAge is how old a listing may be for a write. A zone is one write for many records, so it always reads.
-func (k Kind) listingAge() time.Duration {
-	if k == Zone {
-		return 0
-	}
-	return listingAge
-}
-
-// Role is what a resource's plan means for one record.
-type Role int
-
-const (
-	// Keeps is a record that the resource has and goes on having.
-	Keeps Role = iota
-	// Writes is a record that the resource will create or adopt.
-	Writes
-	// Drops is a record that the resource will delete or overwrite.
-	Drops
-	// TakesOver is a default record that will make way for the resource's own.
-	TakesOver
-	// Undecided is a record that the resource will keep or drop, by a value that is still unknown.
-	Undecided
+	// keeps is a record that the resource has and goes on having.
+	keeps role = iota
+	// writes is a record that the resource will create or adopt.
+	writes
+	// drops is a record that the resource will delete or overwrite.
+	drops
+	// takesOver is a default record that the resource's own will replace.
+	takesOver
+	// undecided is a record that the resource will keep or drop, by a value that is still unknown.
+	undecided
 )
 
 // stays reports whether the record will be there after the apply.
-func (r Role) stays() bool { return r == Keeps || r == Writes }
+func (r role) stays() bool { return r == keeps || r == writes }
 
-// Fate is what becomes of the resource itself.
-type Fate int
-
-const (
-	// Continues is a resource that is created, kept or changed, by a replacement too.
-	Continues Fate = iota
-	// Destroyed is one that left the configuration, or a deposed object.
-	Destroyed
-	// ForcedOut is the old object of a -replace.
-	ForcedOut
-)
+// fate is what becomes of the resource itself.
+type fate int
 
 const (
-	// UnknownContent stands for content that is known only at apply.
-	UnknownContent = "(known after apply)"
-	// Delegation is the type of the record that stands for a domain's nameservers. Its content is all of them.
-	Delegation = "NS"
+	created fate = iota
+	// continues is a resource that is kept or changed, also where an argument forces a replacement.
+	continues
+	// destroyed is a resource that left the configuration, or the old object of a create_before_destroy.
+	destroyed
+	// forcedOut is the old object of a -replace.
+	forcedOut
 )
 
-// RecordIntent is one resource's role in one record.
-type RecordIntent struct {
+// UnknownContent stands for content that is known only at apply.
+const UnknownContent = "(known after apply)"
+
+// intent is all that one resource plans in one domain.
+type intent struct {
+	facts
+	owner  *object
+	domain string
+	kind   Kind
+	fate   fate
+	guards bool
+	leaves func(record.Record) bool
+	parts  []part
+	// removes tells what a zone or a set is certain to remove once it sees it, unless it declares it.
+	removes func(record.Record) bool
+	set     record.SetKey
+}
+
+// part is one resource's role in one record.
+type part struct {
 	// Entry has an id only where a record resource keeps its own copy as it is.
 	record.Entry
-	Role Role
+	role role
+	by   *intent
 }
 
-// Intent is all that one resource plans in one domain.
-type Intent struct {
-	Domain  string
-	Kind    Kind
-	Fate    Fate
-	Sharing Sharing
-	Records []RecordIntent
-	// Holds are the records in the resource's state, whatever its plan does with them.
-	Holds []record.Record
-	// HeldID is Hover's id in the state of a record resource.
-	HeldID string
-	// Removes tells what a zone or a set is certain to remove once it sees it, unless it declares it.
-	Removes func(record.Record) bool
-	// Set is a record set's name and type, once they are known.
-	Set record.SetKey
-}
-
-// Add gives the resource a role in the records.
-func (i *Intent) Add(role Role, records ...record.Record) {
+func (i *intent) add(role role, records ...record.Record) {
 	for _, r := range records {
-		i.Records = append(i.Records, RecordIntent{Entry: record.Entry{Record: r}, Role: role})
+		i.parts = append(i.parts, part{record.Entry{Record: r}, role, i})
 	}
+}
+
+// mayKeep is about a record that the resource has. A new resource writes whatever it turns out to want.
+func (p part) mayKeep() bool { return p.role == keeps || (p.role == undecided && p.by.fate != created) }
+
+func (p part) mayDrop() bool { return p.role == drops || p.role == undecided }
+
+// isLeft reports whether the resource leaves the record at Hover for another.
+func (p part) isLeft() bool { return p.by.leaves(p.Record) }
+
+// printable redacts a value that Hover may not serve yet.
+func (p part) printable() record.Record {
+	if p.role == writes && p.Content != UnknownContent {
+		return p.Redacted()
+	}
+	return p.Record
 }

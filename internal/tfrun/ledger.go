@@ -8,147 +8,132 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// Ledger lets each resource check its plan against those before it. An unchanged
+// ledger lets each resource check its plan against those before it. An unchanged
 // resource gets no call at apply, so only the plan can protect its records.
-// Resources come in any order, and the later of two reports the overlap.
-type Ledger struct {
+//
+// Nothing is ever taken out, and the later of two resources reports their overlap.
+// So every pair is judged once, whatever the order of calls.
+type ledger struct {
 	mu      sync.Mutex
 	domains map[string]*domainLedger
-	// plansNeverCame is set once a wait for a plan has run out, as it does with -refresh-only.
-	plansNeverCame bool
 }
 
 type domainLedger struct {
-	byName map[string][]entered
-	scopes []scopeIntent
-	noted  map[string]bool
-	// holders has the AdoptedAt of each resource that was refreshed as holding a record.
-	holders map[holding][]int64
-	// planned counts the holders of a record that have been planned, and nextPlan is closed at each.
-	planned  map[holding]int
-	nextPlan chan struct{}
+	byName  map[string][]part
+	scopes  []scope
+	holders map[holding][]*object
 }
 
-// scopeIntent is the intent of a zone or a set, indexed.
-type scopeIntent struct {
-	*Intent
-	roles map[record.Key]Role
+// holding is a record as the resources of one kind hold it.
+type holding struct {
+	kind Kind
+	key  record.Key
 }
 
-func (l *Ledger) domain(name string) *domainLedger {
-	if l.domains == nil {
-		l.domains = map[string]*domainLedger{}
-	}
+// scope is the intent of a zone or a set, indexed.
+type scope struct {
+	*intent
+	roles map[record.Key]role
+}
+
+// domain is for a caller that holds the lock.
+func (l *ledger) domain(name string) *domainLedger {
 	if l.domains[name] == nil {
-		l.domains[name] = &domainLedger{
-			byName: map[string][]entered{}, noted: map[string]bool{},
-			holders: map[holding][]int64{}, planned: map[holding]int{}, nextPlan: make(chan struct{}),
-		}
+		l.domains[name] = &domainLedger{byName: map[string][]part{}, holders: map[holding][]*object{}}
 	}
 	return l.domains[name]
 }
 
-// FirstMention is true once per domain and topic, so that a hundred resources give one warning.
-func (l *Ledger) FirstMention(domain, topic string) bool {
+// addHolder enters a refreshed object, and gives the earlier holders of those of its records that have any.
+func (l *ledger) addHolder(domain string, self *object, kind Kind, records []record.Record) map[record.Key][]*object {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	noted := l.domain(domain).noted
-	first := !noted[topic]
-	noted[topic] = true
-	return first
+	holders, earlier := l.domain(domain).holders, map[record.Key][]*object{}
+	for _, r := range records {
+		held := holding{kind, r.Key()}
+		if others := holders[held]; len(others) > 0 {
+			earlier[r.Key()] = others
+		}
+		holders[held] = append(holders[held], self)
+	}
+	return earlier
 }
 
-func (l *Ledger) atName(domain, name string) []entered {
+// add enters an intent, and gives its overlaps with earlier ones, the worst first.
+func (l *ledger) add(own *intent) []Finding {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.domain(domain).byName[name])
+	d, found := l.domain(own.domain), overlaps{}
+	for _, p := range own.parts {
+		for _, earlier := range d.byName[p.Name] {
+			found.compare(p, earlier)
+		}
+		for _, earlier := range d.scopes {
+			found.checkRemoval(earlier, p)
+		}
+	}
+	if own.removes != nil {
+		d.addScope(own, found)
+	}
+	for _, p := range own.parts {
+		d.byName[p.Name] = append(d.byName[p.Name], p)
+	}
+	return found.sorted()
 }
 
-// After gives the records that a name will have, as far as the resources so far tell: the live
+func (d *domainLedger) addScope(own *intent, found overlaps) {
+	indexed := scope{intent: own, roles: make(map[record.Key]role, len(own.parts))}
+	for _, p := range own.parts {
+		indexed.roles[p.Key()] = p.role
+	}
+	names := slices.Values([]string{own.set.Name})
+	if own.kind != RecordSet {
+		names = maps.Keys(d.byName)
+	} else if slices.ContainsFunc(d.scopes, func(other scope) bool { return other.set == own.set && other.owner != own.owner }) {
+		set := record.Record{Name: own.set.Name, Type: own.set.Type, TTL: record.DefaultTTL}
+		found.add(verdict{kind: SameSet}, part{Entry: record.Entry{Record: set}, by: own})
+	}
+	for name := range names {
+		for _, earlier := range d.byName[name] {
+			found.checkRemoval(indexed, earlier)
+		}
+	}
+	d.scopes = append(d.scopes, indexed)
+}
+
+// has reports whether a resource so far has a part in the record that passes the test.
+func (l *ledger) has(domain string, key record.Key, test func(part) bool) bool {
+	return slices.ContainsFunc(l.atName(domain, key.Name), func(p part) bool { return p.Key() == key && test(p) })
+}
+
+// outlook tells what one object's plan does with a record.
+func (l *ledger) outlook(domain string, of *object, key record.Key) (mayKeep, mayDrop bool) {
+	return l.has(domain, key, func(p part) bool { return p.by.owner == of && p.mayKeep() }),
+		l.has(domain, key, func(p part) bool { return p.by.owner == of && p.mayDrop() && !p.isLeft() })
+}
+
+// atName gives a slice that later entries leave alone, since they are only appended.
+func (l *ledger) atName(domain, name string) []part {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.domain(domain).byName[name]
+}
+
+// after gives the records that a name will have, as far as the resources so far tell: the live
 // ones that stay, and apart from those the ones that a resource creates or adopts.
-func (l *Ledger) After(domain, name string, live []record.Entry) (staying, planned []record.Record) {
+func (l *ledger) after(domain, name string, live []record.Entry) (staying, planned []record.Record) {
 	leaving, kept, written := map[record.Key]bool{}, map[record.Key]bool{}, map[record.Key]bool{}
-	for _, own := range l.atName(domain, name) {
+	for _, p := range l.atName(domain, name) {
 		switch {
-		case own.Role == Keeps:
-			kept[own.Key()] = true
-		case own.Role == Writes && !written[own.Key()]:
-			written[own.Key()], planned = true, append(planned, own.Record)
-		case own.Role != Writes:
-			leaving[own.Key()] = true
+		case p.role == keeps:
+			kept[p.Key()] = true
+		case p.role == writes && !written[p.Key()]:
+			written[p.Key()], planned = true, append(planned, p.Record)
+		case p.role != writes:
+			leaving[p.Key()] = true
 		}
 	}
 	return record.Distinct(record.Filter(live, func(e record.Entry) bool {
 		return e.Name == name && e.IsIdentified() && !written[e.Key()] && (kept[e.Key()] || !leaving[e.Key()])
 	})), planned
-}
-
-// IsDropped reports whether a resource so far means to remove the record.
-func (l *Ledger) IsDropped(domain string, key record.Key) bool {
-	return l.has(domain, key, func(role Role) bool { return role == Drops })
-}
-
-func (l *Ledger) stays(domain string, key record.Key) bool { return l.has(domain, key, Role.stays) }
-
-func (l *Ledger) has(domain string, key record.Key, role func(Role) bool) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.ContainsFunc(l.domain(domain).byName[key.Name], func(e entered) bool { return role(e.Role) && e.Key() == key })
-}
-
-// Add enters an intent, and gives its overlaps with earlier ones, the worst first.
-func (l *Ledger) Add(intent *Intent) []Overlap {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	ledger := l.domain(intent.Domain)
-	ledger.countPlan(intent)
-
-	found := overlapSet{}
-	for _, own := range intent.Records {
-		for _, earlier := range ledger.byName[own.Name] {
-			if kind, overlaps := classifyOverlap(entered{own, intent}, earlier); overlaps {
-				found.add(kind, entered{own, intent}, earlier)
-			}
-		}
-		for _, scope := range ledger.scopes {
-			found.addRemoval(scope, entered{own, intent})
-		}
-	}
-	if intent.Removes != nil {
-		ledger.addScope(intent, found)
-	}
-	for _, own := range intent.Records {
-		ledger.byName[own.Name] = append(ledger.byName[own.Name], entered{own, intent})
-	}
-	return found.sorted()
-}
-
-func (ledger *domainLedger) addScope(intent *Intent, found overlapSet) {
-	scope := scopeIntent{Intent: intent, roles: make(map[record.Key]Role, len(intent.Records))}
-	for _, own := range intent.Records {
-		scope.roles[own.Key()] = own.Role
-	}
-	names := slices.Values([]string{intent.Set.Name})
-	if intent.Kind != RecordSet {
-		names = maps.Keys(ledger.byName)
-	} else if slices.ContainsFunc(ledger.scopes, func(other scopeIntent) bool { return other.Set == intent.Set }) {
-		found.add(SameSet, entered{RecordIntent{Entry: record.Entry{Record: record.Record{Name: intent.Set.Name, Type: intent.Set.Type, TTL: record.DefaultTTL}}}, intent})
-	}
-	for name := range names {
-		for _, earlier := range ledger.byName[name] {
-			found.addRemoval(scope, earlier)
-		}
-	}
-	ledger.scopes = append(ledger.scopes, scope)
-}
-
-// Withdraw takes back an intent that was added.
-func (l *Ledger) Withdraw(intent *Intent) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	ledger := l.domain(intent.Domain)
-	for _, own := range intent.Records {
-		ledger.byName[own.Name] = slices.DeleteFunc(ledger.byName[own.Name], func(e entered) bool { return e.by == intent })
-	}
-	ledger.scopes = slices.DeleteFunc(ledger.scopes, func(scope scopeIntent) bool { return scope.Intent == intent })
 }

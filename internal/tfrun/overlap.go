@@ -8,129 +8,81 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// OverlapKind is a way in which two resources of one plan get in each other's way. The worst come first.
-type OverlapKind int
-
-const (
-	// SameSet is two record sets for one name and type.
-	SameSet OverlapKind = iota
-	// Lost is a record that one resource removes and another keeps.
-	Lost
-	// DefaultLost is Lost for a default record that would be taken over.
-	DefaultLost
-	// Contested is a record that one zone or set declares and another would remove.
-	Contested
-	// Clashing records break the CNAME rule together.
-	Clashing
-	// Disputed is one record with two TTLs.
-	Disputed
-	// Redelegated is one domain with two sets of nameservers.
-	Redelegated
-	// HandedOver is a record that one resource removes and another creates.
-	HandedOver
-	// Rewritten is a record that one of its two holders gives up, and the other writes again if it has to.
-	Rewritten
-	// Exposed is a record resource's record that a zone or a set does not know of.
-	Exposed
-	// MixedTTLs are records of one set that differ in TTL.
-	MixedTTLs
-)
-
-// Overlap is the records over which a resource meets earlier ones in one way.
-type Overlap struct {
-	Kind OverlapKind
-	// Records are fit to print: those that are only planned are redacted.
-	Records []record.Record
-	// HeldID is that of a record resource among the parties, if there is one.
-	HeldID string
+// verdict is what a plan says of two resources that meet. The zero verdict says nothing.
+type verdict struct {
+	kind   FindingKind
+	reason string
 }
 
-// entered is a resource's role in a record, with the resource.
-type entered struct {
-	RecordIntent
-	by *Intent
-}
+// overlaps gathers the parts that drew each verdict.
+type overlaps map[verdict][]part
 
-// printable redacts a value that Hover may not serve yet.
-func (e entered) printable() record.Record {
-	if e.Role == Writes && e.Content != UnknownContent {
-		return e.Redacted()
+func (o overlaps) add(v verdict, parts ...part) {
+	if v.kind != 0 {
+		o[v] = append(o[v], parts...)
 	}
-	return e.Record
 }
 
-// classifyOverlap compares two resources' roles at one name.
-func classifyOverlap(a, b entered) (OverlapKind, bool) {
-	if a.Role > b.Role {
-		a, b = b, a
-	}
-	sameRecord := a.Key() == b.Key()
-	switch bothStay := a.Role.stays() && b.Role.stays(); {
+// compare judges the parts of two resources at one name. It must not matter which is which.
+func (o overlaps) compare(a, b part) {
+	switch {
+	case a.by.owner == b.by.owner: // the two halves of a replacement
 	case a.Type == b.Type && (a.Content == UnknownContent || b.Content == UnknownContent):
-		return 0, false
-	case bothStay && sameRecord:
-		return Disputed, a.TTL != b.TTL && (a.ID == b.ID || a.ID == "" || b.ID == "")
-	case bothStay && a.Type == Delegation && b.Type == Delegation:
-		return Redelegated, true
-	case bothStay && a.ConflictsWith(b.Record):
-		return Clashing, b.Role == Writes
-	case bothStay:
-		return MixedTTLs, a.Type == b.Type && a.TTL != b.TTL
-	case !sameRecord:
-		return 0, false
-	case a.Role == Keeps && b.Role == TakesOver:
-		return DefaultLost, true
-	case a.Role == Keeps:
-		return lostUnlessGuarded(a.by, b.by), b.Role == Drops || !b.by.Sharing.Leaves
-	case a.Role == Drops && b.Role == Undecided:
-		return lostUnlessGuarded(b.by, a.by), len(b.by.Holds) > 0 // a new resource writes whatever it wants
-	default:
-		return HandedOver, a.Role == Writes && b.Role == Drops
+	case a.role.stays() && b.role.stays():
+		o.add(verdict{kind: judgeStaying(a, b)}, a, b)
+	case a.Key() == b.Key():
+		o.add(judgeShared(a, b), a, b)
+		o.add(judgeShared(b, a), a, b)
 	}
 }
 
-func lostUnlessGuarded(keeper, dropper *Intent) OverlapKind {
-	if keeper.Sharing.Guards && mayGuard(keeper.Kind, keeper.Sharing, dropper) {
-		return Rewritten
+// judgeStaying is for two records that will both be there.
+func judgeStaying(a, b part) FindingKind {
+	switch {
+	case a.Key() == b.Key():
+		// Hover may hold two copies, and then each resource can keep its own TTL.
+		if a.TTL != b.TTL && (a.ID == b.ID || a.ID == "" || b.ID == "") {
+			return DifferentTTLs
+		}
+	case a.Type == delegationType && b.Type == delegationType:
+		return DifferentNameservers
+	case a.ConflictsWith(b.Record):
+		if a.role == writes || b.role == writes {
+			return CNAMEConflict
+		}
+	case a.Type == b.Type && a.TTL != b.TTL:
+		return MixedTTLs
 	}
-	return Lost
+	return 0
 }
 
-// classifyRemoval tells whether a zone or a set would remove what another resource has.
-func classifyRemoval(scope scopeIntent, other entered) (OverlapKind, bool) {
-	role, known := scope.roles[other.Key()]
-	if !other.Role.stays() || (known && role != Drops) || !scope.Removes(other.Record) {
-		return 0, false
-	}
-	if other.by.Kind == Record {
-		return Exposed, !known
-	}
-	return Contested, other.by.Kind != Nameservers && other.Content != UnknownContent
-}
-
-// overlapSet gathers the parties to each kind of overlap.
-type overlapSet map[OverlapKind][]entered
-
-func (s overlapSet) add(kind OverlapKind, parties ...entered) { s[kind] = append(s[kind], parties...) }
-
-func (s overlapSet) addRemoval(scope scopeIntent, other entered) {
-	if kind, removes := classifyRemoval(scope, other); removes {
-		s.add(kind, other)
+// checkRemoval finds a zone or a set that would remove what another resource has.
+func (o overlaps) checkRemoval(owner scope, other part) {
+	role, known := owner.roles[other.Key()]
+	switch {
+	case owner.owner == other.by.owner || !other.role.stays() || (known && role != drops) || !owner.removes(other.Record):
+	case other.by.kind == Record && !known:
+		o.add(verdict{kind: OwnerWouldRemove}, other)
+	case other.by.kind == RecordSet || other.by.kind == Zone:
+		o.add(verdict{kind: TwoOwners}, other)
 	}
 }
 
-// sorted gives each record of an overlap once.
-func (s overlapSet) sorted() (overlaps []Overlap) {
-	for _, kind := range slices.Sorted(maps.Keys(s)) {
-		overlap, records := Overlap{Kind: kind}, map[record.Key]record.Record{}
-		for _, party := range s[kind] {
-			overlap.HeldID = cmp.Or(overlap.HeldID, party.by.HeldID)
-			if _, added := records[party.Key()]; !added || party.Role != Writes {
-				records[party.Key()] = party.printable()
+// sorted gives a finding for each verdict, the worst first, with each record once.
+func (o overlaps) sorted() (found []Finding) {
+	worstFirst := func(a, b verdict) int { return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.reason, b.reason)) }
+	for _, v := range slices.SortedFunc(maps.Keys(o), worstFirst) {
+		finding, records := Finding{Kind: v.kind, Reason: v.reason}, map[record.Key]record.Record{}
+		for _, p := range o[v] {
+			if p.by.kind == Record && len(finding.IDs) == 0 {
+				finding.IDs = p.by.ids
+			}
+			if _, added := records[p.Key()]; !added || p.role != writes {
+				records[p.Key()] = p.printable()
 			}
 		}
-		overlap.Records = slices.SortedFunc(maps.Values(records), record.Compare)
-		overlaps = append(overlaps, overlap)
+		finding.Records = slices.SortedFunc(maps.Values(records), record.Compare)
+		found = append(found, finding)
 	}
-	return overlaps
+	return found
 }

@@ -1,11 +1,13 @@
-// Package tfrun holds the rules of one Terraform plan or apply: which resource means
-// to do what, which records are claimed, deletes that go together, and creates that
-// wait for a delete. It knows nothing of the plugin framework.
+// Package tfrun makes the decisions of one Terraform plan or apply. Terraform's calls arrive as
+// Refresh, Review, Apply and Destroy, in any order of resources. It knows nothing of the plugin framework.
 package tfrun
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
@@ -15,18 +17,24 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// listingAge keeps a long apply from deciding on an old listing.
-const listingAge = 2 * time.Minute
+// createAge is the oldest listing on which a record is created or adopted.
+const createAge = 2 * time.Minute
 
 // Run is safe for concurrent use, and lives for one plan or one apply.
 type Run struct {
+	// Account is nil while the provider's settings are unknown. Only Review works then.
 	*account.Account
-	// Ledger collects what the resources mean to do.
-	Ledger Ledger
+	clock  clock.Clock
+	lint   LintSettings
+	ledger ledger
+	// applying is set by the first Apply or Destroy, which proves that the run is an apply. See also facts.refreshed.
+	applying               atomic.Bool
+	hasPlanned, waitRanOut atomic.Bool
+	mentioned              sync.Map
 
-	clock   clock.Clock
 	mu      sync.Mutex
 	domains map[string]*domainRun
+	objects map[string]*object
 }
 
 // domainRun is what the run has done in one domain.
@@ -45,11 +53,21 @@ type domainRun struct {
 	nextRemoval    chan struct{}
 	blockedCreates []write
 	gathering      *deleteBatch
+	omittedTTLs    map[record.SetKey]bool
 }
 
 // New sends nothing.
-func New(a *account.Account, clk clock.Clock) *Run {
-	return &Run{Account: a, clock: clk, domains: map[string]*domainRun{}}
+func New(a *account.Account, clk clock.Clock, lint LintSettings) *Run {
+	return &Run{
+		Account: a, clock: clk, lint: lint, ledger: ledger{domains: map[string]*domainLedger{}},
+		domains: map[string]*domainRun{}, objects: map[string]*object{},
+	}
+}
+
+// FirstMention is true once per domain and topic, so that a hundred resources give one warning.
+func (r *Run) FirstMention(domain, topic string) bool {
+	_, mentioned := r.mentioned.LoadOrStore([2]string{domain, topic}, true)
+	return !mentioned
 }
 
 func (r *Run) domain(name string) *domainRun {
@@ -57,8 +75,9 @@ func (r *Run) domain(name string) *domainRun {
 	defer r.mu.Unlock()
 	if r.domains[name] == nil {
 		r.domains[name] = &domainRun{
-			run: r, name: name, nextRemoval: make(chan struct{}),
-			claimed: map[record.Key]bool{}, written: map[record.Record]bool{}, created: map[record.Key]bool{}, removed: map[record.Key]bool{},
+			run: r, name: name, nextRemoval: make(chan struct{}), omittedTTLs: map[record.SetKey]bool{},
+			claimed: map[record.Key]bool{}, written: map[record.Record]bool{},
+			created: map[record.Key]bool{}, removed: map[record.Key]bool{},
 		}
 	}
 	return r.domains[name]
@@ -74,9 +93,6 @@ func (d *domainRun) claim(records ...record.Record) (first []record.Record) {
 	}
 	return first
 }
-
-// IsClaimed reports whether a resource writes or adopts the record in this apply.
-func (r *Run) IsClaimed(domain string, key record.Key) bool { return r.domain(domain).Claims(key) }
 
 // Claims, Wrote and Removed make a domainRun the reconcile.Neighbours of a preview.
 func (d *domainRun) Claims(key record.Key) bool {
@@ -97,33 +113,32 @@ func (d *domainRun) Removed(key record.Key) bool {
 	return d.removed[key]
 }
 
-// applying are the neighbours of a write. At apply Terraform plans each changed resource
-// again just before it runs, so what the ledger shows as staying is as good as claimed.
-type applying struct {
+// neighbours are those of a write. At apply Terraform plans each changed resource again
+// just before it runs, so what the ledger shows as staying is as good as claimed.
+type neighbours struct {
 	*domainRun
-	// spared are records that this one write must leave, whoever else wants them.
-	spared map[record.Key]bool
+	keptByAnother record.Key
 }
 
-func (a applying) Claims(key record.Key) bool {
-	return a.spared[key] || a.domainRun.Claims(key) || a.run.Ledger.stays(a.name, key)
+func (n neighbours) Claims(key record.Key) bool {
+	return key == n.keptByAnother || n.domainRun.Claims(key) || n.run.ledger.has(n.name, key, func(p part) bool { return p.role.stays() })
 }
 
 func situation(live account.Live, neighbours reconcile.Neighbours) reconcile.Situation {
 	return reconcile.Situation{Live: live.Entries, IsSpareDefault: live.IsSpareDefault, Neighbours: neighbours}
 }
 
-// change is account.Change for this run. It notes the plan before any of it is sent,
-// since the next writer decides as soon as the lock is free.
-func (d *domainRun) change(ctx context.Context, request account.Request, decide func(account.Live) (reconcile.Plan, error)) (account.Result, error) {
-	request.Domain, request.Origin = d.name, backup.OriginTerraform
-	result, err := d.run.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
-		plan, err := decide(live)
-		if err == nil && len(plan.Conflicts) == 0 {
-			d.note(plan)
-		}
-		return plan, err
-	})
+// decider plans a write on the domain's current records. It may be called more than once.
+type decider func(account.Live) (reconcile.Plan, error)
+
+// change is account.Change for this run. A zone is one change for many records, so it always reads first.
+func (d *domainRun) change(ctx context.Context, kind Kind, decide decider) (account.Result, error) {
+	// The plan is noted before any of it is sent, since the next writer decides as soon as the lock is free.
+	request := account.Request{Domain: d.name, Origin: backup.OriginTerraform, Accepted: d.note}
+	if kind != Zone {
+		request.MaxAge = createAge
+	}
+	result, err := d.run.Change(ctx, request, decide)
 	if len(result.Removed) > 0 {
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -147,9 +162,8 @@ func (d *domainRun) note(plan reconcile.Plan) {
 	}
 }
 
-// AtStart gives the contents that a set had before this run wrote to it, in no order.
-func (r *Run) AtStart(live account.Live, set record.SetKey) map[string]bool {
-	d := r.domain(live.Name)
+// atStart gives the sorted contents that a set had before this run wrote to it. It never gives nil.
+func (d *domainRun) atStart(live account.Live, set record.SetKey) []string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	contents := map[string]bool{}
@@ -163,5 +177,5 @@ func (r *Run) AtStart(live account.Live, set record.SetKey) map[string]bool {
 			contents[key.Content] = true
 		}
 	}
-	return contents
+	return append([]string{}, slices.Sorted(maps.Keys(contents))...)
 }

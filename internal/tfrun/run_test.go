@@ -34,34 +34,42 @@ func openOn(t *testing.T, h *sandboxtest.Hover, clk clock.Clock) *tfrun.Run {
 	t.Helper()
 	client, err := hover.New(hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock})
 	require.NoError(t, err)
-	return tfrun.New(account.New(client, account.Options{Clock: h.Clock}), clk)
+	return tfrun.New(account.New(client, account.Options{Clock: h.Clock}), clk, tfrun.LintSettings{})
 }
 
-func zoneOf(records []record.Record, rules record.Ignore) reconcile.Declared {
-	return reconcile.Declared{Domain: domain, Records: records, Owns: rules.Owns}
+func zoneOf(records []record.Record, rules record.Ignore) *tfrun.Resource {
+	return &tfrun.Resource{Kind: tfrun.Zone, Declared: reconcile.Declared{Domain: domain, Records: records, Owns: rules.Owns}}
 }
 
-func priorOf(held record.Entry) *reconcile.Prior {
-	if held.ID == "" {
-		return nil
+func recordOf(held record.Entry) *tfrun.Resource {
+	return &tfrun.Resource{Kind: tfrun.Record, ID: held.ID, Declared: reconcile.Declared{Domain: domain, Records: []record.Record{held.Record}}}
+}
+
+func putRecord(ctx context.Context, a *tfrun.Run, held record.Entry, line string) (record.Entry, error) {
+	change := tfrun.PlannedChange{Planned: recordOf(record.Entry{Record: recordtest.Record(line)})}
+	if held.ID != "" {
+		change.Prior, change.Notes.Seen = recordOf(held), reconcile.See([]record.Entry{held})
 	}
-	return &reconcile.Prior{Declared: zoneOf([]record.Record{held.Record}, nil), Seen: reconcile.See([]record.Entry{held})}
+	outcome, err := a.Apply(ctx, change)
+	if err != nil {
+		return record.Entry{}, err
+	}
+	return outcome.Holds[0], nil
 }
 
 func put(t *testing.T, a *tfrun.Run, held record.Entry, line string) (record.Entry, error) {
-	entry, _, err := a.PutRecord(t.Context(), tfrun.RecordChange{Domain: domain, Prior: priorOf(held), Want: recordtest.Record(line)})
-	return entry, err
+	return putRecord(t.Context(), a, held, line)
 }
 
 func remove(ctx context.Context, a *tfrun.Run, held record.Entry) ([]tfrun.LateCreate, error) {
-	return a.Delete(ctx, tfrun.Record, *priorOf(held))
+	return a.Destroy(ctx, *recordOf(held), tfrun.Notes{Seen: reconcile.See([]record.Entry{held})})
 }
 
 func entries(t *testing.T, a *tfrun.Run) []record.Entry {
 	t.Helper()
-	live, err := a.Records(t.Context(), domain)
+	live, err := a.Read(t.Context(), domain, account.IfEmpty)
 	require.NoError(t, err)
-	return live
+	return live.Entries
 }
 
 func TestAnyZoneConvergesOnTheSandbox(t *testing.T) {
@@ -77,7 +85,7 @@ func TestAnyZoneConvergesOnTheSandbox(t *testing.T) {
 		h.Set(lines...)
 		wanted := zoneOf(recordtest.Valid().Draw(r, "wanted"), nil)
 		a := open(t, h)
-		_, err := a.ApplyScope(t.Context(), tfrun.ScopeChange{Kind: tfrun.Zone, Prior: &reconcile.Prior{Declared: zoneOf(record.Distinct(entries(t, a)), nil)}, Wanted: wanted})
+		_, err := a.Apply(t.Context(), tfrun.PlannedChange{Prior: zoneOf(record.Distinct(entries(t, a)), nil), Planned: wanted})
 		require.NoError(r, err)
 		require.ElementsMatch(r, wanted.Records, record.Distinct(entries(t, open(t, h))))
 	})
@@ -185,9 +193,65 @@ func TestRemovalWakesAWaitingCreate(t *testing.T) {
 	created := make(chan error)
 	go func() { _, err := put(t, a, record.Entry{}, "www CNAME host.example.net"); created <- err }()
 	<-gate.asleep
-	prior := &reconcile.Prior{Declared: zoneOf(recordtest.Records("www A 192.0.2.1"), nil)}
-	_, err := a.ApplyScope(t.Context(), tfrun.ScopeChange{Kind: tfrun.Zone, Prior: prior, Wanted: zoneOf(nil, nil)})
+	prior := zoneOf(recordtest.Records("www A 192.0.2.1"), nil)
+	_, err := a.Apply(t.Context(), tfrun.PlannedChange{Prior: prior, Planned: zoneOf(nil, nil)})
 	require.NoError(t, err)
 	require.NoError(t, <-created)
 	h.Holds("www CNAME host.example.net")
+}
+
+func TestEditByHandDuringAnApplyStands(t *testing.T) {
+	for name, write := range map[string]func(*tfrun.Run, record.Entry) error{
+		"an update": func(a *tfrun.Run, held record.Entry) error { _, err := put(t, a, held, "@ A 192.0.2.2"); return err },
+		"a delete":  func(a *tfrun.Run, held record.Entry) error { _, err := remove(t.Context(), a, held); return err },
+	} {
+		h := sandboxtest.Start(t)
+		h.Set("@ A 192.0.2.1")
+		a := open(t, h)
+		held := entries(t, a)[0]
+		h.Edit(domain, func(d *sandbox.Domain) { d.Records[0].Content = "192.0.2.9" })
+		h.Clock.Advance(account.EditAge)
+		require.ErrorAs(t, write(a, held), new(*reconcile.EditedError), name)
+		h.Holds("@ A 192.0.2.9")
+	}
+}
+
+func TestOnlyAWriteToALiveRecordNeedsARecentListing(t *testing.T) {
+	h := sandboxtest.Start(t)
+	a := open(t, h)
+	entries(t, a)
+	h.Edit(domain, func(d *sandbox.Domain) { d.Records[0].Content, d.Records[0].IsDefault = "192.0.2.9", false })
+	h.Clock.Advance(account.EditAge)
+	for _, step := range []struct {
+		line  string
+		reads int
+	}{{"new TXT x", 0}, {"@ A 192.0.2.1", 1}, {"* A 192.0.2.1", 0}} {
+		h.TakeHistory()
+		_, err := put(t, a, record.Entry{}, step.line)
+		require.NoError(t, err)
+		require.Equal(t, sandboxtest.Traffic{Reads: step.reads, Writes: 1}, h.Traffic(), step.line)
+	}
+	h.Holds("new TXT x", "@ A 192.0.2.9", "@ A 192.0.2.1", "* A 192.0.2.1", "@ MX "+sandbox.HoverMail)
+}
+
+func TestZoneDestroyAlwaysReadsFirst(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	a := open(t, h)
+	held := entries(t, a)
+	h.Edit(domain, func(d *sandbox.Domain) { d.Records[0].Content = "192.0.2.9" })
+	_, err := a.Destroy(t.Context(), *zoneOf(record.Records(held), nil), tfrun.Notes{Seen: reconcile.See(held)})
+	require.ErrorAs(t, err, new(*reconcile.EditedError))
+	h.Holds("www A 192.0.2.9")
+}
+
+func TestUpdateFailsWhereItsRecordIsNotThereAfterwards(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	a := open(t, h)
+	held := entries(t, a)[0]
+	h.Set("www 60 A 192.0.2.2")
+	_, err := put(t, a, held, "www A 192.0.2.2")
+	require.ErrorContains(t, err, "someone else changed it")
+	h.Holds("www 60 A 192.0.2.2")
 }

@@ -1,98 +1,96 @@
 package tfrun
 
-import (
-	"context"
-	"slices"
-	"time"
+// This file has the rules for a record that one resource wants and another gives up.
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
-)
-
-// planPatience bounds the wait for a plan that Terraform is about to ask for, but never does with -refresh-only.
-const planPatience = 10 * time.Second
-
-// Sharing is what a resource knows of other holders of its records. It is stored in private state,
-// so keep its keys. A refresh must decide it: Terraform plans a resource again at apply, in a new
-// process, and all that reaches that from the plan is the refreshed state.
-type Sharing struct {
-	// AdoptedAt is when a create found its records there already, in nanoseconds, or 0.
-	// That is how the successor of a deposed object looks, and the later one has the say.
-	AdoptedAt int64 `json:"adopted_at,omitempty"`
-	// Leaves means that another resource keeps the record, so a change must leave it and create beside it.
-	Leaves bool `json:"leaves,omitempty"`
-	// Guards means that another resource gives the record up unaware of this one. So this one must
-	// be planned as an update, which claims the record at apply or writes it again.
-	Guards bool `json:"guards,omitempty"`
+// sharingRule is one row of the table. Its situation and its reason are written for users.
+type sharingRule struct {
+	situation string
+	applies   func(keeper, dropper part) bool
+	// finding is zero where the plan passes without a word.
+	finding FindingKind
+	reason  string
 }
 
-// holding is a record as the resources of one kind hold it.
-type holding struct {
-	kind Kind
-	key  record.Key
+// sharingRules are tried from the top, and the first that applies decides. A test holds the manual to them.
+//
+// Whether a plan fails must not depend on the order of calls. So a rule that fails it goes only by facts
+// of the two resources, and comes before the rules that go by a note. After a refresh, two record
+// resources always have a note: the dropper leaves the record or the keeper guards it, whichever came later.
+var sharingRules = []sharingRule{
+	{
+		"The keeper is new to the record, as after a rename.",
+		func(keeper, _ part) bool { return keeper.role == writes },
+		HandedOver, "The keeper creates the record again if it has been deleted.",
+	},
+	{
+		"The record is one of Hover's defaults, and a new resource would replace it.",
+		func(_, dropper part) bool { return dropper.role == takesOver },
+		RemovesKeptDefault, "The keeper is unchanged, so it would not write the record again.",
+	},
+	{
+		"The two are different types of resource.",
+		func(keeper, dropper part) bool { return keeper.by.kind != dropper.by.kind },
+		RemovesKeptRecord, "Different types of resource cannot share a record.",
+	},
+	{
+		"One of the two is being imported.",
+		func(keeper, dropper part) bool { return keeper.by.imported || dropper.by.imported },
+		RemovesKeptRecord, "An import cannot share a record that changes in the same plan. Apply the import by itself first.",
+	},
+	{
+		"The other is replaced with `-replace`, and gets another value.",
+		func(_, dropper part) bool { return dropper.by.fate == forcedOut },
+		RemovesKeptRecord, "The replacement deletes the old record. Make the change without -replace.",
+	},
+	{
+		"The other is a zone, a set or `hover_nameservers` that stops declaring the record.",
+		func(_, dropper part) bool { return dropper.by.fate != destroyed && dropper.by.kind != Record },
+		RemovesKeptRecord, "Only record resources can share a record and then part.",
+	},
+	{
+		"The other is destroyed, and the keeper was not created after it.",
+		func(keeper, dropper part) bool {
+			return dropper.by.fate == destroyed && keeper.by.adoptedAt <= dropper.by.adoptedAt
+		},
+		RemovesKeptRecord, "A destroy deletes the record, and an unchanged resource does not write it again.",
+	},
+	{
+		"The other is destroyed without a refresh first. Terraform 1.11 does that to any resource that leaves the configuration.",
+		func(_, dropper part) bool { return dropper.by.fate == destroyed && !dropper.by.refreshed },
+		RemovesKeptRecord, "Without a refresh, neither resource knows of the other. If you gave -refresh=false, plan again without it.",
+	},
+	{
+		"The other changes its value or is the old object of a `create_before_destroy`, and is refreshed after the keeper.",
+		func(_, dropper part) bool { return dropper.isLeft() },
+		0, "The other leaves the record at Hover.",
+	},
+	{
+		"The values of both are unknown until the apply.",
+		func(keeper, dropper part) bool {
+			return keeper.by.guards && keeper.role == undecided && dropper.role == undecided
+		},
+		0, "Both are planned as updates, so each writes the value that it turns out to need.",
+	},
+	{
+		"The other changes its value or is the old object of a `create_before_destroy`, and is refreshed before the keeper.",
+		func(keeper, _ part) bool { return keeper.by.guards },
+		Rewritten, "The keeper is planned as an update, which writes the record again if it has been deleted.",
+	},
+	{
+		"The other changes its value, with `-refresh=false`.",
+		func(_, _ part) bool { return true },
+		RemovesKeptRecord, "Without a refresh, neither resource knows of the other. If you gave -refresh=false, plan again without it.",
+	},
 }
 
-// Refreshed notes that a resource holds the records. It gives its Sharing for this plan, and the
-// records that a later object has adopted, which its destroy must leave. Where an earlier holder's
-// plan bears on that, it waits for the plan, which Terraform asks for straight after the refresh.
-func (l *Ledger) Refreshed(ctx context.Context, domain string, kind Kind, adoptedAt int64, records []record.Record) (sharing Sharing, superseded []record.Record) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	ledger, earlierHolders := l.domain(domain), make([][]int64, len(records))
-	sharing.AdoptedAt = adoptedAt
-	for i, r := range records {
-		held := holding{kind, r.Key()}
-		earlierHolders[i] = ledger.holders[held]
-		ledger.holders[held] = append(ledger.holders[held], adoptedAt)
-	}
-	for i, r := range records {
-		if earlier := earlierHolders[i]; len(earlier) > 0 {
-			if slices.Max(earlier) > adoptedAt {
-				superseded = append(superseded, r)
-			}
-			if kind == Record || slices.Min(earlier) < adoptedAt {
-				l.awaitPlans(ctx, ledger, holding{kind, r.Key()}, len(earlier))
-			}
+// judgeShared takes two parts in one record, and says nothing unless the first wants it and the second gives it up.
+func judgeShared(keeper, dropper part) verdict {
+	meet := (keeper.role == writes && dropper.role == drops && !dropper.isLeft()) ||
+		(keeper.role == keeps && dropper.role == takesOver) || (keeper.mayKeep() && dropper.mayDrop())
+	for _, rule := range sharingRules {
+		if meet && rule.applies(keeper, dropper) {
+			return verdict{rule.finding, rule.reason}
 		}
-		for _, earlier := range ledger.byName[r.Name] {
-			if earlier.Key() == r.Key() && earlier.by.Kind == kind {
-				mayKeep, mayDrop := earlier.Role == Keeps || earlier.Role == Undecided, earlier.Role == Drops || earlier.Role == Undecided
-				sharing.Leaves = sharing.Leaves || (mayKeep && kind == Record)
-				sharing.Guards = sharing.Guards || (mayDrop && mayGuard(kind, sharing, earlier.by))
-			}
-		}
 	}
-	return sharing, superseded
-}
-
-// mayGuard reports whether a holder may make up for another that drops their record: one that
-// changes its value, or one that it superseded. Any other removal is more likely a mistake.
-func mayGuard(kind Kind, keeper Sharing, dropper *Intent) bool {
-	changesValue := dropper.Fate == Continues && kind == Record
-	isDeposed := dropper.Fate == Destroyed && keeper.AdoptedAt > dropper.Sharing.AdoptedAt
-	return kind == dropper.Kind && (changesValue || isDeposed)
-}
-
-// awaitPlans lets go of the ledger's lock while it waits.
-func (l *Ledger) awaitPlans(ctx context.Context, ledger *domainLedger, held holding, earlier int) {
-	limit := time.After(planPatience)
-	for ledger.planned[held] < earlier && !l.plansNeverCame && ctx.Err() == nil {
-		nextPlan, ranOut := ledger.nextPlan, false
-		l.mu.Unlock()
-		select {
-		case <-nextPlan:
-		case <-ctx.Done():
-		case <-limit:
-			ranOut = true
-		}
-		l.mu.Lock()
-		l.plansNeverCame = l.plansNeverCame || ranOut
-	}
-}
-
-func (ledger *domainLedger) countPlan(intent *Intent) {
-	for _, r := range intent.Holds {
-		ledger.planned[holding{intent.Kind, r.Key()}]++
-	}
-	close(ledger.nextPlan)
-	ledger.nextPlan = make(chan struct{})
+	return verdict{}
 }

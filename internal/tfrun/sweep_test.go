@@ -51,13 +51,12 @@ func asZone(t *testing.T, _ *sandboxtest.Hover) applier {
 	require.NoError(t, err)
 	wanted := zoneOf(recordtest.Records(side(1)...), record.Ignore{rule})
 	return func(ctx context.Context, a *tfrun.Run) error {
-		live, err := a.Records(ctx, domain)
+		live, err := a.Read(ctx, domain, account.IfEmpty)
 		if err != nil {
 			return err
 		}
-		prior := &reconcile.Prior{Declared: wanted, Seen: reconcile.See(live)}
-		prior.Records = slices.DeleteFunc(record.Distinct(live), func(r record.Record) bool { return !wanted.Owns(r) })
-		_, err = a.ApplyScope(ctx, tfrun.ScopeChange{Kind: tfrun.Zone, Prior: prior, Wanted: wanted})
+		prior := zoneOf(record.Filter(record.Distinct(live.Entries), wanted.Owns), record.Ignore{rule})
+		_, err = a.Apply(ctx, tfrun.PlannedChange{Prior: prior, Planned: wanted, Notes: tfrun.Notes{Seen: reconcile.See(live.Entries)}})
 		return err
 	}
 }
@@ -72,11 +71,11 @@ func asRecords(_ *testing.T, h *sandboxtest.Hover) applier {
 		}
 	}
 	one := func(ctx context.Context, a *tfrun.Run, held *record.Entry, line string) error {
-		live, err := a.Records(ctx, domain)
+		live, err := a.Read(ctx, domain, account.IfEmpty)
 		if err != nil {
 			return err
 		}
-		*held, _ = record.Locate(live, *held)
+		*held, _ = record.Locate(live.Entries, *held)
 		want := recordtest.Record(line)
 		if held.ID != "" && held.SetKey() != want.SetKey() {
 			if _, err := remove(ctx, a, *held); err != nil {
@@ -87,7 +86,7 @@ func asRecords(_ *testing.T, h *sandboxtest.Hover) applier {
 		if line == "" || held.Record == want {
 			return nil
 		}
-		written, _, err := a.PutRecord(ctx, tfrun.RecordChange{Domain: domain, Prior: priorOf(*held), Want: want})
+		written, err := putRecord(ctx, a, *held, line)
 		if err == nil {
 			*held = written
 		}

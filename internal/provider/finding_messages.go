@@ -1,0 +1,135 @@
+package provider
+
+import (
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
+)
+
+const whatOwnersOwn = "A hover_dns_zone owns all that it does not ignore, and a hover_dns_record_set all of its name and type, so "
+
+// findingMessages word what a plan finds. wordFinding fills in what stands in braces.
+// A summary names the domain, because Terraform folds the warnings that share one.
+var findingMessages = map[tfrun.FindingKind]message{
+	tfrun.SameSet: {"Two record sets own one name and type in {domain}",
+		"{records}\n\nEach would remove the other's values. Put all the values in one hover_dns_record_set, and remove the other."},
+	tfrun.RemovesKeptRecord: {"This plan removes a record of {domain} that another resource keeps", `{records}
+
+{reason}
+
+To keep the record, have Terraform forget the resource that gives it up:
+
+  removed {
+    from = <its address>
+    lifecycle {
+      destroy = false
+    }
+  }
+
+If it is a hover_dns_zone that would remove another resource's record, cover the record with the zone's ignore.
+If it is a hover_dns_record_set, add the value to it.
+
+For one instance of count or for_each, or where the CLI refuses that block, run this and apply again:
+
+  terraform state rm '<its address>'{forget holders}`},
+	tfrun.RemovesKeptDefault: {"This plan takes over a default record of {domain} that another resource keeps",
+		"{records}\n\nA new resource would replace one of Hover's default records, which another resource manages. " +
+			"To have both records, add the new one in the control panel and apply again, which adopts it. " +
+			"To let the default go, remove its resource from the configuration and run:\n\n  terraform state rm '<its address>'"},
+	tfrun.TwoOwners: {"One resource would remove a record of {domain} that another declares",
+		"{records}\n\n" + whatOwnersOwn + "the two would undo each other at every apply. " +
+			"Cover the record with the ignore of the zone that is not to own it, or declare it in one resource only."},
+	tfrun.CNAMEConflict: {"A CNAME in {domain} would share its name with another record",
+		"{records}\n\nDifferent resources declare these. A CNAME must be the only record of its name; remove or rename one."},
+	tfrun.DifferentTTLs: {"Two resources declare one record of {domain} with different TTLs",
+		"{records}\n\nThey would share the record and undo each other at every apply. Give both the same ttl, or remove one."},
+	tfrun.DifferentNameservers: {"Two resources give {domain} different nameservers",
+		"{records}\n\nThey would undo each other at every apply. A domain takes one hover_nameservers; remove the other."},
+	tfrun.ReplacementDeletesIgnored: {"Replacing the zone {domain} would delete what ignore now covers",
+		"{records}\n\nThe old zone has delete_on_destroy and knows nothing of the new rule. " +
+			"Apply the change of ignore first, and then replace the zone."},
+	tfrun.UnsupportedSetting: {"{domain} has no {setting}",
+		"Hover reports that this top-level domain does not support it. Remove the argument, or set it to null for this domain."},
+
+	tfrun.HandedOver: {"A record of {domain} passes from one resource to another", `{records}
+
+One resource gives it up and another declares it, so it may be gone for a moment during the apply.
+If a resource was renamed, say so, and nothing is written:
+
+  moved {
+    from = <old address>
+    to   = <new address>
+  }
+
+Between resources of different types, use a removed block with destroy = false.`},
+	tfrun.Rewritten: {"Two resources hold a record of {domain}, and one gives it up",
+		"{records}\n\nThe one that keeps it is planned as an update. " +
+			"If the other runs first, the record is gone for a moment, until that update writes it again. " +
+			"If the apply stops early, the record stays missing until you apply again.\n\n" +
+			"If you removed a resource from the configuration, you can avoid that risk by having Terraform forget it first:\n\n" +
+			"  terraform state rm '<its address>'"},
+	tfrun.KeptByAnother: {"This plan leaves {count} of {domain} for another resource",
+		"{records}\n\nThis resource gives up what is listed here. Another resource held it at the last refresh, so it stays at Hover."},
+	tfrun.OwnerWouldRemove: {"A zone or a record set would remove a record resource's record in {domain}",
+		"{records}\n\n" + whatOwnersOwn + "its next plan would delete this. " +
+			"Cover it with the zone's ignore, or move it into the zone or the set."},
+	tfrun.MixedTTLs: {"Records of one name and type in {domain} differ in TTL",
+		"{records}\n\nResolvers keep such a set for one TTL, commonly the lowest. Give these records the same ttl."},
+	tfrun.Deletes: {"This plan deletes {count} of {domain} ({sets})", "{all records}{may be deleted}"},
+	tfrun.MayDelete: {"This plan may delete up to {count} of {domain} ({sets})",
+		"{all records}\n\nWhich of these stay is known only at apply."},
+	tfrun.MayDeleteUnlisted: {"A new record set may delete values that this plan cannot list",
+		"Its domain, name or type, or the provider's settings, are known only at apply, " +
+			"and allow_overwrite lets it delete every other value of its name and type."},
+	tfrun.DeletesEdited: {"This plan deletes {count} of {domain} that it shows with an older value",
+		"{edits}The apply deletes what is there now."},
+	tfrun.ReplacesDefaults: {"Hover's default records in {domain} make way",
+		"{records}\n\nHover put this in the domain when it was registered. " +
+			"The apply replaces or deletes what is listed here, unless you declare it."},
+	tfrun.ReplacesUnlistedDefaults: {"Hover's default records in {domain} will make way",
+		"The domain or the provider's settings are known only at apply, so this plan cannot list them. " +
+			"The apply replaces or deletes the default @ A, * A and @ MX, unless you declare them or the MX carries Hover mail. " +
+			"Any other undeclared record stops it."},
+	tfrun.DefaultMXStays: {"Hover's default MX stays beside yours in {domain}",
+		"Some mail will go on reaching Hover. The default MX is kept where the domain has Hover mailboxes or forwards, " +
+			"or where ignore covers it. Once the mail has moved, delete it in the control panel, or import it and then remove it."},
+	tfrun.InTheWay: {"Another record is in the way of {name}",
+		"{records}\n\nA CNAME must be the only record of its name. " +
+			"Unless this run deletes what is listed here, the create fails and writes nothing."},
+	tfrun.NowIgnored: {"{domain} keeps {count} that ignore now covers",
+		"{records}\n\nThe plan shows this leaving the zone, but it only leaves the state. Nothing listed here is deleted at Hover."},
+	tfrun.NoLongerIgnored: {"{domain} has {count} that ignore no longer covers",
+		"{records}\n\nThis apply leaves what is listed here alone. The next plan will propose to delete it, unless you declare it."},
+	tfrun.PastedTXT: {"A TXT value in {domain} has a no-break space, a zero-width space or curly quotes",
+		"{records}\n\nIt is sent as written, and mail servers do not take these for plain spaces and quotes. " +
+			"If it was pasted from a web page, type them again."},
+	tfrun.LongTXT: {"A TXT value in {domain} is over 255 bytes",
+		"{records}\n\nIt is sent as written. Hover has been reported to refuse such values; " +
+			"if it refuses or cuts this one, the apply fails and the write is undone."},
+	tfrun.DelegatedElsewhere: {"{domain} does not use Hover's nameservers",
+		"It is delegated to {hosts}, so resolvers may never ask for the records kept at Hover. " +
+			"Manage them at that host, or point the domain back with hover_nameservers."},
+	tfrun.ZoneStays: {"The records of {domain} stay at Hover",
+		"Terraform forgets the zone and leaves its {count} as they are. To have them deleted, apply delete_on_destroy = true first."},
+	tfrun.NameserversStay: {"{domain} keeps its nameservers",
+		"It stays delegated to {hosts}. To have {previous hosts} put back, apply restore_on_destroy = true first."},
+	tfrun.ForwardStays: {"The forward of {domain} stays at Hover",
+		"No call to remove a forward is known, so Terraform only forgets it. " +
+			"To remove it, open the domain in Hover's control panel and go to its forwards."},
+	tfrun.ReplacesNameservers: {"This replaces the nameservers of {domain}",
+		"It is delegated to {hosts} now. After the apply, its web sites and its mail depend on what the new ones serve."},
+	tfrun.TurnsOffSetting: {"This turns off {setting} for {domain}", "{risk}"},
+	tfrun.ForwardDelegated: {"The apex of {domain} does not point at Hover",
+		"The domain is delegated to {hosts}. The forward works only while that host gives the apex the address " + hover.ParkingAddress + "."},
+	tfrun.ForwardNotReached: {"The apex of {domain} does not point at Hover",
+		"The forward works only once this is the apex's sole address record:\n\n" +
+			`  { name = "@", type = "A", content = "` + hover.ParkingAddress + `" }`},
+	tfrun.Copies: {"Hover holds {count} of {domain} more than once",
+		"{records}\n\nCopies read as one record, and are changed and deleted together. " +
+			"Delete the spare ones in the control panel to end this warning."},
+	tfrun.Incomplete: {"Hover lists records of {domain} without a name or content",
+		"{entries}\n\nThey are neither changed nor deleted, and a declared record that one of them may be is taken to be there. " +
+			"Check them in the control panel."},
+	tfrun.DriftedTTLs: {"Values of one set in {domain} differ in TTL",
+		"{records}\n\nA set has one TTL, so the apply gives every value the declared one. " +
+			"If you declare a ttl and ignore_changes covers it, they stay as they are."},
+}

@@ -1,0 +1,78 @@
+package provider
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
+)
+
+// This is how the resources that hold records pass their Read, Create, Update and Delete on to tfrun.
+
+// refresh gives the records that a state holds now. It reports false where there is nothing more to do.
+func (c *connection) refresh(ctx context.Context, state declaration, imported bool, resp *resource.ReadResponse) ([]record.Entry, bool) {
+	now, err := c.Refresh(ctx, state.Resource, loadNotes(ctx, resp.Private), imported)
+	if c.unreadable(ctx, state.Domain, err, resp) {
+		return nil, false
+	}
+	if len(now.Entries) == 0 && (state.Kind == tfrun.Record || state.Kind == tfrun.RecordSet) {
+		resp.State.RemoveResource(ctx)
+		return nil, false
+	}
+	reportFindings(now.Findings, &resp.Diagnostics)
+	storeNotes(ctx, resp.Private, now.Notes)
+	return now.Entries, true
+}
+
+// writeRecords creates a resource, or with a state updates it, and then waits for DNS if that is asked for.
+func (c *connection) writeRecords(
+	ctx context.Context, state *declaration, wanted declaration, private privateState, diags *diag.Diagnostics,
+) (outcome tfrun.Outcome, ok bool) {
+	change := tfrun.PlannedChange{Planned: &wanted.Resource, Notes: loadNotes(ctx, private)}
+	if state != nil {
+		change.Prior = &state.Resource
+	}
+	outcome, err := c.Apply(ctx, change)
+	warnOfLateCreates(wanted.Domain, outcome.Late, diags)
+	if ok = !c.reportedWrite(diags, "Could not change the records of "+wanted.Domain, wanted.worded(err)); ok || state != nil {
+		storeNotes(ctx, private, outcome.Notes)
+	}
+	if ok {
+		warnOfDrift(wanted.Domain, outcome.Drift, diags)
+		c.waitForDNS(ctx, wanted.wait, awaited(state, wanted, outcome), diags)
+	}
+	return outcome, ok
+}
+
+// awaited is the change to the answers of the sets that were written or lost a record.
+// A create, a new wait_for_dns and a record resource wait for all that they declare.
+func awaited(state *declaration, wanted declaration, outcome tfrun.Outcome) propagation.Change {
+	touched := map[record.SetKey]bool{}
+	for _, r := range slices.Concat(outcome.Written, outcome.Removed) {
+		touched[r.SetKey()] = true
+	}
+	everySet, declared := state == nil || wanted.Kind == tfrun.Record || !wanted.wait.Equal(state.wait), record.Keys(wanted.Records)
+	written := record.Filter(record.Records(outcome.Holds), func(r record.Record) bool {
+		return declared[r.Key()] && (everySet || touched[r.SetKey()])
+	})
+	return propagation.Change{Domain: wanted.Domain, Written: written, Removed: outcome.Removed}
+}
+
+// deleteRecords is the Delete of a record, a set and a zone.
+func deleteRecords[M any](
+	ctx context.Context, p *hoverProvider, declare func(M) declaration, req resource.DeleteRequest, resp *resource.DeleteResponse,
+) {
+	var model M
+	c := p.connect(&resp.Diagnostics)
+	if failed(&resp.Diagnostics, req.State.Get(ctx, &model)) {
+		return
+	}
+	state := declare(model)
+	late, err := c.Destroy(ctx, state.Resource, loadNotes(ctx, req.Private))
+	warnOfLateCreates(state.Domain, late, &resp.Diagnostics)
+	c.reportedWrite(&resp.Diagnostics, "Could not delete records of "+state.Domain, err)
+}

@@ -1,0 +1,51 @@
+package tfrun
+
+import (
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// Notes are what Terraform keeps for us beside a resource's state. The zero value is that of an earlier release.
+type Notes struct {
+	// Ticket names the object. Terraform gives no address, so this is all that links two calls about one object.
+	Ticket string
+	Seen   reconcile.Seen
+	// AdoptedAt is when the create found its records there already, in nanoseconds, or 0.
+	// After create_before_destroy, the new object has a later time than the old one.
+	AdoptedAt int64
+	// Yielded marks a record resource whose update failed after another resource had adopted its record.
+	// It has no record now, so the next refresh removes it from the state.
+	Yielded  bool
+	ForApply ApplyNote
+}
+
+// ApplyNote is what one plan tells its apply. Every refresh writes it anew, and a successful apply clears it.
+//
+// Terraform plans a resource again at apply, and all that reaches that call is the refreshed state.
+// So the refresh must decide what an update needs. Only a destroy also gets what its plan noted.
+type ApplyNote struct {
+	// Leave has the digests of the records that another resource keeps, which this one must not remove.
+	Leave []string `json:"leave,omitempty"`
+	// Guard means that another resource gives up a record unaware of this one. So this one
+	// is planned as an update, which claims the record at apply or writes it again.
+	Guard bool `json:"guard,omitempty"`
+	// Imported means that the resource was imported in this plan.
+	Imported bool `json:"imported,omitempty"`
+	// Edits were made at Hover since the state was saved, and the plan of the destroy has shown them.
+	Edits []reconcile.Edit `json:"edits,omitempty"`
+}
+
+// leaves gives the test for the records in Leave.
+func (n ApplyNote) leaves() func(record.Record) bool {
+	digests := make(map[string]bool, len(n.Leave))
+	for _, digest := range n.Leave {
+		digests[digest] = true
+	}
+	return func(r record.Record) bool { return len(digests) > 0 && digests[reconcile.Digest(r.Key())] }
+}
+
+// withoutLeft gives the records that are not in Leave.
+func (n ApplyNote) withoutLeft(records []record.Record) []record.Record {
+	leaves := n.leaves()
+	return record.Filter(records, func(r record.Record) bool { return !leaves(r) })
+}

@@ -1,0 +1,103 @@
+package tfrun
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// planPatience bounds the wait for another resource's plan. Terraform asks for that straight after the
+// resource's refresh, but never with -refresh-only, and OpenTofu never for a resource in a removed block.
+const planPatience = 10 * time.Second
+
+// Refreshed is a resource as it is at Hover now.
+type Refreshed struct {
+	// Entries are its records in display order. A record resource or a set that has none is gone.
+	Entries  []record.Entry
+	Findings []Finding
+	Notes    Notes
+}
+
+// Refresh reads the records of a resource's state, and prepares its plan. Nameservers must be up to date already.
+func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported bool) (Refreshed, error) {
+	self, now := r.object(&notes), Refreshed{}
+	self.refreshed, self.imported, self.ids = true, imported, []string{state.ID}
+	if state.Kind != Nameservers {
+		holding, err := r.holding(ctx, state, notes, imported)
+		if err != nil || notes.Yielded {
+			return now, err
+		}
+		now.Entries, now.Findings = holding.Entries, r.oddities(state, holding)
+		state.Records, notes.Seen = record.Records(holding.Entries), holding.Seen
+		if state.Kind == Record && len(now.Entries) > 0 {
+			self.ids = slices.Compact(append(self.ids, now.Entries[0].ID))
+		}
+	}
+	if notes.ForApply = (ApplyNote{Imported: imported}); !imported {
+		notes.ForApply = r.meetEarlierHolders(ctx, self, state)
+	}
+	now.Notes = notes
+	return now, nil
+}
+
+func (r *Run) holding(ctx context.Context, state Resource, notes Notes, imported bool) (reconcile.Holding, error) {
+	doubt := account.IfLacking(state.Records)
+	if imported {
+		doubt = account.IfEmpty
+	}
+	live, err := r.Read(ctx, state.Domain, doubt)
+	if state.Kind == Record {
+		return reconcile.RefreshRecord(live.Entries, record.Entry{Record: state.Records[0], ID: state.ID}), err
+	}
+	return reconcile.RefreshScope(live.Entries, *state.asPrior(notes)), err
+}
+
+func (r *Run) oddities(state Resource, holding reconcile.Holding) []Finding {
+	found := findings{domain: state.Domain}
+	found.list(Copies, holding.Copied)
+	if len(holding.Incomplete) > 0 && r.FirstMention(state.Domain, "incomplete") {
+		found.add(Finding{Kind: Incomplete, Entries: holding.Incomplete})
+	}
+	if state.OneTTLPerSet {
+		found.list(DriftedTTLs, record.MixedTTLs(record.Records(holding.Entries)))
+	}
+	return found.all
+}
+
+// meetEarlierHolders enters a resource as a holder of its records, and notes its part where another holds one too.
+// Of two holders, only the one that is refreshed later can know of the other in time.
+// Whether the plan may pass on that note is for sharingRules to say.
+func (r *Run) meetEarlierHolders(ctx context.Context, self *object, state Resource) (note ApplyNote) {
+	for held, earlier := range r.ledger.addHolder(state.Domain, self, state.Kind, state.holds()) {
+		for _, other := range earlier {
+			// Between other kinds, a note can help only an object and the one that replaced it.
+			if state.Kind != Record && other.adoptedAt == self.adoptedAt {
+				continue
+			}
+			r.awaitPlan(ctx, other)
+			mayKeep, mayDrop := r.ledger.outlook(state.Domain, other, held)
+			if note.Guard = note.Guard || mayDrop; mayKeep {
+				note.Leave = append(note.Leave, reconcile.Digest(held))
+			}
+		}
+	}
+	slices.Sort(note.Leave)
+	return note
+}
+
+func (r *Run) awaitPlan(ctx context.Context, other *object) {
+	if r.waitRanOut.Load() && !r.hasPlanned.Load() {
+		return // with -refresh-only, every further wait would run out too
+	}
+	select {
+	case <-other.planned:
+	case <-ctx.Done():
+	case <-r.clock.After(planPatience):
+		r.waitRanOut.Store(true)
+		other.endWaits()
+	}
+}

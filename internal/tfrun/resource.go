@@ -1,0 +1,73 @@
+package tfrun
+
+import (
+	"strings"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// Kind is a type of resource.
+type Kind int
+
+const (
+	Record Kind = iota
+	RecordSet
+	Zone
+	Nameservers
+	Settings
+	Forward
+)
+
+// Resource is a resource's state or its configuration, in normal spelling and as far as it is known.
+type Resource struct {
+	// Domain is empty while it is unknown. A record resource has its one record once name and type are known.
+	reconcile.Declared
+	Kind Kind
+	// Set is a record set's name and type, and zero while they are unknown.
+	Set record.SetKey
+	// Unknowns are a zone's or a set's.
+	Unknowns reconcile.Unknowns
+	// OneTTLPerSet is false for a zone that lists its records one by one.
+	OneTTLPerSet bool
+	// UnknownContent, UnknownTTL and ID, which is Hover's, are a record resource's.
+	UnknownContent, UnknownTTL bool
+	ID                         string
+	// OnlyForgotten means that a destroy changes nothing at Hover.
+	OnlyForgotten bool
+	// Hosts are the sorted nameservers, or nil while one is unknown. PreviousHosts are what a destroy puts back.
+	Hosts, PreviousHosts []string
+	// Switches are the settings that have a known value.
+	Switches map[hover.Setting]bool
+}
+
+// PlannedChange is one resource's change. Prior is nil for a create, and Planned for a destroy.
+type PlannedChange struct {
+	Prior, Planned *Resource
+	// Replaces means that an argument forces a replacement.
+	Replaces bool
+	Notes    Notes
+}
+
+// delegationType is the type of the record that stands for a domain's nameservers among the resources of a plan.
+const delegationType = "NS"
+
+// holds gives the resource's records. A domain's nameservers count as one, so that the same rules protect them.
+func (r Resource) holds() []record.Record {
+	if len(r.Hosts) == 0 {
+		return r.Records
+	}
+	return []record.Record{{Name: record.Apex, Type: delegationType, Content: strings.Join(r.Hosts, ", "), TTL: record.DefaultTTL}}
+}
+
+// asPrior gives nil for a nil resource. A record resource's id outranks any in the notes, which an earlier release lacks.
+func (r *Resource) asPrior(notes Notes) *reconcile.Prior {
+	if r == nil {
+		return nil
+	}
+	if r.Kind == Record && notes.Seen.ID(r.Records[0].Key()) != r.ID {
+		notes.Seen = reconcile.Seen{IDs: map[string]string{reconcile.Digest(r.Records[0].Key()): r.ID}}
+	}
+	return &reconcile.Prior{Declared: r.Declared, Seen: notes.Seen}
+}

@@ -1,0 +1,214 @@
+package tfrun
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// Review is what to tell the user of a planned change, how to show it, and what its apply must remember.
+type Review struct {
+	Findings []Finding
+	Notes    Notes
+	// ForceUpdate means that the plan must show an update, even if nothing changes.
+	ForceUpdate bool
+	// OnlyRespelled means that the plan may keep the state's spelling of the records or hosts, since they mean the same.
+	OnlyRespelled bool
+	// IgnoredTTLs are the sets that have no TTL in the configuration and must not get the default.
+	IgnoredTTLs map[record.SetKey]bool
+	// Overwritable are the values that a new record set with allow_overwrite finds, or nil where they cannot be read yet.
+	Overwritable []string
+}
+
+// reviewer is one call of Review.
+type reviewer struct {
+	Review
+	findings
+	run  *Run
+	self *object
+}
+
+// Review judges one resource's planned change against the live records and the resources planned before it.
+// The plan fails on an error, and on a finding whose kind fails. The findings hold beside an error.
+func (r *Run) Review(ctx context.Context, change PlannedChange) (_ Review, err error) {
+	v := &reviewer{Review: Review{Notes: change.Notes}, run: r}
+	v.self = r.object(&v.Notes)
+	defer v.self.endWaits()
+	r.hasPlanned.Store(true)
+
+	if change.Prior != nil {
+		v.self.stateNote = new(v.Notes.ForApply)
+	}
+	isUpdate := change.Prior != nil && change.Planned != nil && !change.Replaces
+	if !isUpdate && !v.self.refreshed {
+		// The note may be from an earlier plan. Only an update has to trust it: at apply it has nothing else.
+		v.Notes.ForApply = ApplyNote{}
+	}
+	switch {
+	case isUpdate:
+		err = v.stay(ctx, change.Prior, *change.Planned)
+	case change.Prior == nil:
+		err = v.stay(ctx, nil, *change.Planned)
+	case change.Planned == nil:
+		err = v.destroy(ctx, *change.Prior, destroyed)
+	default:
+		// Terraform plans the create in a second call, and drops that call's warnings. So it is reviewed here too.
+		if err = v.destroy(ctx, *change.Prior, continues); err == nil {
+			err = v.stay(ctx, nil, *change.Planned)
+		}
+	}
+	v.Findings = v.all
+	return v.Review, err
+}
+
+// stay reviews a resource that will be there after the apply. Prior is nil for a create.
+func (v *reviewer) stay(ctx context.Context, prior *Resource, planned Resource) error {
+	v.domain = planned.Domain
+	if prior != nil {
+		planned.NoTTL = v.run.ignoredTTLs(*prior, planned)
+		v.self.stayer, v.IgnoredTTLs = prior, planned.NoTTL
+		v.ForceUpdate, v.OnlyRespelled = v.Notes.ForApply.Guard, v.isOnlyRespelled(*prior, planned)
+	} else if old := v.self.stayer; old != nil {
+		if err := v.forceOut(*old, planned); err != nil {
+			return err
+		}
+	}
+	if v.run.Account == nil || planned.Domain == "" {
+		return v.unread(prior, planned)
+	}
+	info, err := v.run.Domain(ctx, planned.Domain)
+	if err != nil {
+		return err
+	}
+	switch planned.Kind {
+	case Nameservers:
+		v.nameservers(info, prior, planned)
+	case Settings:
+		v.settings(info, prior, planned)
+	case Forward:
+		return v.forward(ctx, info)
+	default:
+		if info.DelegatedElsewhere() && v.run.FirstMention(info.Name, "delegated") {
+			v.add(Finding{Kind: DelegatedElsewhere, Hosts: info.Nameservers})
+		}
+		return v.records(ctx, prior, planned)
+	}
+	return nil
+}
+
+// isOnlyRespelled holds only after a refresh. At apply the same call may end a plan whose values were unknown,
+// and that plan has promised the configuration's own spelling. The apply of an import is the exception:
+// there the call more likely ends a plan that only marked values as sensitive.
+func (v *reviewer) isOnlyRespelled(prior, planned Resource) bool {
+	sorted := func(r Resource) []record.Record { return slices.SortedFunc(slices.Values(r.holds()), record.Compare) }
+	return (v.self.refreshed || v.Notes.ForApply.Imported) && !v.ForceUpdate && !planned.Unknowns.Any() &&
+		len(prior.NoTTL) == len(planned.NoTTL) && slices.Equal(sorted(prior), sorted(planned))
+}
+
+// forceOut reviews the old object of a -replace. Terraform first plans the resource as if it stayed, and then its create.
+func (v *reviewer) forceOut(old, planned Resource) error {
+	switch {
+	case old.Kind == Record && (planned.UnknownContent || !record.Keys(planned.Records)[old.Records[0].Key()]):
+		own := v.intent(old, forcedOut)
+		own.add(drops, old.Records...)
+		v.enter(own)
+	case old.Kind == Zone && !old.OnlyForgotten: // it empties itself by its old rules
+		if v.list(ReplacementDeletesIgnored, v.self.released); !v.failed {
+			return old.CheckDeletions(old.Records)
+		}
+	}
+	return nil
+}
+
+// destroy reviews the end of an object. It must work where the domain cannot be read.
+func (v *reviewer) destroy(ctx context.Context, prior Resource, fate fate) error {
+	v.domain = prior.Domain
+	switch {
+	case prior.OnlyForgotten:
+		kind := map[Kind]FindingKind{Zone: ZoneStays, Nameservers: NameserversStay, Forward: ForwardStays}[prior.Kind]
+		if kind != 0 {
+			v.add(Finding{Kind: kind, Records: prior.Records, Hosts: prior.Hosts, PreviousHosts: prior.PreviousHosts})
+		}
+		return nil
+	case prior.Kind == Nameservers && slices.Equal(prior.Hosts, prior.PreviousHosts):
+		return nil
+	case fate == destroyed && v.run.applying.Load():
+		// The apply plans the old object of a create_before_destroy again. The plan has judged it already.
+		return nil
+	}
+	if fate == destroyed && prior.Kind != Nameservers {
+		prior.Records = v.catchUp(ctx, prior)
+	}
+	own := v.intent(prior, fate)
+	own.add(drops, prior.holds()...)
+	if v.enter(own); v.failed {
+		return nil
+	}
+	// Without a refresh, the state's note is either out of date or, at apply, about to be followed.
+	deleted := v.self.stateNote.withoutLeft(prior.Records)
+	mayDelete := record.Filter(v.Notes.ForApply.withoutLeft(prior.Records), v.self.stateNote.leaves())
+	v.lintRemoval(ctx, deleted, nil)
+	if prior.Kind == Record {
+		return nil
+	}
+	// Records that are left count too, since which are left depends on the order of calls.
+	if err := prior.CheckDeletions(prior.Records); err != nil {
+		return err
+	}
+	v.listDeletions(deleted, mayDelete)
+	return nil
+}
+
+// catchUp gives a destroy's records as they are now, and notes the edits for the apply.
+// Terraform 1.11 plans the destroy of a resource that left the configuration before it refreshes it.
+func (v *reviewer) catchUp(ctx context.Context, state Resource) []record.Record {
+	if v.run.Account == nil {
+		return state.Records
+	}
+	prior := *state.asPrior(v.Notes)
+	live, _ := v.run.Read(ctx, state.Domain, account.IfEmpty)
+	_, err := reconcile.ForRemoval(situation(live, reconcile.Alone{}), prior)
+	if edited, ok := errors.AsType[*reconcile.EditedError](err); ok {
+		// To a record resource, a record under another id is someone else's.
+		v.Notes.ForApply.Edits = slices.DeleteFunc(edited.Edits, func(e reconcile.Edit) bool {
+			return state.Kind == Record && e.Now.Key() != e.Was.Key() && e.Now.ID != state.ID
+		})
+	}
+	if edits := v.Notes.ForApply.Edits; len(edits) > 0 {
+		v.add(Finding{Kind: DeletesEdited, Edits: edits})
+	}
+	return prior.After(v.Notes.ForApply.Edits).Records
+}
+
+func (v *reviewer) intent(of Resource, fate fate) *intent {
+	own := &intent{facts: v.self.facts, owner: v.self, domain: of.Domain, kind: of.Kind, fate: fate, set: of.Set}
+	own.guards, own.leaves = v.Notes.ForApply.Guard, v.Notes.ForApply.leaves()
+	if len(own.ids) == 0 && of.ID != "" {
+		own.ids = []string{of.ID}
+	}
+	return own
+}
+
+// enter checks the resource's plan against those of the resources before it.
+func (v *reviewer) enter(own *intent) {
+	v.add(v.run.ledger.add(own)...)
+	var left []record.Record
+	for _, p := range own.parts {
+		if p.role == drops && p.isLeft() {
+			left = append(left, p.Record)
+		}
+	}
+	v.list(KeptByAnother, left)
+}
+
+// fateOf is that of a resource that will be there after the apply.
+func fateOf(prior *Resource) fate {
+	if prior == nil {
+		return created
+	}
+	return continues
+}

@@ -1,0 +1,55 @@
+package tfrun
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+func (v *reviewer) nameservers(info hover.Domain, prior *Resource, planned Resource) {
+	own := v.intent(planned, fateOf(prior))
+	if prior != nil {
+		own.add(keeps, planned.holds()...)
+	} else {
+		own.add(writes, planned.holds()...)
+	}
+	// The plan of a create shows no old value.
+	if v.enter(own); prior == nil && len(info.Nameservers) > 0 && !slices.Equal(planned.Hosts, info.Nameservers) {
+		v.add(Finding{Kind: ReplacesNameservers, Hosts: info.Nameservers})
+	}
+}
+
+func (v *reviewer) settings(info hover.Domain, prior *Resource, planned Resource) {
+	for _, setting := range slices.Sorted(maps.Keys(planned.Switches)) {
+		var wasOn, wasKnown bool
+		if prior != nil {
+			wasOn, wasKnown = prior.Switches[setting]
+		}
+		switch live := info.Switches[setting]; {
+		case live == hover.Unsupported:
+			v.add(Finding{Kind: UnsupportedSetting, Setting: setting})
+		case !planned.Switches[setting] && live != hover.Off && setting != hover.WhoisPrivacy && (wasOn || !wasKnown):
+			v.add(Finding{Kind: TurnsOffSetting, Setting: setting})
+		}
+	}
+}
+
+// forward warns where visitors do not reach Hover's web server, which does the forwarding.
+func (v *reviewer) forward(ctx context.Context, info hover.Domain) error {
+	if info.DelegatedElsewhere() {
+		v.add(Finding{Kind: ForwardDelegated, Hosts: info.Nameservers})
+		return nil
+	}
+	live, err := v.run.Read(ctx, info.Name, account.IfEmpty)
+	addresses := record.Distinct(record.Filter(live.Entries, func(e record.Entry) bool {
+		return e.Name == record.Apex && (e.Type == record.A || e.Type == record.AAAA)
+	}))
+	if err == nil && (len(addresses) != 1 || addresses[0].Content != hover.ParkingAddress) {
+		v.add(Finding{Kind: ForwardNotReached})
+	}
+	return err
+}
