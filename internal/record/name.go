@@ -77,7 +77,7 @@ func ParseName(domain, text string) (string, error) {
 		return relative, fmt.Errorf("name %q is not valid: %w", Shorten(text), err)
 	}
 	if len(relative)+1+len(domain) > maxNameBytes {
-		return relative, fmt.Errorf("name %q is over %d characters with the domain; Shorten it", Shorten(text), maxNameBytes)
+		return relative, fmt.Errorf("name %q is over %d characters with the domain; shorten it", Shorten(text), maxNameBytes)
 	}
 	return relative, nil
 }
@@ -133,14 +133,14 @@ func fold(text string) string {
 
 func checkLabels(name, punctuation string) error {
 	if len(name) > maxNameBytes {
-		return fmt.Errorf("it is over %d characters; Shorten it", maxNameBytes)
+		return fmt.Errorf("it is over %d characters; shorten it", maxNameBytes)
 	}
 	for label := range strings.SplitSeq(name, ".") {
 		if label == "" {
 			return errors.New("it has an empty label; look for a stray dot or a missing value")
 		}
 		if len(label) > maxLabelBytes {
-			return fmt.Errorf("a label is over %d characters; Shorten it", maxLabelBytes)
+			return fmt.Errorf("a label is over %d characters; shorten it", maxLabelBytes)
 		}
 		for _, r := range label {
 			if r == '*' {

@@ -55,7 +55,7 @@ func parseTXT(text string) (string, error) {
 	case strings.TrimSpace(value) == "":
 		return content, errors.New("the TXT value is empty, which Hover refuses; give it text or remove the record")
 	case len(value) > MaxTXTBytes:
-		return content, fmt.Errorf("the TXT value has %d bytes, over the limit of %d; Shorten it", len(value), MaxTXTBytes)
+		return content, fmt.Errorf("the TXT value has %d bytes, over the limit of %d; shorten it", len(value), MaxTXTBytes)
 	case !utf8.ValidString(value):
 		return content, errors.New("the TXT value is not UTF-8 text, so it cannot be sent to Hover; correct its \\DDD escapes")
 	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }):
