@@ -142,10 +142,13 @@ type modelPlan struct {
 	keeps, adopts map[modelValue]bool
 	// showsTTL are those that have a TTL in some resource's state.
 	showsTTL map[modelValue]bool
+	// shown are the records of the states, as the plan printed them.
+	shown map[modelRecord]bool
 }
 
 func newModelPlan(config modelConfig, live modelListing, changes []modelChange, diagnostics modelDiagnostics) modelPlan {
 	p := modelPlan{config: config, live: live, changes: changes, diagnostics: diagnostics, puts: map[modelRecord]bool{}}
+	p.shown = map[modelRecord]bool{}
 	for _, values := range []*map[modelValue]bool{&p.removes, &p.destroys, &p.keeps, &p.adopts, &p.showsTTL} {
 		*values = map[modelValue]bool{}
 	}
@@ -181,6 +184,7 @@ func (p modelPlan) enter(c modelChange) {
 	}
 	leavesRecords := c.Type == modelZoneType && !*cmp.Or(c.Change.Before.DeleteOnDestroy, new(false))
 	for _, old := range before {
+		p.shown[old] = true
 		p.showsTTL[old.modelValue] = p.showsTTL[old.modelValue] || old.ttl != 0
 		stays := slices.ContainsFunc(after, func(r modelRecord) bool { return r.modelValue == old.modelValue })
 		switch {
@@ -247,7 +251,8 @@ func (p modelPlan) judgeWrites(moments []modelListing) error {
 // overridesEdit reports whether a write to the entry meets a TTL that was set by hand since the plan showed another.
 // A resource that is new to a value adopts or overwrites it, whatever its TTL.
 func (p modelPlan) overridesEdit(live modelListing, e modelEntry) bool {
-	return len(live.copies(e.modelValue)) == 1 && p.showsTTL[e.modelValue] && !p.live.hasExactly(e.modelRecord) && !p.puts[e.modelRecord] && !p.adopts[e.modelValue]
+	isAsPlanned := p.live.hasExactly(e.modelRecord) || p.shown[e.modelRecord] || p.puts[e.modelRecord]
+	return len(live.copies(e.modelValue)) == 1 && p.showsTTL[e.modelValue] && !isAsPlanned && !p.adopts[e.modelValue]
 }
 
 // judgeAnswers looks for a moment at which a kept record was gone, or a name that stays had no record.
