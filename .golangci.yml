@@ -9,6 +9,7 @@ linters:
     - durationcheck
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - unconvert
@@ -76,6 +77,8 @@ linters:
           deny:
             - pkg: github.com/terraformproviderhover/terraform-provider-hover/internal/
               desc: the sandbox shares no code with the client, so the two cannot agree by accident
+    lll:
+      line-length: 140
     staticcheck:
       # ST1005 wants lower-case errors, but many of ours are shown to users as they are.
       checks: [all, -ST1000, -ST1005, -ST1020, -ST1021, -ST1022]

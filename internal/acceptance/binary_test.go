@@ -69,7 +69,8 @@ func TestInterruptEndsAWaitAndKeepsTheRecord(t *testing.T) {
 	pass := func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
 		_, _ = w.Write(handle().Body.Bytes())
 	}
-	p.declare(single("www", "www A 192.0.2.1", `wait_for_dns = "24h"`)).applyUntil(create, syscall.SIGINT, pass).says("the wait was interrupted")
+	p.declare(single("www", "www A 192.0.2.1", `wait_for_dns = "24h"`)).applyUntil(create, syscall.SIGINT, pass).
+		says("the wait was interrupted")
 	p.Holds("www A 192.0.2.1")
 	p.settled()
 }
@@ -97,8 +98,9 @@ func TestTraceLogsHoldNoSecrets(t *testing.T) {
 	seen := p.declare(zone(records(site...)), settings("locked = false"), nameservers(elsewhere), forward("https://example.org"),
 		`data "hover_domains" "all" {}`+"\n"+`output "all" { value = data.hover_domains.all }`).apply().text
 
-	require.NoError(t, p.Write("provider.tf", fmt.Sprintf("provider \"hover\" {\nusername = %q\npassword = %q\ntotp_secret = %q\nsession_cookie = %q\n}\n",
-		sandbox.Username, sandbox.Password, sandbox.TOTPSecret, p.NewSession())))
+	require.NoError(t, p.Write("provider.tf",
+		fmt.Sprintf("provider \"hover\" {\nusername = %q\npassword = %q\ntotp_secret = %q\nsession_cookie = %q\n}\n",
+			sandbox.Username, sandbox.Password, sandbox.TOTPSecret, p.NewSession())))
 	seen += p.apply().text
 	p.ExpireSessions()
 	p.Always("GET /api/domains", sandbox.Respond(422, `{"succeeded":false,"error":"`+sandbox.Password+` private-owner@mail.invalid"}`))

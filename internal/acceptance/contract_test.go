@@ -58,7 +58,8 @@ func TestSavedZonePlanMakesOnlyItsOwnWrite(t *testing.T) {
 			p.changeByHand("v=DMARC1; p=reject", "v=DMARC1; p=none")
 			p.deleteByHand("example.com")
 			require.Equal(t, 1, p.writes(func() {
-				p.run("apply", "saved").says("example.com has changed since the plan", "~ @ TXT v=spf1 -all -> @ TXT v=spf1 a -all", "- www CNAME example.com")
+				p.run("apply", "saved").says("example.com has changed since the plan", "~ @ TXT v=spf1 -all -> @ TXT v=spf1 a -all",
+					"- www CNAME example.com")
 			}))
 			p.Holds("@ A 192.0.2.2", "@ TXT v=spf1 a -all", "_dmarc TXT v=DMARC1; p=none")
 			p.apply().says("p=none")
@@ -122,7 +123,8 @@ func TestWhatIsNoEditStopsNothing(t *testing.T) {
 			p.deleteByHand("192.0.2.5")
 			p.Add("beside A 192.0.2.99", "retyped A 192.0.2.4", "RETYPED A 192.0.2.4", "dropped A 192.0.2.5", "dropped A 192.0.2.5")
 			p.run("apply", "saved")
-			require.Equal(t, slices.Sorted(slices.Values(and(after, "beside A 192.0.2.99"))), strings.Split(strings.ReplaceAll(strings.Join(p.Lines(domain), "\n"), "RETYPED", "retyped"), "\n"))
+			require.Equal(t, slices.Sorted(slices.Values(and(after, "beside A 192.0.2.99"))),
+				strings.Split(strings.ReplaceAll(strings.Join(p.Lines(domain), "\n"), "RETYPED", "retyped"), "\n"))
 		})
 	}
 }
@@ -159,7 +161,8 @@ func TestRegistrarPlansAreContractsToo(t *testing.T) {
 		d.Nameservers, d.Locked, d.Forward = third, sandbox.False, "https://theirs.example.org"
 	})
 	require.Equal(t, 1, p.writes(func() {
-		p.fails("apply", "saved").says("Someone changed the nameservers of example.com since the plan", third[0], "https://theirs.example.org", "locked: false")
+		p.fails("apply", "saved").says("Someone changed the nameservers of example.com since the plan", third[0],
+			"https://theirs.example.org", "locked: false")
 	}))
 	p.isDelegatedTo(third)
 	require.Equal(t, sandbox.False, p.Domain(domain).Locked)
@@ -173,12 +176,16 @@ func TestNoDeletionIsUnseen(t *testing.T) {
 	p := start(t)
 	secret := `key TXT =sensitive("hunter2-${format("%0300d", 0)}")`
 	p.declare(zone(records(and(hosts(120), secret)...))).apply().says("is over 255 bytes").omits("hunter2")
-	output := p.declare(zone(records(hosts(1)[0], secret))).run("plan").says("This plan deletes 119 records of example.com").omits("more similar warning")
+	output := p.declare(zone(records(hosts(1)[0], secret))).run("plan").says("This plan deletes 119 records of example.com").
+		omits("more similar warning")
 	output.says(hosts(120)[1:]...)
 
-	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").says("may delete up to 121 records of example.com", "host119 A")
-	p.declare(later(`"192.0.2.200"`), zone(records(and(hosts(120)[1:], secret, "host0 A =terraform_data.later.output")...))).run("plan").omits("Warning")
-	p.declare(later(`"example.com"`), block("hover_dns_zone", "new", "domain = terraform_data.later.output", "records = []")).run("plan").says("default records in a new zone's domain will make way")
+	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").
+		says("may delete up to 121 records of example.com", "host119 A")
+	p.declare(later(`"192.0.2.200"`), zone(records(and(hosts(120)[1:], secret, "host0 A =terraform_data.later.output")...))).run("plan").
+		omits("Warning")
+	p.declare(later(`"example.com"`), block("hover_dns_zone", "new", "domain = terraform_data.later.output", "records = []")).run("plan").
+		says("default records in a new zone's domain will make way")
 }
 
 func TestPlannedTXTIsNeverQuoted(t *testing.T) {
@@ -187,7 +194,8 @@ func TestPlannedTXTIsNeverQuoted(t *testing.T) {
 	secret := func(name, ttl string) string { return fmt.Sprintf(`%s %sTXT =sensitive(file("secret"))`, name, ttl) }
 	require.NoError(t, p.Write("secret", "hunter2-hunter2"))
 	for _, config := range []string{
-		singles(secret("a", ""), secret("a", "60 ")), zone(records(secret("a..b", ""))), zone(records(secret("a", ""), "a CNAME host.example.net")),
+		singles(secret("a", ""), secret("a", "60 ")), zone(records(secret("a..b", ""))),
+		zone(records(secret("a", ""), "a CNAME host.example.net")),
 		single("blocked", secret("blocked", "")), single("refused", secret("refused", "")),
 	} {
 		p.Always(create, sandbox.Respond(422, `{"succeeded":false,"error":"hunter2-hunter2 is not allowed"}`))
@@ -201,7 +209,8 @@ func TestMaxDeletionsCountsALostKind(t *testing.T) {
 	guarded := func(lines ...string) *project { return p.declare(zone(records(lines...), "max_deletions = 0")) }
 	guarded(spf, "token TXT b2xk==").apply()
 	guarded("@ TXT v=spf1 a -all", "token TXT bmV3==").apply()
-	guarded("@ TXT site-verification=1", "token TXT bmV3==").refused().says("This would delete 1 record", "v=spf1 a -all", "HOVER_ALLOW_DELETIONS=example.com:1")
+	guarded("@ TXT site-verification=1", "token TXT bmV3==").refused().
+		says("This would delete 1 record", "v=spf1 a -all", "HOVER_ALLOW_DELETIONS=example.com:1")
 
 	p.Vars["HOVER_ALLOW_DELETIONS"] = "example.com"
 	p.refused().says(`HOVER_ALLOW_DELETIONS has "example.com"`)

@@ -159,7 +159,10 @@ func TestBothHoldersChangeTheTTLBesideAnUnknown(t *testing.T) {
 	p := start(t)
 	p.Set()
 	config := func(ttl string) []string {
-		return []string{later(`"192.0.2.1"`), single("a", "www "+ttl+" A 192.0.2.1"), single("b", "www "+ttl+" A =terraform_data.later.output", "depends_on = [hover_dns_record.a]")}
+		return []string{
+			later(`"192.0.2.1"`), single("a", "www "+ttl+" A 192.0.2.1"),
+			single("b", "www "+ttl+" A =terraform_data.later.output", "depends_on = [hover_dns_record.a]"),
+		}
 	}
 	p.declare(config("900")...).apply()
 	p.declare(config("3600")...).apply("-replace=terraform_data.later")

@@ -27,10 +27,13 @@ func TestRecordsDataSource(t *testing.T) {
 		}
 		output "srv" { value = data.hover_dns_records.srv.records }
 		output "seen" {
-			value = [[for r in data.hover_dns_records.all.records : r.is_default], data.hover_dns_records.www.records[*].content, data.hover_dns_records.none.records]
+			value = [[for r in data.hover_dns_records.all.records : r.is_default],
+				data.hover_dns_records.www.records[*].content, data.hover_dns_records.none.records]
 		}`).apply()
-	require.JSONEq(t, fmt.Sprintf(`[{"id": "example.com/%s", "name": "_sip._tcp", "fqdn": "_sip._tcp.example.com", "type": "SRV", "ttl": 300, "is_default": false,
-		"content": "1 2 5060 sip.example.net", "priority": 1, "weight": 2, "port": 5060, "target": "sip.example.net"}]`, p.Domain(domain).Records[3].ID), p.output("srv"))
+	require.JSONEq(t, fmt.Sprintf(`[{"id": "example.com/%s", "name": "_sip._tcp", "fqdn": "_sip._tcp.example.com", "type": "SRV",
+		"ttl": 300, "is_default": false,
+		"content": "1 2 5060 sip.example.net", "priority": 1, "weight": 2, "port": 5060, "target": "sip.example.net"}]`,
+		p.Domain(domain).Records[3].ID), p.output("srv"))
 	require.JSONEq(t, `[[true, true, true, false, false, false], ["192.0.2.1", "x"], []]`, p.output("seen"))
 }
 
@@ -54,7 +57,8 @@ func TestZoneDataSourceFeedsAZone(t *testing.T) {
 
 func TestParseZoneFileFunction(t *testing.T) {
 	p := start(t)
-	require.NoError(t, p.Write("db", "\ufeff@ IN SOA a. b. 1 2 3 4 5\r\n@ NS ns1.example.net.\r\nWWW\t1h\tCNAME\t@\r\n@ 300 CAA 0 issue \"ca.example.net\""))
+	require.NoError(t, p.Write("db",
+		"\ufeff@ IN SOA a. b. 1 2 3 4 5\r\n@ NS ns1.example.net.\r\nWWW\t1h\tCNAME\t@\r\n@ 300 CAA 0 issue \"ca.example.net\""))
 	p.declare(`output "parsed" { value = provider::hover::parse_zone_file(file("db"), "Example.com.") }`).apply()
 	require.JSONEq(t, `[{"name": "www", "type": "CNAME", "content": "example.com", "ttl": 3600},
 		{"name": "@", "type": "CAA", "content": "0 issue \"ca.example.net\"", "ttl": 300}]`, p.output("parsed"))
@@ -74,8 +78,10 @@ func TestDomainDataSources(t *testing.T) {
 		data "hover_domains" "all" {}
 		output "one" { value = data.hover_domain.one }
 		output "all" { value = [for d in data.hover_domains.all.domains : [d.domain, d.uses_hover_dns]] }`).apply()
-	require.JSONEq(t, `{"domain": "A.example", "status": "active", "registered_date": "2026-03-01", "renewal_date": "2027-03-01", "auto_renew": true,
-		"locked": false, "whois_privacy": true, "nameservers": ["a.dns.example.net", "b.dns.example.net"], "uses_hover_dns": false}`, p.output("one"))
+	require.JSONEq(t, `{"domain": "A.example", "status": "active", "registered_date": "2026-03-01", "renewal_date": "2027-03-01",
+		"auto_renew": true,
+		"locked": false, "whois_privacy": true, "nameservers": ["a.dns.example.net", "b.dns.example.net"], "uses_hover_dns": false}`,
+		p.output("one"))
 	require.JSONEq(t, `[["a.example", false], ["example.com", true]]`, p.output("all"))
 	p.declare(`data "hover_domain" "one" { domain = "example.org" }`).refused().says("example.org is not in this Hover account")
 }

@@ -71,7 +71,8 @@ func TestResourceExamplesApplyAndImport(t *testing.T) {
 
 func TestDataSourceExamples(t *testing.T) {
 	for kind, says := range map[string]string{
-		"hover_dns_zone": "$ORIGIN example.com.", "hover_dns_records": `"mx.hover.com.cust.hostedemail.com"`, "hover_domain": "2027-03-01", "hover_domains": `"example.com"`,
+		"hover_dns_zone": "$ORIGIN example.com.", "hover_dns_records": `"mx.hover.com.cust.hostedemail.com"`, "hover_domain": "2027-03-01",
+		"hover_domains": `"example.com"`,
 	} {
 		t.Run(kind, func(t *testing.T) {
 			p := start(t)

@@ -14,7 +14,9 @@ func (p *project) exportFiles(flags ...string) {
 	p.t.Helper()
 	var said bytes.Buffer
 	args := append([]string{"export", "--dir", p.Dir}, flags...)
-	require.Zero(p.t, cli.Run(p.t.Context(), args, cli.Environment{Clock: p.Clock, Getenv: p.Getenv, Stdout: &said, Stderr: &said}), said.String())
+	require.Zero(p.t, cli.Run(p.t.Context(), args, cli.Environment{
+		Clock: p.Clock, Getenv: p.Getenv, Stdout: &said, Stderr: &said,
+	}), said.String())
 }
 
 func TestExportedSettingsImportWithoutAChange(t *testing.T) {

@@ -70,7 +70,9 @@ func TestJunkNeverEmptiesTheState(t *testing.T) {
 	p := start(t)
 	p.declare(zone(records(site...), `ignore = [{ name = "one" }]`), single("one", "one A 192.0.2.1"), nameservers(hoverPair)).apply()
 	for _, call := range []string{"GET /api/domains", "GET /api/dns"} {
-		for _, junk := range []sandbox.Fault{sandbox.BlockPage, sandbox.CutBody, sandbox.Respond(200, `{"succeeded":true}`), sandbox.Respond(404, "")} {
+		for _, junk := range []sandbox.Fault{
+			sandbox.BlockPage, sandbox.CutBody, sandbox.Respond(200, `{"succeeded":true}`), sandbox.Respond(404, ""),
+		} {
 			p.Inject(func(r sandbox.Request) sandbox.Fault {
 				if r.Method+" "+r.Path == call || r.Path == "/api/control_panel/dns/"+domain {
 					return junk
@@ -117,7 +119,8 @@ func TestProviderArgumentsComeBeforeTheEnvironment(t *testing.T) {
 	require.NoDirExists(t, "not usable")
 
 	require.Zero(t, p.traffic(func() {
-		p.declare(arguments[:len(arguments)-1]+`session_cookie = "`+p.NewSession()+"\"\n}", single("www", "www A 192.0.2.1", `wait_for_dns = "1m"`)).settled()
+		p.declare(arguments[:len(arguments)-1]+`session_cookie = "`+p.NewSession()+"\"\n}",
+			single("www", "www A 192.0.2.1", `wait_for_dns = "1m"`)).settled()
 	}).SignIns)
 }
 

@@ -80,7 +80,8 @@ func TestGuideToSecretsInAPipeline(t *testing.T) {
 	for _, name := range []string{"HOVER_USERNAME", "HOVER_PASSWORD", "HOVER_TOTP_SECRET"} {
 		delete(p.Env, name)
 	}
-	p.Env["TF_VAR_hover"] = fmt.Sprintf("{ username = %q, password = %q, totp_secret = %q }", sandbox.Username, sandbox.Password, sandbox.TOTPSecret)
+	p.Env["TF_VAR_hover"] = fmt.Sprintf("{ username = %q, password = %q, totp_secret = %q }", sandbox.Username, sandbox.Password,
+		sandbox.TOTPSecret)
 	p.Set()
 	p.use("guides/ci/credentials.tf")
 	declare := func(token, address string) {

@@ -60,7 +60,8 @@ func (p *project) startPebble() string {
 	require.NoError(p.t, free.Close())
 
 	p.writeLoopbackCertificate("pebble.crt", "pebble.key")
-	require.NoError(p.t, p.Write("pebble.json", fmt.Sprintf(`{"pebble": {"listenAddress": %q, "certificate": "pebble.crt", "privateKey": "pebble.key"}}`, address)))
+	require.NoError(p.t, p.Write("pebble.json",
+		fmt.Sprintf(`{"pebble": {"listenAddress": %q, "certificate": "pebble.crt", "privateKey": "pebble.key"}}`, address)))
 	p.Env["PEBBLE_VA_NOSLEEP"], p.Env["PEBBLE_WFE_NONCEREJECT"], p.Env["PEBBLE_VA_ALWAYS_VALID"] = "1", "0", "0"
 	p.Env["LEGO_CA_CERTIFICATES"], p.Env["REQUESTS_CA_BUNDLE"] = filepath.Join(p.Dir, "pebble.crt"), filepath.Join(p.Dir, "pebble.crt")
 	p.Env["no_proxy"], p.Env["NO_PROXY"] = "127.0.0.1", "127.0.0.1"

@@ -13,7 +13,8 @@ import (
 
 var untidy = []string{
 	"WWW CNAME Host.Example.NET.", "@ 3600 MX 20  Backup.Example.net.", "twice A 192.0.2.1", "twice 300 A 192.0.2.1", "v6 AAAA 2001:0DB8:0::1",
-	`@ CAA 0 issue "ca.example.net"`, `odd TXT say "hi" \ ${var.x} %{ if } $${y} %%{z}`, `quoted TXT "one" "two"`, "key._domainkey TXT " + longKey,
+	`@ CAA 0 issue "ca.example.net"`, `odd TXT say "hi" \ ${var.x} %{ if } $${y} %%{z}`, `quoted TXT "one" "two"`,
+	"key._domainkey TXT " + longKey,
 	"Bücher A 192.0.2.2",
 }
 
@@ -48,7 +49,8 @@ func TestUntidyAccountExportsAndImportsWithoutAChange(t *testing.T) {
 
 func TestExportKeepsWhatCannotBeDeclared(t *testing.T) {
 	p := start(t)
-	p.Add("a/b! TXT x", "bad MX nonsense", "bad MX 10 mail.example.net", "www CNAME host.example.net", "www TXT beside", "line TXT one\ntwo", "zero 0 A 192.0.2.1")
+	p.Add("a/b! TXT x", "bad MX nonsense", "bad MX 10 mail.example.net", "www CNAME host.example.net", "www TXT beside",
+		"line TXT one\ntwo", "zero 0 A 192.0.2.1")
 	require.Zero(t, p.writes(func() {
 		p.declare(p.export()).apply().says("keeps 6 records that ignore now covers")
 		p.settled()
@@ -64,7 +66,8 @@ func TestGeneratedConfigurationPlansClean(t *testing.T) {
 	var imports []string
 	for address, id := range map[string]string{
 		"hover_dns_zone.it": domain, "hover_nameservers.it": domain, "hover_domain_settings.it": domain, "hover_forward.it": domain,
-		"hover_dns_record.alias": "example.org/www/cname", "hover_dns_record.odd": "example.org/odd/TXT", "hover_dns_record.twice": "example.org/twice/A",
+		"hover_dns_record.alias": "example.org/www/cname", "hover_dns_record.odd": "example.org/odd/TXT",
+		"hover_dns_record.twice": "example.org/twice/A",
 	} {
 		// Without a resource block, only this tells the CLI whose provider is meant.
 		imports = append(imports, strings.Replace(importing(address, id), "{", "{\nprovider = hover", 1))
@@ -108,7 +111,8 @@ func TestImportByIdentity(t *testing.T) {
 	}
 	require.Zero(t, p.writes(func() {
 		p.declare(and(config("192.0.2.1"), byIdentity("hover_dns_record", fmt.Sprintf(", record_id = %q", p.Domain(domain).Records[0].ID)),
-			byIdentity("hover_dns_zone", ""), byIdentity("hover_nameservers", ""), byIdentity("hover_domain_settings", ""), byIdentity("hover_forward", ""))...)
+			byIdentity("hover_dns_zone", ""), byIdentity("hover_nameservers", ""), byIdentity("hover_domain_settings", ""),
+			byIdentity("hover_forward", ""))...)
 		p.apply().says("5 imported")
 	}))
 

@@ -43,17 +43,20 @@ func TestLintSettings(t *testing.T) {
 	open := single("open", "@ TXT v=spf1 +all bogus")
 	p.declare(open).refused().says("HOVER_LINT_IGNORE", "spf-opne")
 	p.declare("provider \"hover\" {\nlint = \"error\"\nlint_ignore = []\n}", open).refused().says("Error: spf-syntax")
-	p.declare("provider \"hover\" {\nlint = \"loud\"\nlint_ignore = [\"spf\"]\n}", open).fails("validate").says(`give "warn", "error" or "off"`, "Invalid lint rule")
+	p.declare("provider \"hover\" {\nlint = \"loud\"\nlint_ignore = [\"spf\"]\n}", open).fails("validate").
+		says(`give "warn", "error" or "off"`, "Invalid lint rule")
 }
 
 func TestLintSaysNothingWhereItCannotTell(t *testing.T) {
 	p := start(t)
 	p.Set("theirs TXT v=spf1 bogus")
 	p.Vars["HOVER_LINT"] = "error"
-	p.declare(later(`"192.0.2.25"`), zone(records("@ MX 10 mail.example.com", "mail A =terraform_data.later.output", "sub MX 10 theirs.example.com", spf),
-		`ignore = [{ name = "theirs" }]`)).apply().omits("Warning")
+	p.declare(later(`"192.0.2.25"`),
+		zone(records("@ MX 10 mail.example.com", "mail A =terraform_data.later.output", "sub MX 10 theirs.example.com", spf),
+			`ignore = [{ name = "theirs" }]`)).apply().omits("Warning")
 
-	p.declare(zone(records("@ MX 10 mail.example.com", "mail A 192.0.2.26", "sub MX 10 theirs.example.com", spf), `ignore = [{ name = "theirs" }]`)).savePlan()
+	p.declare(zone(records("@ MX 10 mail.example.com", "mail A 192.0.2.26", "sub MX 10 theirs.example.com", spf),
+		`ignore = [{ name = "theirs" }]`)).savePlan()
 	p.Add("@ TXT v=spf1 a -all")
 	p.run("apply", "saved")
 }

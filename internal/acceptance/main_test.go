@@ -58,7 +58,8 @@ func chooseCLI(dir string) error {
 	config := filepath.Join(dir, "empty.tfrc")
 	err = errors.Join(
 		os.WriteFile(config, nil, 0o600), os.Setenv("TF_CLI_CONFIG_FILE", config), os.Setenv("CHECKPOINT_DISABLE", "1"),
-		os.Setenv("TF_ACC_TERRAFORM_PATH", cli), os.Setenv("TF_ACC_PROVIDER_HOST", "terraform.local"), os.Setenv("TF_ACC_PROVIDER_NAMESPACE", "community"),
+		os.Setenv("TF_ACC_TERRAFORM_PATH", cli), os.Setenv("TF_ACC_PROVIDER_HOST", "terraform.local"),
+		os.Setenv("TF_ACC_PROVIDER_NAMESPACE", "community"),
 	)
 	plain, plainErr := exec.Command(cli, "version").Output()
 	encoded, encodedErr := exec.Command(cli, "version", "-json").Output()

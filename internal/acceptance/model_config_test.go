@@ -40,7 +40,9 @@ func (v modelValue) excludes(other modelValue) bool {
 const modelAlias = "www"
 
 var (
-	modelSets = []modelSet{{"@", "A"}, {"@", "MX"}, {"@", "TXT"}, {"*", "A"}, {"api", "A"}, {"api", "AAAA"}, {modelAlias, "A"}, {modelAlias, "CNAME"}}
+	modelSets = []modelSet{
+		{"@", "A"}, {"@", "MX"}, {"@", "TXT"}, {"*", "A"}, {"api", "A"}, {"api", "AAAA"}, {modelAlias, "A"}, {modelAlias, "CNAME"},
+	}
 
 	modelContents = map[string][]string{
 		"A":     {"192.0.2.1", "192.0.2.2", "192.0.2.3"},
@@ -69,7 +71,9 @@ func (v modelValue) spelledAs(other bool) modelValue {
 	if !other {
 		return v
 	}
-	spelled := modelValue{modelSet{strings.TrimPrefix(strings.ToUpper(v.name)+"."+domain+".", "@."), strings.ToLower(v.kind)}, strings.ToUpper(v.content)}
+	spelled := modelValue{
+		modelSet{strings.TrimPrefix(strings.ToUpper(v.name)+"."+domain+".", "@."), strings.ToLower(v.kind)}, strings.ToUpper(v.content),
+	}
 	switch v.kind {
 	case "TXT":
 		spelled.content = `"` + v.content + `"`
@@ -109,7 +113,9 @@ type modelConfig struct {
 
 func newModelConfig(d modelDice) modelConfig {
 	kinds := modelPick(d, [][]string{
-		{modelRecordType}, {modelRecordType, modelSetType}, {modelSetType, modelZoneType}, {modelRecordType, modelSetType, modelZoneType, modelZoneType},
+		{modelRecordType}, {modelRecordType, modelSetType}, {modelSetType, modelZoneType}, {
+			modelRecordType, modelSetType, modelZoneType, modelZoneType,
+		},
 	})
 	return modelConfig{ttls: map[modelSet]int64{}, ignored: map[modelSet]bool{}, kinds: kinds}.edited(d, 3)
 }
@@ -240,7 +246,8 @@ func (c *modelConfig) add(d modelDice, kind string, values ...modelValue) {
 	c.labels++
 	c.resources = append(c.resources, modelResource{
 		kind: kind, label: fmt.Sprint("r", c.labels), values: values,
-		counted: kind == modelRecordType && len(values) > 1, createFirst: d.oneIn(3), overwrite: d.oneIn(2), asSets: d.oneIn(2), emptying: d.oneIn(2),
+		counted: kind == modelRecordType && len(values) > 1, createFirst: d.oneIn(3), overwrite: d.oneIn(2), asSets: d.oneIn(2),
+		emptying:  d.oneIn(2),
 		respelled: d.oneIn(4), lateContent: d.oneIn(5), lateTTL: d.oneIn(10), secret: d.oneIn(8),
 	})
 }
@@ -288,7 +295,9 @@ func (c *modelConfig) edit(d modelDice) {
 		func() { values := r.values; remove(); c.add(d, kind, values...) },
 		remove,
 		func() {
-			option := modelPick(d, []*bool{&r.createFirst, &r.asSets, &r.emptying, &r.respelled, &r.respelled, &r.lateContent, &r.lateTTL, &r.secret})
+			option := modelPick(d, []*bool{
+				&r.createFirst, &r.asSets, &r.emptying, &r.respelled, &r.respelled, &r.lateContent, &r.lateTTL, &r.secret,
+			})
 			// A known limit: sets cannot change their sensitivity marks while they are spelled unlike the state.
 			spellsSets := r.kind != modelRecordType
 			if !spellsSets || (option != &r.secret && (option != &r.respelled || !r.secret)) {

@@ -67,7 +67,8 @@ type modelDiagnostics []tfjson.Diagnostic
 func modelDiagnosticsIn(output string) (diagnostics modelDiagnostics) {
 	for line := range strings.Lines(output) {
 		var message struct{ Diagnostic *tfjson.Diagnostic }
-		if json.Unmarshal([]byte(line), &message) == nil && message.Diagnostic != nil && !strings.Contains(message.Diagnostic.Summary, "development overrides") {
+		if json.Unmarshal([]byte(line), &message) == nil && message.Diagnostic != nil &&
+			!strings.Contains(message.Diagnostic.Summary, "development overrides") {
 			diagnostics = append(diagnostics, *message.Diagnostic)
 		}
 	}
@@ -207,7 +208,8 @@ func (p modelPlan) creates(address string) bool {
 }
 
 func (p modelPlan) isOverwritten(v modelValue) bool {
-	return p.creates(p.config.owner(v.modelSet)) && (p.diagnostics.list("This plan deletes", v) || p.diagnostics.list("This plan may delete", v))
+	return p.creates(p.config.owner(v.modelSet)) &&
+		(p.diagnostics.list("This plan deletes", v) || p.diagnostics.list("This plan may delete", v))
 }
 
 // touches reports whether the plan removes the entry, gives it another TTL, or updates its zone or set.
@@ -259,7 +261,8 @@ func (p modelPlan) overridesEdit(live modelListing, e modelEntry) bool {
 func (p modelPlan) judgeAnswers(moments []modelListing) error {
 	for i, now := range moments {
 		for _, e := range moments[0] {
-			mayBeRewritten := p.puts[p.config.record(e.modelValue)] && (p.diagnostics.list("for a moment", e.modelValue) || p.isReplacedByRequest(e.modelValue))
+			mayBeRewritten := p.puts[p.config.record(e.modelValue)] &&
+				(p.diagnostics.list("for a moment", e.modelValue) || p.isReplacedByRequest(e.modelValue))
 			if p.keeps[e.modelValue] && !now.has(e.modelValue) && !mayBeRewritten {
 				return fmt.Errorf("write %d removed %s, which a resource keeps", i, e.modelValue)
 			}

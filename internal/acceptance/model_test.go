@@ -104,7 +104,8 @@ func startModel(t *testing.T, seed uint64) *modelRun {
 	m.tell("Quirks: %+v", m.quirks)
 	t.Cleanup(func() {
 		if t.Failed() || (testing.Verbose() && *modelSeed != 0 && *modelSeeds == 0) {
-			t.Logf("%s\nTo repeat this (an order of resources may need several tries):\n\n  HOVER_TEST_CONTRARY=%s TF_ACC_TERRAFORM_PATH=%s go test ./internal/acceptance -run 'TestModel$' -count=5 -failfast -model.seed=%d",
+			t.Logf("%s\nTo repeat this (an order of resources may need several tries):\n\n  HOVER_TEST_CONTRARY=%s TF_ACC_TERRAFORM_PATH=%s go "+
+				"test ./internal/acceptance -run 'TestModel$' -count=5 -failfast -model.seed=%d",
 				m.story.String(), os.Getenv("HOVER_TEST_CONTRARY"), m.CLI, seed)
 		}
 	})

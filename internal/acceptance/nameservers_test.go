@@ -29,10 +29,12 @@ func TestVerifyWritesNothingUntilTheNewServersAreReady(t *testing.T) {
 	p.Add("www A 192.0.2.1", "blog A 192.0.2.2")
 	p.Edit(domain, func(d *sandbox.Domain) { d.Mailboxes = 1 })
 
-	p.declare(nameservers(elsewhere, verifying)).run("plan").says("This replaces the nameservers of example.com", "delegated to ns1.hover.com, ns2.hover.com now")
+	p.declare(nameservers(elsewhere, verifying)).run("plan").
+		says("This replaces the nameservers of example.com", "delegated to ns1.hover.com, ns2.hover.com now")
 	require.Zero(t, newHost.Questions())
 	require.Zero(t, p.writes(func() {
-		p.applyFails().says("The new nameservers of example.com are not ready", "in place of a.dns.example.net, b.dns.example.net", newHost.Addr+" does not answer for example.com: it says REFUSED")
+		p.applyFails().says("The new nameservers of example.com are not ready", "in place of a.dns.example.net, b.dns.example.net",
+			newHost.Addr+" does not answer for example.com: it says REFUSED")
 		newHost.Set(servedSOA)
 		p.applyFails().says(newHost.Addr+" serves no MX for example.com", "Mail to that name would stop")
 		newHost.Set(servedSOA, mx, ds)
@@ -42,7 +44,8 @@ func TestVerifyWritesNothingUntilTheNewServersAreReady(t *testing.T) {
 
 	newHost.Set(servedSOA, mx, ds, key, "example.com. NS a.dns.example.net.", "blog.example.com. A 192.0.2.2")
 	p.apply().says("give other answers", `www.example.com A with nothing in place of "192.0.2.1"`, `example.com MX with "10 mx.example.net"`,
-		`example.com NS with "a.dns.example.net" in place of "a.dns.example.net", "b.dns.example.net"`).omits("blog.example.com", sandbox.ParkingAddress)
+		`example.com NS with "a.dns.example.net" in place of "a.dns.example.net", "b.dns.example.net"`).
+		omits("blog.example.com", sandbox.ParkingAddress)
 	p.isDelegatedTo(elsewhere)
 
 	newHost.Set()
@@ -61,7 +64,8 @@ func TestVerifyOnASandbox(t *testing.T) {
 	p := start(t)
 	p.delegate(elsewhere)
 	p.Set("@ MX 10 mx.example.net", "@ TXT v=spf1 mx -all")
-	p.declare(`provider "hover" { dns_servers = [] }`, nameservers(hoverPair, verifying)).applyFails().says("No server was asked, and nothing was written")
+	p.declare(`provider "hover" { dns_servers = [] }`, nameservers(hoverPair, verifying)).applyFails().
+		says("No server was asked, and nothing was written")
 	p.isDelegatedTo(elsewhere)
 	p.declare(nameservers(hoverPair, verifying)).apply().omits("give other answers")
 	p.isDelegatedTo(hoverPair)
@@ -70,7 +74,8 @@ func TestVerifyOnASandbox(t *testing.T) {
 func TestAnUnknownHostMayTurnOutToBeTheSame(t *testing.T) {
 	p := start(t)
 	with := func(unknown, known string, more ...string) *project {
-		return p.declare(later(`"`+unknown+`"`), inDomain("hover_nameservers", "main", append(more, `nameservers = [terraform_data.later.output, "`+known+`"]`)...))
+		return p.declare(later(`"`+unknown+`"`),
+			inDomain("hover_nameservers", "main", append(more, `nameservers = [terraform_data.later.output, "`+known+`"]`)...))
 	}
 	with("a.dns.example.net", "b.dns.example.net").apply()
 	require.Zero(t, p.writes(func() {
@@ -86,7 +91,8 @@ func TestAnUnknownHostMayTurnOutToBeTheSame(t *testing.T) {
 func TestAStateWithoutVerifyPlansClean(t *testing.T) {
 	p := start(t)
 	p.delegate(elsewhere)
-	require.NoError(t, p.Write("terraform.tfstate", `{"version": 4, "terraform_version": "1.11.0", "serial": 1, "lineage": "test", "resources": [{
+	require.NoError(t, p.Write("terraform.tfstate",
+		`{"version": 4, "terraform_version": "1.11.0", "serial": 1, "lineage": "test", "resources": [{
 		"mode": "managed", "type": "hover_nameservers", "name": "main", "provider": "provider[\"`+provider.Address+`\"]",
 		"instances": [{"schema_version": 0, "attributes": {"id": "example.com", "domain": "example.com", "restore_on_destroy": false,
 			"nameservers": ["a.dns.example.net", "b.dns.example.net"], "previous_nameservers": ["ns1.hover.com", "ns2.hover.com"]}}]}]}`))

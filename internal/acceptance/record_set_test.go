@@ -123,7 +123,8 @@ func TestOwnersThatOverlap(t *testing.T) {
 	p := start(t)
 	p.Set()
 	other := func(arguments ...string) string { return inDomain("hover_dns_zone", "other", arguments...) }
-	p.declare(recordSet("one", mail), recordSet("two", []string{"Example.com. mx 10 mx1.example.net"})).refused().says("Two record sets own one name and type")
+	p.declare(recordSet("one", mail), recordSet("two", []string{"Example.com. mx 10 mx1.example.net"})).refused().
+		says("Two record sets own one name and type")
 	p.declare(zone(records(mail...)), other(records(token))).refused().says("would remove a record of example.com that another declares")
 	p.declare(zone(records(token)), recordSet("mail", mail)).refused().says("that another declares")
 	p.declare(recordSet("mail", mail), single("third", "@ MX 30 mx3.example.net")).run("plan").says("would remove a record resource's record")
@@ -158,7 +159,9 @@ func TestRequestsOfAHundredSets(t *testing.T) {
 
 func TestSpellingOfSetsIsNoChange(t *testing.T) {
 	plain := and(mail, "www AAAA 2001:db8::1", "edit A 192.0.2.1")
-	odd := []string{"EXAMPLE.com. 900 mx 10 MX1.example.net.", "EXAMPLE.com. 900 mx 20  mx2.example.net", "WWW aaaa 2001:0DB8::1", "edit A 192.0.2.1"}
+	odd := []string{
+		"EXAMPLE.com. 900 mx 10 MX1.example.net.", "EXAMPLE.com. 900 mx 20  mx2.example.net", "WWW aaaa 2001:0DB8::1", "edit A 192.0.2.1",
+	}
 	for way, declare := range setWays {
 		t.Run(way, func(t *testing.T) {
 			p := start(t)
@@ -185,7 +188,8 @@ func TestRecordSetsShowAnEditAtAGlance(t *testing.T) {
 		p.declare(importing("hover_dns_zone.main", "example.com/record_sets"), zone(setMap(respelt...))).apply()
 	}))
 	lines[7] = "host7 A 198.51.100.7"
-	p.declare(zone(setMap(lines...))).apply().says(`~ "host7 A" = { ~ values = [ - "192.0.2.7", + "198.51.100.7", ]`, "20 unchanged elements hidden").omits("hunter2")
+	p.declare(zone(setMap(lines...))).apply().
+		says(`~ "host7 A" = { ~ values = [ - "192.0.2.7", + "198.51.100.7", ]`, "20 unchanged elements hidden").omits("hunter2")
 
 	p.Add("host7 60 A 198.51.100.8")
 	lines = append(lines, "host7 A 198.51.100.8")
@@ -217,12 +221,15 @@ func TestSetsThatAreRefused(t *testing.T) {
 	const value = `{ values = ["192.0.2.1"] }`
 	p.declare(
 		inDomain("hover_dns_zone", "neither"), inDomain("hover_dns_zone", "both", "records = []", "record_sets = {}"),
-		zone(`record_sets = { "www" = `+value+`, "A blog" = `+value+`, "x A" = `+value+`, "X.example.com. a" = `+value+`, "y A" = { values = [] }, "z A" = null }`),
+		zone(`record_sets = { "www" = `+value+`, "A blog" = `+value+`, "x A" = `+value+`, "X.example.com. a" = `+value+
+			`, "y A" = { values = [] }, "z A" = null }`),
 		inDomain("hover_dns_zone", "values", setMap("v A nonsense", "w TXT =null")),
 		inDomain("hover_dns_record_set", "empty", `name = "www"`, `type = "A"`, "values = []"),
 		recordSet("aliases", []string{"www CNAME a.example.net", "www CNAME b.example.net"}),
-	).fails("validate").says("exactly one of records and record_sets", `The key "www" lacks a name or a type`, `The key "A blog" lacks`, `such as "www A"`,
-		`mean the same. Put all the values under one, "x A"`, `"y A" has no values`, `"z A" has no values`, "is not an IPv4 address", "one of them is null",
+	).fails("validate").says("exactly one of records and record_sets", `The key "www" lacks a name or a type`, `The key "A blog" lacks`,
+		`such as "www A"`,
+		`mean the same. Put all the values under one, "x A"`, `"y A" has no values`, `"z A" has no values`, "is not an IPv4 address",
+		"one of them is null",
 		"needs at least one value", "a CNAME must be the only record of its name")
 }
 

@@ -151,7 +151,8 @@ func TestConflictNamesCreateBeforeDestroy(t *testing.T) {
 	p := start(t)
 	p.Set("blog A 192.0.2.7")
 	p.declare(single("www", "www A 192.0.2.1", createFirst)).apply()
-	p.declare(single("www", "www CNAME host.example.net", createFirst)).applyFails().says("in the way: www A 192.0.2.1", "create_before_destroy")
+	p.declare(single("www", "www CNAME host.example.net", createFirst)).applyFails().
+		says("in the way: www A 192.0.2.1", "create_before_destroy")
 	p.declare(single("www", "www A 192.0.2.1", createFirst), single("blog", "blog CNAME host.example.net"))
 	p.run("plan").says("Another record is in the way of blog.example.com CNAME")
 	p.applyFails().says("in the way: blog A 192.0.2.7")
@@ -203,7 +204,8 @@ func TestPlanWarnings(t *testing.T) {
 	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers = []string{"a.dns.example.net", "b.dns.example.net"} })
 	mixed := []string{"www 300 A 192.0.2.1", "www A 192.0.2.2"}
 	for _, config := range []string{singles(mixed...), zone(records(mixed...))} {
-		p.declare(config).run("plan").says("example.com does not use Hover's nameservers", "a.dns.example.net", "differ in TTL").omits("more similar warning")
+		p.declare(config).run("plan").says("example.com does not use Hover's nameservers", "a.dns.example.net", "differ in TTL").
+			omits("more similar warning")
 	}
 }
 
@@ -220,7 +222,8 @@ func TestWaitForDNS(t *testing.T) {
 			p.declare(declare("www TXT "+longKey, `wait_for_dns = "5m"`)).apply().omits("DNS does not show")
 			require.InDelta(t, 2*time.Minute, p.Clock.Now().Sub(before), float64(5*time.Second))
 
-			p.declare(declare("www TXT new", `wait_for_dns = "30s"`)).apply().says("DNS does not show the change to example.com yet", "after 30s", "answers www.example.com TXT with")
+			p.declare(declare("www TXT new", `wait_for_dns = "30s"`)).apply().
+				says("DNS does not show the change to example.com yet", "after 30s", "answers www.example.com TXT with")
 			p.Holds("www TXT new")
 			p.settled()
 			require.Zero(t, p.writes(func() { p.declare(declare("www TXT new", `wait_for_dns = "10m"`)).apply().omits("DNS does not show") }))

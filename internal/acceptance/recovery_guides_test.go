@@ -46,7 +46,8 @@ func TestGuideToALostStateAndARehearsal(t *testing.T) {
 
 	state := p.read("real.tfstate")
 	// The provider block names the account that is to be spared.
-	spared := fmt.Sprintf("provider \"hover\" {\nendpoint = %q\nusername = \"owner\"\nsession_cookie = %q\n}\n", p.Vars["HOVER_ENDPOINT"], p.NewSession())
+	spared := fmt.Sprintf("provider \"hover\" {\nendpoint = %q\nusername = \"owner\"\nsession_cookie = %q\n}\n", p.Vars["HOVER_ENDPOINT"],
+		p.NewSession())
 	require.NoError(t, p.Write("more.tf", spared+single("wildcard", "* A 192.0.2.40")))
 	require.Zero(t, p.writes(func() {
 		p.use("guides/recovery/*.sh").script("rehearse.sh").

@@ -77,7 +77,8 @@ func TestNameserversRestore(t *testing.T) {
 func TestRestoreNeverUndoesAnotherResource(t *testing.T) {
 	p := start(t)
 	p.declare(nameservers(elsewhere, restoring)).apply()
-	p.declare(importing("hover_nameservers.other", domain), inDomain("hover_nameservers", "other", hostList(elsewhere...))).refused().says("that another resource keeps")
+	p.declare(importing("hover_nameservers.other", domain), inDomain("hover_nameservers", "other", hostList(elsewhere...))).refused().
+		says("that another resource keeps")
 	p.declare(nameservers(elsewhere, restoring, createFirst)).apply("-replace=hover_nameservers.main")
 	p.isDelegatedTo(elsewhere)
 }
@@ -98,9 +99,11 @@ func TestUnrecognisedSwitchIsNotTakenForOff(t *testing.T) {
 
 func TestNameserversFromAnotherResource(t *testing.T) {
 	p := start(t)
-	p.declare(later(`["A.dns.example.net.", "b.dns.example.net"]`), inDomain("hover_nameservers", "main", "nameservers = terraform_data.later.output")).apply()
+	p.declare(later(`["A.dns.example.net.", "b.dns.example.net"]`),
+		inDomain("hover_nameservers", "main", "nameservers = terraform_data.later.output")).apply()
 	p.isDelegatedTo(elsewhere)
-	p.declare(later(`"X.dns.example.org."`), inDomain("hover_nameservers", "main", `nameservers = [terraform_data.later.output, "y.dns.example.org", "z.dns.example.org"]`)).apply()
+	p.declare(later(`"X.dns.example.org."`),
+		inDomain("hover_nameservers", "main", `nameservers = [terraform_data.later.output, "y.dns.example.org", "z.dns.example.org"]`)).apply()
 	p.isDelegatedTo(third)
 }
 
@@ -135,7 +138,9 @@ func TestSettingsLifecycle(t *testing.T) {
 		p.declare(settings("locked = false", "auto_renew = false")).apply().says("This turns off auto_renew", "true -> false")
 	}))
 	held := p.Domain(domain)
-	require.Equal(t, []sandbox.Switch{sandbox.False, sandbox.False, sandbox.Off}, []sandbox.Switch{held.Locked, held.AutoRenew, held.WhoisPrivacy})
+	require.Equal(t, []sandbox.Switch{sandbox.False, sandbox.False, sandbox.Off}, []sandbox.Switch{
+		held.Locked, held.AutoRenew, held.WhoisPrivacy,
+	})
 
 	require.Zero(t, p.writes(func() {
 		p.declare(settings("locked = false")).settled()

@@ -41,7 +41,8 @@ func TestIdenticalResourcesShareOneRecord(t *testing.T) {
 	p.declare(singles(renewed, renewed)).apply()
 	p.Holds(renewed)
 
-	p.declare(singles(renewed)).refused().says("This plan removes a record of example.com that another resource keeps", "removed {", "terraform state rm")
+	p.declare(singles(renewed)).refused().says("This plan removes a record of example.com that another resource keeps", "removed {",
+		"terraform state rm")
 	p.declare(singles(renewed, token)).apply()
 	p.Holds(renewed, token)
 	p.settled()
@@ -93,7 +94,8 @@ func TestMovingFromRecordsToAZone(t *testing.T) {
 	target := importing("hover_dns_zone.main", domain) + zone(records("www A 192.0.2.1"))
 	output := p.declare(target).refused().says("that another resource keeps", "www A 192.0.2.1")
 
-	removed := strings.ReplaceAll(regexp.MustCompile(`(?s)removed \{.*?\}\s*\}`).FindString(output.text), "<its address>", "hover_dns_record.www")
+	removed := strings.ReplaceAll(regexp.MustCompile(`(?s)removed \{.*?\}\s*\}`).FindString(output.text), "<its address>",
+		"hover_dns_record.www")
 	require.Zero(t, p.writes(func() { p.declare(target, removed).apply() }))
 	p.declare(target).settled()
 }

@@ -95,7 +95,8 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 	interrupted.install(released)
 	interrupted.declare(single("first", "_acme-ours TXT one")).apply()
 	p.Always(create, sandbox.Respond(http.StatusUnprocessableEntity, `{"succeeded":false,"errors":[]}`))
-	interrupted.declare(single("first", "_acme-ours TXT two", "depends_on = [hover_dns_record.second]"), single("second", "_acme-ours TXT one")).applyFails()
+	interrupted.declare(single("first", "_acme-ours TXT two", "depends_on = [hover_dns_record.second]"),
+		single("second", "_acme-ours TXT one")).applyFails()
 	p.Inject(nil)
 	require.Contains(t, interrupted.privateState(), "yielded")
 	require.Zero(t, p.Traffic().SignIns)

@@ -36,7 +36,8 @@ func (p *project) zoneState() (contents []string) {
 
 func TestZoneLifecycle(t *testing.T) {
 	p := start(t)
-	p.declare(zone(records(site...))).apply().says("Hover's default records in example.com make way", "* A 216.40.34.41", "@ MX "+sandbox.HoverMail)
+	p.declare(zone(records(site...))).apply().
+		says("Hover's default records in example.com make way", "* A 216.40.34.41", "@ MX "+sandbox.HoverMail)
 	p.Holds(site...)
 	p.settled().omits("Warning")
 
@@ -84,7 +85,8 @@ func TestFirstPlanListsUndeclaredRecords(t *testing.T) {
 	p.Add("blog A 192.0.2.7")
 	p.Edit(domain, func(d *sandbox.Domain) { d.Mailboxes = 2 })
 	config := zone(records("@ A 192.0.2.1"))
-	output := p.declare(config).refused().says("example.com has 2 records that this zone does not declare", "@ MX "+sandbox.HoverMail, "blog A 192.0.2.7")
+	output := p.declare(config).refused().says("example.com has 2 records that this zone does not declare", "@ MX "+sandbox.HoverMail,
+		"blog A 192.0.2.7")
 
 	suggested := regexp.MustCompile(`(?s)import \{.*?\}`).FindString(output.text)
 	p.declare(config, strings.ReplaceAll(suggested, "<name>", "main")).apply().says("1 imported", `"blog"`)
@@ -143,10 +145,12 @@ func TestMaxDeletions(t *testing.T) {
 	p.Set()
 	lines := hosts(5)
 	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).apply()
-	p.declare(zone(records(lines[3:]...), "max_deletions = 2", emptying)).refused().says("This would delete 3 records of example.com, and max_deletions is 2", "set max_deletions = 3")
+	p.declare(zone(records(lines[3:]...), "max_deletions = 2", emptying)).refused().
+		says("This would delete 3 records of example.com, and max_deletions is 2", "set max_deletions = 3")
 	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).refused("-destroy").says("This would delete 5 records")
 	p.declare("").refused().says("This would delete 5 records")
-	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).refused("-replace=hover_dns_zone.main").says("This would delete 5 records")
+	p.declare(zone(records(lines...), "max_deletions = 2", emptying)).refused("-replace=hover_dns_zone.main").
+		says("This would delete 5 records")
 	p.Holds(lines...)
 	p.declare(zone(records(lines[2:]...), "max_deletions = 2")).apply()
 	p.Holds(lines[2:]...)
@@ -157,7 +161,8 @@ func TestZoneWithUnknownValues(t *testing.T) {
 	for name, declared := range map[string]string{
 		"content":     records(fixed, "WWW.example.com. a =terraform_data.later.output"),
 		"two of them": records(fixed, "www A =terraform_data.later.output", "www A =upper(terraform_data.later.output)"),
-		"an element":  `records = [{ name = "mail", type = "A", content = "192.0.2.25", ttl = 300 }, jsondecode(jsonencode({ name = "www", type = "A", content = terraform_data.later.output }))]`,
+		"an element": `records = [{ name = "mail", type = "A", content = "192.0.2.25", ttl = 300 },
+			jsondecode(jsonencode({ name = "www", type = "A", content = terraform_data.later.output }))]`,
 		"all records": `records = [for name, address in jsondecode(jsonencode({ www = terraform_data.later.output, mail = "192.0.2.25" })) :
 			{ name = name, type = "A", content = address, ttl = name == "mail" ? 300 : null }]`,
 	} {
@@ -189,7 +194,8 @@ func TestUnknownRecordsDoNotHideTheParkingWildcard(t *testing.T) {
 func TestUnknownValuesDoNotHideUndeclaredRecords(t *testing.T) {
 	p := start(t)
 	p.Set("blog A 192.0.2.7", "www A 192.0.2.1")
-	p.declare(later(`"192.0.2.1"`), zone(records("www A =terraform_data.later.output"))).refused().says("1 record that this zone does not declare", "blog A")
+	p.declare(later(`"192.0.2.1"`), zone(records("www A =terraform_data.later.output"))).refused().
+		says("1 record that this zone does not declare", "blog A")
 
 	p.declare(later(`"blog"`), zone(records("www A 192.0.2.1"), "ignore = [{ name = terraform_data.later.output }]"))
 	require.Zero(t, p.writes(func() { p.apply() }))

@@ -33,7 +33,9 @@ func open(t *testing.T, h *sandboxtest.Hover) *account.Account {
 	return account.New(client, account.Options{Clock: h.Clock})
 }
 
-func change(t *testing.T, a *account.Account, name string, decide func(reconcile.Situation) (reconcile.Plan, error)) (account.Result, error) {
+func change(
+	t *testing.T, a *account.Account, name string, decide func(reconcile.Situation) (reconcile.Plan, error),
+) (account.Result, error) {
 	return a.Change(t.Context(), account.Request{Domain: name, MaxAge: 2 * time.Minute}, func(live account.Live) (reconcile.Plan, error) {
 		return decide(reconcile.Situation{Live: live.Entries, IsSpareDefault: live.IsSpareDefault, Neighbours: reconcile.Alone{}})
 	})
@@ -43,7 +45,9 @@ func priorOf(held record.Entry) *reconcile.Prior {
 	if held.ID == "" {
 		return nil
 	}
-	return &reconcile.Prior{Declared: reconcile.Declared{Domain: domain, Records: []record.Record{held.Record}}, Seen: reconcile.See([]record.Entry{held})}
+	return &reconcile.Prior{
+		Declared: reconcile.Declared{Domain: domain, Records: []record.Record{held.Record}}, Seen: reconcile.See([]record.Entry{held}),
+	}
 }
 
 // put writes one record in place of held, which is zero for a create.

@@ -16,7 +16,9 @@ import (
 // rereadAfterFailure reads the domain after a failed write, and reports whether the write
 // may go again should it prove to have had no effect. The pause comes first, to give a
 // slow write the time to land. A listing that shows no effect is read twice, since it may lag.
-func (d *domain) rereadAfterFailure(ctx context.Context, retry *hover.Backoff, failure error, showsEffect func() bool) (mayRepeat bool, err error) {
+func (d *domain) rereadAfterFailure(
+	ctx context.Context, retry *hover.Backoff, failure error, showsEffect func() bool,
+) (mayRepeat bool, err error) {
 	d.records.edit(func(l *listing) { l.outdated = true })
 	mayRepeat = errors.As(failure, new(*hover.UnavailableError)) && retry.Wait(ctx, failure) == nil
 	ctx, cancel := clock.WithGracePeriod(ctx, rereadGrace)
@@ -33,7 +35,8 @@ func (d *domain) rereadAfterFailure(ctx context.Context, retry *hover.Backoff, f
 
 // mayResultFrom reports whether Hover could have stored the entry for want: as sent, with another TTL, or cut short.
 func mayResultFrom(e record.Entry, want record.Record) bool {
-	isCut := want.IsLongTXT() && e.SetKey() == want.SetKey() && len(e.Content) > record.TXTChunkBytes/2 && strings.HasPrefix(want.Content, e.Content)
+	isCut := want.IsLongTXT() && e.SetKey() == want.SetKey() && len(e.Content) > record.TXTChunkBytes/2 &&
+		strings.HasPrefix(want.Content, e.Content)
 	return isCut || e.MayBe(want)
 }
 

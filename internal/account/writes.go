@@ -89,7 +89,9 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 func (d *domain) dropLateCopies(ctx context.Context, before []record.Entry, kept record.Entry) {
 	err := d.reload(ctx)
 	if _, found := d.current(kept); err == nil && found {
-		err = d.sendDelete(ctx, record.Filter(d.newSince(before, kept.Record), func(e record.Entry) bool { return e.ID != kept.ID && e.Key() == kept.Key() }))
+		err = d.sendDelete(ctx, record.Filter(d.newSince(before, kept.Record), func(e record.Entry) bool {
+			return e.ID != kept.ID && e.Key() == kept.Key()
+		}))
 	}
 	if err != nil {
 		d.account.options.Logger.WarnContext(ctx, "Could not check for a duplicate after repeating a create", "cause", err.Error())
@@ -150,7 +152,10 @@ func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.R
 			return record.Entry{}, failure
 		}
 		d.doubtCreate(failure, old)
-		mayRepeat, err := d.rereadAfterFailure(ctx, retry, failure, func() bool { now, found := d.current(old); return !found || now.Record != old.Record })
+		mayRepeat, err := d.rereadAfterFailure(ctx, retry, failure, func() bool {
+			now, found := d.current(old)
+			return !found || now.Record != old.Record
+		})
 		if err != nil {
 			return record.Entry{}, err
 		}

@@ -23,7 +23,8 @@ func parseAllowedDeletions(text string) (allowedDeletions, error) {
 		domain, domainErr := record.ParseDomain(name)
 		limit, limitErr := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
 		if domainErr != nil || limitErr != nil || limit < 0 {
-			return nil, fmt.Errorf("%s has %q; give domains with their limits, such as example.com:6,example.org:2", allowDeletionsVariable, strings.TrimSpace(item))
+			return nil, fmt.Errorf("%s has %q; give domains with their limits, such as example.com:6,example.org:2", allowDeletionsVariable,
+				strings.TrimSpace(item))
 		}
 		allowed[domain] = max(allowed[domain], limit)
 	}

@@ -51,8 +51,9 @@ func (d *declaration) addSet(set valueSet) {
 // worded gives the errors whose advice depends on the kind of resource their wording, and any other as it is.
 func (d declaration) worded(err error) error {
 	if conflict, ok := errors.AsType[*reconcile.ConflictError](err); ok && d.Kind == tfrun.Zone {
-		return wordedError{wordConflict(conflict, "This zone may not delete the record in the way: it is ignored, of a type that cannot be written, or not in the plan. "+
-			"Delete it first, or choose another name.")}
+		return wordedError{wordConflict(conflict,
+			"This zone may not delete the record in the way: it is ignored, of a type that cannot be written, or not in the plan. "+
+				"Delete it first, or choose another name.")}
 	}
 	undeclared, ok := errors.AsType[*reconcile.UndeclaredError](err)
 	if !ok {

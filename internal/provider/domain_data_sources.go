@@ -55,8 +55,10 @@ func domainResults(domain schema.Attribute) map[string]schema.Attribute {
 		"status":          computedString("Hover's word for the domain's state, such as `active`."),
 		"registered_date": computedString("When the domain was registered, as `YYYY-MM-DD`."),
 		"renewal_date":    computedString("When the domain is due for renewal, as `YYYY-MM-DD`."),
-		"nameservers":     schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "The hosts that the domain is delegated to, sorted."},
-		"uses_hover_dns":  schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether every nameserver is one of Hover's."},
+		"nameservers": schema.ListAttribute{
+			Computed: true, ElementType: types.StringType, MarkdownDescription: "The hosts that the domain is delegated to, sorted.",
+		},
+		"uses_hover_dns": schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether every nameserver is one of Hover's."},
 	}
 	for _, s := range switches {
 		attributes[s.argument] = schema.BoolAttribute{Computed: true, MarkdownDescription: s.meaning + " Null where Hover gives no value."}

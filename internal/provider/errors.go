@@ -46,7 +46,8 @@ func word(summary string, err error) message {
 func wordSwap(summary string, swap *account.SwapError) message {
 	worded, cleared := word(summary, swap.Err), record.Table(swap.Domain, swap.Cleared)
 	if swap.PutBackErr != nil {
-		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Putting back what made room failed too (%v). Apply again, or add this in the control panel:\n\n%s",
+		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Putting back what made room failed too (%v). "+
+			"Apply again, or add this in the control panel:\n\n%s",
 			swap.PutBackErr, cleared)
 	} else {
 		worded.detail += "\n\nThe name still answers. This was to make room:\n\n" + cleared
@@ -74,10 +75,12 @@ func wordWrite(err error) (message, bool) {
 	why := cause(failed.Err)
 	if refused, isRefusal := errors.AsType[*hover.RefusedError](failed.Err); isRefusal && failed.Record.Type == record.TXT {
 		if mayEcho(refused.Message, failed.Record.Content) {
-			why = fmt.Sprintf("Hover refused it with status %d. Its reason repeats the value, so it is not shown; try the same in the control panel.", refused.Status)
+			why = fmt.Sprintf("Hover refused it with status %d. Its reason repeats the value, so it is not shown; "+
+				"try the same in the control panel.", refused.Status)
 		}
 		if failed.Record.IsLongTXT() {
-			why += fmt.Sprintf("\n\nThe value has %d bytes, and Hover is reported to refuse more than %d. Use a shorter key, or a CNAME to a key that your mail host serves.",
+			why += fmt.Sprintf("\n\nThe value has %d bytes, and Hover is reported to refuse more than %d. "+
+				"Use a shorter key, or a CNAME to a key that your mail host serves.",
 				len(failed.Record.Content), record.TXTChunkBytes)
 		}
 	}
@@ -106,7 +109,8 @@ func wordAltered(e *account.AlteredError) message {
 		return fmt.Sprintf("%s (ttl %d)", r, r.TTL)
 	}
 	return message{"Hover stored something other than what was sent", fmt.Sprintf(
-		"  sent:    %s\n  stored:  %s\n\n%s Declare a value that Hover keeps, such as a shorter TXT or the stored TTL.", describe(e.Sent), describe(e.Stored), outcome)}
+		"  sent:    %s\n  stored:  %s\n\n%s Declare a value that Hover keeps, such as a shorter TXT or the stored TTL.", describe(e.Sent),
+		describe(e.Stored), outcome)}
 }
 
 func editRows(edits []reconcile.Edit, before string) string {
@@ -129,16 +133,21 @@ func wordGuard(err error) (message, bool) {
 		n := len(e.Records)
 		return message{fmt.Sprintf("This would delete %s of %s, and max_deletions is %d", record.Count(n), e.Domain, e.Limit), fmt.Sprintf(
 			"%s\n\nIf that is meant, allow it for this plan and its apply:\n\n  %s=%s:%d\n\n"+
-				"To allow it for good, set max_deletions = %[4]d or remove the argument. A destroy goes by the value in the state, so apply that change first.",
+				"To allow it for good, set max_deletions = %[4]d or remove the argument. "+
+				"A destroy goes by the value in the state, so apply that change first.",
 			record.Table(e.Domain, e.Records), allowDeletionsVariable, e.Domain, n)}, true
 	}
 	if e, ok := errors.AsType[*reconcile.UncoveredError](err); ok {
-		return message{fmt.Sprintf("%s declares another value for %s that ignore covered until now", e.Domain, record.Count(len(e.Records))), record.Table(e.Domain, e.Records) +
-			"\n\nThis plan cannot show a change to what was ignored. Take two steps: drop the rule and declare the values above, apply, and then change them."}, true
+		return message{fmt.Sprintf("%s declares another value for %s that ignore covered until now", e.Domain, record.Count(len(e.Records))),
+			record.Table(e.Domain, e.Records) +
+				"\n\nThis plan cannot show a change to what was ignored. " +
+				"Take two steps: drop the rule and declare the values above, apply, and then change them."}, true
 	}
 	if e, ok := errors.AsType[*reconcile.ConflictError](err); ok {
-		return wordConflict(e, "The record in the way was not deleted in time. If this apply replaces it, create_before_destroy may be holding the delete back: "+
-			"turn that off here and on what depends on this record. Otherwise import or delete that record, or choose another name, and apply again."), true
+		return wordConflict(e, "The record in the way was not deleted in time. "+
+			"If this apply replaces it, create_before_destroy may be holding the delete back: "+
+			"turn that off here and on what depends on this record. "+
+			"Otherwise import or delete that record, or choose another name, and apply again."), true
 	}
 	return message{}, false
 }
@@ -153,7 +162,10 @@ func wordConflict(e *reconcile.ConflictError, advice string) message {
 
 func wordRegistrar(err error) (message, bool) {
 	if e, ok := errors.AsType[*account.RegistrarEditedError](err); ok {
-		return message{"Someone changed " + e.What + " since the plan", fmt.Sprintf("  at the plan:  %s\n  now:          %s\n\nNothing was written. %s", e.Was, e.Now, planAgain)}, true
+		return message{
+			"Someone changed " + e.What + " since the plan",
+			fmt.Sprintf("  at the plan:  %s\n  now:          %s\n\nNothing was written. %s", e.Was, e.Now, planAgain),
+		}, true
 	}
 	e, ok := errors.AsType[*account.RegistrarError](err)
 	if !ok {
@@ -163,7 +175,8 @@ func wordRegistrar(err error) (message, bool) {
 	switch {
 	case e.Err == nil:
 		return message{"Hover did not change " + e.What, values +
-			"Hover raised no objection, yet reading back shows no effect. Make the change in the control panel, which may say why; the next plan picks it up."}, true
+			"Hover raised no objection, yet reading back shows no effect. Make the change in the control panel, which may say why; " +
+			"the next plan picks it up."}, true
 	case errors.As(e.Err, new(*account.UncheckedError)):
 		return message{"Could not check the change to " + e.What, cause(e.Err)}, true
 	case e.Actual == "":
@@ -175,7 +188,8 @@ func wordRegistrar(err error) (message, bool) {
 func wordSurroundings(err error) (message, bool) {
 	if e, ok := errors.AsType[*account.GoneError](err); ok {
 		return message{e.Error(), "Check its spelling and the account that is signed in. " +
-			"If the domain has expired or moved away, remove what is declared in it from the configuration, or run destroy with -refresh=false."}, true
+			"If the domain has expired or moved away, remove what is declared in it from the configuration, " +
+			"or run destroy with -refresh=false."}, true
 	}
 	if e, ok := errors.AsType[*domainlock.BusyError](err); ok {
 		return message{"Another process is writing to " + e.Domain, sentence(e) + " Nothing was written. Apply again once it has ended."}, true

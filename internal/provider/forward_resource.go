@@ -44,7 +44,10 @@ func (r *forwardResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),
-			"url":    schema.StringAttribute{Required: true, Validators: parseValidator("URL", account.ParseForwardURL), MarkdownDescription: "The http or https URL that visitors are sent to."},
+			"url": schema.StringAttribute{
+				Required: true, Validators: parseValidator("URL", account.ParseForwardURL),
+				MarkdownDescription: "The http or https URL that visitors are sent to.",
+			},
 			"stealth": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 				MarkdownDescription: "Whether the browser goes on showing the domain rather than the URL. Defaults to `false`.",
@@ -108,7 +111,9 @@ func (m forwardModel) forward() hover.Forward {
 	return hover.Forward{URL: strings.TrimSpace(m.URL.ValueString()), Stealth: m.Stealth.ValueBool()}
 }
 
-func (r *forwardResource) write(ctx context.Context, from *hover.Forward, plan tfsdk.Plan, diags *diag.Diagnostics, state *tfsdk.State, identity *tfsdk.ResourceIdentity) {
+func (r *forwardResource) write(
+	ctx context.Context, from *hover.Forward, plan tfsdk.Plan, diags *diag.Diagnostics, state *tfsdk.State, identity *tfsdk.ResourceIdentity,
+) {
 	var model forwardModel
 	c := r.provider.connect(diags)
 	if failed(diags, plan.Get(ctx, &model)) {

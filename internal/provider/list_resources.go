@@ -31,7 +31,9 @@ func recordFilterSchema(description string) schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"domain": domainFilter(),
 			"name":   schema.StringAttribute{Optional: true, MarkdownDescription: nameFilterDescription},
-			"type":   schema.StringAttribute{Optional: true, Validators: parseValidator("type", record.ParseType), MarkdownDescription: typeFilterDescription},
+			"type": schema.StringAttribute{
+				Optional: true, Validators: parseValidator("type", record.ParseType), MarkdownDescription: typeFilterDescription,
+			},
 		},
 	}
 }
@@ -41,20 +43,26 @@ func importable(entries []record.Entry) []record.Entry {
 }
 
 // listRecords hands results the entries of each domain that pass the list's filter: once each, and in display order.
-func (p *hoverProvider) listRecords(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream, results func(domain string, entries []record.Entry) []list.ListResult) {
+func (p *hoverProvider) listRecords(
+	ctx context.Context, req list.ListRequest, stream *list.ListResultsStream,
+	results func(domain string, entries []record.Entry) []list.ListResult,
+) {
 	var filter recordFilter
 	diags := req.Config.Get(ctx, &filter)
-	stream.Results = slices.Values(p.listDomains(ctx, req, filter.Domain, diags, func(domain string, entries []record.Entry) ([]list.ListResult, error) {
-		entries, err := filter.apply(domain, entries)
-		if err != nil && !filter.Domain.IsNull() {
-			return nil, err
-		}
-		distinct, _ := record.Collapse(importable(entries))
-		return results(domain, distinct), nil
-	}))
+	stream.Results = slices.Values(p.listDomains(ctx, req, filter.Domain, diags,
+		func(domain string, entries []record.Entry) ([]list.ListResult, error) {
+			entries, err := filter.apply(domain, entries)
+			if err != nil && !filter.Domain.IsNull() {
+				return nil, err
+			}
+			distinct, _ := record.Collapse(importable(entries))
+			return results(domain, distinct), nil
+		}))
 }
 
-func (r *recordResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+func (r *recordResource) ListResourceConfigSchema(
+	_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse,
+) {
 	resp.Schema = recordFilterSchema("Finds records to import. Types that cannot be written are left out, and copies are listed once.")
 }
 
@@ -70,7 +78,9 @@ func (r *recordResource) List(ctx context.Context, req list.ListRequest, stream 
 	})
 }
 
-func (r *recordSetResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+func (r *recordSetResource) ListResourceConfigSchema(
+	_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse,
+) {
 	resp.Schema = recordFilterSchema("Finds record sets to import: one for each name and type. Types that cannot be written are left out.")
 }
 
@@ -85,7 +95,9 @@ func (r *recordSetResource) List(ctx context.Context, req list.ListRequest, stre
 	})
 }
 
-func (r *zoneResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+func (r *zoneResource) ListResourceConfigSchema(
+	_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse,
+) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Finds zones to import: one for each domain.",
 		Attributes:          map[string]schema.Attribute{"domain": domainFilter()},
@@ -95,13 +107,15 @@ func (r *zoneResource) ListResourceConfigSchema(_ context.Context, _ list.ListRe
 func (r *zoneResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	var only types.String
 	diags := req.Config.GetAttribute(ctx, path.Root("domain"), &only)
-	stream.Results = slices.Values(r.provider.listDomains(ctx, req, only, diags, func(domain string, entries []record.Entry) ([]list.ListResult, error) {
-		model := zoneModel{
-			domainKey: keyOf(domain), RecordSets: types.MapNull(recordSetObject), Ignore: types.ListNull(ruleAttributes.Type()), DeleteOnDestroy: types.BoolValue(false),
-		}
-		model.setFromLive(record.Distinct(importable(entries)))
-		return []list.ListResult{listResult(ctx, req, domain, model, model.identity())}, nil
-	}))
+	stream.Results = slices.Values(r.provider.listDomains(ctx, req, only, diags,
+		func(domain string, entries []record.Entry) ([]list.ListResult, error) {
+			model := zoneModel{
+				domainKey: keyOf(domain), RecordSets: types.MapNull(recordSetObject), Ignore: types.ListNull(ruleAttributes.Type()),
+				DeleteOnDestroy: types.BoolValue(false),
+			}
+			model.setFromLive(record.Distinct(importable(entries)))
+			return []list.ListResult{listResult(ctx, req, domain, model, model.identity())}, nil
+		}))
 }
 
 // listDomains gathers the results for one domain or all. After any failure it
@@ -133,7 +147,8 @@ func (p *hoverProvider) listDomains(ctx context.Context, req list.ListRequest, o
 	}
 	if req.Limit > 0 && int64(len(results)) > req.Limit {
 		results = results[:req.Limit]
-		diags.AddWarning("The list is cut short", "There are more results than the list block's limit, which is 100 by default. Raise its limit to see them all.")
+		diags.AddWarning("The list is cut short",
+			"There are more results than the list block's limit, which is 100 by default. Raise its limit to see them all.")
 	}
 	if len(results) > 0 {
 		results[0].Diagnostics.Append(diags...)

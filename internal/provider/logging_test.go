@@ -20,7 +20,9 @@ func TestLoggerKeepsLevelsAndFields(t *testing.T) {
 	entries, err := tflogtest.MultilineJSONDecode(&out)
 	require.NoError(t, err)
 	require.Equal(t, []map[string]any{
-		{"@level": "warn", "@module": "provider", "@message": "Waiting", "domain": "example.com", "retry.wait": "1s", "retry.cause": "status 503"},
+		{
+			"@level": "warn", "@module": "provider", "@message": "Waiting", "domain": "example.com", "retry.wait": "1s", "retry.cause": "status 503",
+		},
 		{"@level": "debug", "@module": "provider", "@message": "Hover call", "status": 200.0},
 	}, entries)
 }

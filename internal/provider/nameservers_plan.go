@@ -14,7 +14,9 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
-func (r *nameserversResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (r *nameserversResource) ValidateConfig(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	var config nameserversModel
 	if failed(&resp.Diagnostics, req.Config.Get(ctx, &config)) || !isSet(config.Nameservers) {
 		return
@@ -41,7 +43,8 @@ func checkNameservers(set types.Set) error {
 	}
 	// Unknown hosts may yet turn out alike, so only known ones can be too many.
 	if count := len(set.Elements()); count < hover.MinNameservers || len(hosts) > hover.MaxNameservers {
-		return fmt.Errorf("a domain takes %d to %d distinct nameservers, and this has %d; give those that your DNS host names", hover.MinNameservers, hover.MaxNameservers, count)
+		return fmt.Errorf("a domain takes %d to %d distinct nameservers, and this has %d; give those that your DNS host names",
+			hover.MinNameservers, hover.MaxNameservers, count)
 	}
 	return nil
 }

@@ -50,7 +50,8 @@ func normalHosts(set types.Set) []string {
 }
 
 func (m nameserversModel) declaration() (d declaration) {
-	d.Kind, d.Domain, d.PreviousHosts, d.OnlyForgotten = tfrun.Nameservers, m.domain(), normalHosts(m.Previous), !m.RestoreOnDestroy.ValueBool()
+	d.Kind, d.Domain, d.PreviousHosts = tfrun.Nameservers, m.domain(), normalHosts(m.Previous)
+	d.OnlyForgotten = !m.RestoreOnDestroy.ValueBool()
 	if hosts := normalHosts(m.Nameservers); len(hosts) == len(m.Nameservers.Elements()) {
 		d.Hosts = hosts
 	}
@@ -73,14 +74,17 @@ func (r *nameserversResource) Schema(_ context.Context, _ resource.SchemaRequest
 			},
 			"verify": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether the apply first asks each new nameserver, and writes nothing unless it answers with authority for the domain, " +
-					"serves an MX wherever Hover's zone has one that carries mail, and serves a key that matches the parent's DS record, if there is one. " +
+				MarkdownDescription: "Whether the apply first asks each new nameserver, " +
+					"and writes nothing unless it answers with authority for the domain, " +
+					"serves an MX wherever Hover's zone has one that carries mail, and serves a key that matches the parent's DS record, " +
+					"if there is one. " +
 					"A new zone has " + delegation.GracePeriod.String() + " to appear. Other answers that differ from Hover's records are a warning. " +
 					"The provider's `dns_servers`, if set, gets every question. A restore is not verified. Defaults to `false`.",
 			},
 			"restore_on_destroy": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether destroying the resource puts `previous_nameservers` back. Defaults to `false`, which leaves the delegation.",
+				MarkdownDescription: "Whether destroying the resource puts `previous_nameservers` back. " +
+					"Defaults to `false`, which leaves the delegation.",
 			},
 			"previous_nameservers": schema.SetAttribute{
 				Computed: true, ElementType: types.StringType,
@@ -109,7 +113,8 @@ func (r *nameserversResource) Read(ctx context.Context, req resource.ReadRequest
 	}
 	imported := state.Previous.IsNull()
 	if imported {
-		state.Previous, state.Verify, state.RestoreOnDestroy = stringSet(hover.DefaultNameservers()), types.BoolValue(false), types.BoolValue(false)
+		state.Previous = stringSet(hover.DefaultNameservers())
+		state.Verify, state.RestoreOnDestroy = types.BoolValue(false), types.BoolValue(false)
 	}
 	c.refresh(ctx, state.declaration(), imported, resp)
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
@@ -134,7 +139,8 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 	}
 	if plan.RestoreOnDestroy.ValueBool() && outcome.Adopted {
 		resp.Diagnostics.AddWarning("restore_on_destroy has nothing to restore for "+plan.domain(),
-			"The domain had these nameservers already, so a destroy will leave them. To have Hover's pair put back instead, remove the resource from the state and import it.")
+			"The domain had these nameservers already, so a destroy will leave them. "+
+				"To have Hover's pair put back instead, remove the resource from the state and import it.")
 	}
 	storeNotes(ctx, resp.Private, outcome.Notes)
 	if len(previous) == 0 {

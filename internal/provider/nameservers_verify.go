@@ -18,10 +18,12 @@ import (
 const mostShownDifferences = 20
 
 var adviceForFault = map[delegation.Cause]string{
-	delegation.NoAnswer:      "Check each server's spelling, that its host has a zone for the domain, and that port 53 is open to you.",
-	delegation.NoAuthority:   "Give the nameservers that the new host names for this domain's zone, and create the zone first.",
-	delegation.NoMX:          "Mail to that name would stop. Copy its MX records to the new host; depends_on makes this resource wait for them.",
-	delegation.NoMatchingKey: "Resolvers that validate DNSSEC would refuse the whole domain. Remove the DS record in the control panel, and wait for its TTL to pass.",
+	delegation.NoAnswer:    "Check each server's spelling, that its host has a zone for the domain, and that port 53 is open to you.",
+	delegation.NoAuthority: "Give the nameservers that the new host names for this domain's zone, and create the zone first.",
+	delegation.NoMX: "Mail to that name would stop. Copy its MX records to the new host; " +
+		"depends_on makes this resource wait for them.",
+	delegation.NoMatchingKey: "Resolvers that validate DNSSEC would refuse the whole domain. " +
+		"Remove the DS record in the control panel, and wait for its TTL to pass.",
 }
 
 // verifyDelegation reports whether the write may go ahead. It asks nothing without verify, or where there is nothing to write.
@@ -38,8 +40,9 @@ func (c *connection) verifyDelegation(ctx context.Context, plan nameserversModel
 		return true
 	}
 	if c.IsSandbox() && len(c.dnsServers) == 0 {
-		diags.AddError("Could not verify the new nameservers of "+domain, "No server was asked, and nothing was written: the real nameservers know nothing of a sandbox. "+
-			"Set dns_servers (HOVER_DNS_SERVERS) to its DNS address, or set verify = false.")
+		diags.AddError("Could not verify the new nameservers of "+domain,
+			"No server was asked, and nothing was written: the real nameservers know nothing of a sandbox. "+
+				"Set dns_servers (HOVER_DNS_SERVERS) to its DNS address, or set verify = false.")
 		return false
 	}
 	live, err := c.Read(ctx, domain, account.IfEmpty)

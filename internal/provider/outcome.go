@@ -37,7 +37,8 @@ func warnOfLateCreates(domain string, late []tfrun.LateCreate, diags *diag.Diagn
 		}
 		why := word("The create failed", create.Err)
 		diags.AddWarning("A record of "+domain+" that had given up waiting could not be created",
-			fmt.Sprintf("%s\n\nThis delete made room for it, so the name may not be answering now. Apply again.\n\n%s\n%s", rows, why.summary, why.detail))
+			fmt.Sprintf("%s\n\nThis delete made room for it, so the name may not be answering now. Apply again.\n\n%s\n%s", rows, why.summary,
+				why.detail))
 	}
 }
 

@@ -21,11 +21,14 @@ func (parseZoneFileFunction) Definition(_ context.Context, _ function.Definition
 		Summary: "Reads a BIND zone file into records",
 		MarkdownDescription: "Gives a zone file's records in normal spelling and in the shape that `hover_dns_zone` takes. " +
 			"It drops SOA and apex NS, which are Hover's to set, and returns all else, types that Hover lacks too. " +
-			"Of a whole-account `export --format zone` it takes the named domain's part. A file with nothing for the domain is refused, as is `$INCLUDE`. " +
+			"Of a whole-account `export --format zone` it takes the named domain's part. " +
+			"A file with nothing for the domain is refused, as is `$INCLUDE`. " +
 			"[Zone files](../guides/zone-files.md) says how TTLs, `$GENERATE` and the exports of other hosts are read.",
 		Parameters: []function.Parameter{
 			function.StringParameter{Name: "text", MarkdownDescription: "The zone file's text."},
-			function.StringParameter{Name: "domain", MarkdownDescription: "The domain that the file describes, which is its origin until `$ORIGIN` says otherwise."},
+			function.StringParameter{
+				Name: "domain", MarkdownDescription: "The domain that the file describes, which is its origin until `$ORIGIN` says otherwise.",
+			},
 		},
 		Return: function.ListReturn{ElementType: recordObject},
 	}

@@ -98,7 +98,8 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 			},
 			"backup_dir": schema.StringAttribute{
 				Optional: true,
-				MarkdownDescription: "Where a restore point is saved before a run first writes to a domain. Defaults to a folder in the user's state folder; " +
+				MarkdownDescription: "Where a restore point is saved before a run first writes to a domain. " +
+					"Defaults to a folder in the user's state folder; " +
 					"`\"off\"` keeps none. Environment: `HOVER_BACKUP_DIR`.",
 			},
 			"endpoint": schema.StringAttribute{
@@ -111,7 +112,8 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 			},
 			"lint": schema.StringAttribute{
 				Optional: true, Validators: parseValidator("lint setting", parseLintMode),
-				MarkdownDescription: "What a plan does with mistakes that break mail or a name: `\"warn\"` (the default), `\"error\"`, with which findings of that level fail it, " +
+				MarkdownDescription: "What a plan does with mistakes that break mail or a name: `\"warn\"` (the default), `\"error\"`, " +
+					"with which findings of that level fail it, " +
 					"or `\"off\"`. Environment: `HOVER_LINT`.",
 			},
 			"lint_ignore": schema.SetAttribute{

@@ -55,7 +55,8 @@ func soleMatch(reference record.Reference, entries []record.Entry) (record.Entry
 	matches, _ := record.Collapse(record.Filter(entries, func(e record.Entry) bool { return e.IsIdentified() && reference.Matches(e) }))
 	switch len(matches) {
 	case 0:
-		return record.Entry{}, fmt.Errorf("there is no such record in %s; the hover_dns_records data source lists those that it has, with their ids", reference.Domain)
+		return record.Entry{}, fmt.Errorf("there is no such record in %s; the hover_dns_records data source lists those that it has, "+
+			"with their ids", reference.Domain)
 	case 1:
 		_, err := record.ParseType(matches[0].Type)
 		return matches[0], err
@@ -64,5 +65,7 @@ func soleMatch(reference record.Reference, entries []record.Entry) (record.Entry
 	for _, match := range matches {
 		fmt.Fprintf(&rows, "  %s  %s\n", record.Printable(recordID(reference.Domain, match)), match.Record)
 	}
-	return record.Entry{}, wordedError{message{"The import id matches " + record.Count(len(matches)), rows.String() + "\nImport one of them by its id."}}
+	return record.Entry{}, wordedError{
+		message{"The import id matches " + record.Count(len(matches)), rows.String() + "\nImport one of them by its id."},
+	}
 }

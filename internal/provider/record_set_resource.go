@@ -38,7 +38,8 @@ type recordSetModel struct {
 
 func newRecordSetModel(domain string, set record.SetKey) recordSetModel {
 	model := recordSetModel{
-		Domain: types.StringValue(domain), Name: types.StringValue(record.Record{Name: set.Name}.Spec(domain).Name), Type: types.StringValue(set.Type),
+		Domain: types.StringValue(domain), Name: types.StringValue(record.Record{Name: set.Name}.Spec(domain).Name),
+		Type:   types.StringValue(set.Type),
 		Values: types.SetNull(types.StringType), AllowOverwrite: types.BoolValue(false), PreviousValues: types.SetNull(types.StringType),
 	}
 	model.computeNames()
@@ -97,14 +98,18 @@ func (r *recordSetResource) Schema(_ context.Context, _ resource.SchemaRequest, 
 			"name":   schema.StringAttribute{Required: true, MarkdownDescription: nameDescription + " Another name replaces the set."},
 			"type":   schema.StringAttribute{Required: true, MarkdownDescription: typeDescription + " Another type replaces the set."},
 			"values": schema.SetAttribute{Required: true, ElementType: types.StringType, MarkdownDescription: valuesDescription},
-			"ttl":    schema.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(record.DefaultTTL), MarkdownDescription: setTTLDescription},
+			"ttl": schema.Int64Attribute{
+				Optional: true, Computed: true, Default: int64default.StaticInt64(record.DefaultTTL), MarkdownDescription: setTTLDescription,
+			},
 			"allow_overwrite": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether creating the set may delete other values of its name and type, which the plan then lists. Defaults to `false`, with which they fail the plan.",
+				MarkdownDescription: "Whether creating the set may delete other values of its name and type, which the plan then lists. " +
+					"Defaults to `false`, with which they fail the plan.",
 			},
 			"previous_values": schema.SetAttribute{
 				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "For a set that was created with `allow_overwrite`, the values that were there before. The create deletes no other.",
+				MarkdownDescription: "For a set that was created with `allow_overwrite`, the values that were there before. " +
+					"The create deletes no other.",
 			},
 			"wait_for_dns": waitAttribute(),
 			"id":           schema.StringAttribute{Computed: true, MarkdownDescription: "The domain, name and type, such as `example.com/@/MX`."},

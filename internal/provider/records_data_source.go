@@ -63,7 +63,9 @@ func (d *recordsDataSource) Schema(_ context.Context, _ datasource.SchemaRequest
 	details := recordResults()
 	details["id"] = computedString("The id that `hover_dns_record` imports, such as `example.com/dns1234567`.")
 	details["fqdn"] = computedString(fqdnDescription)
-	details["is_default"] = schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether Hover put the record there when the domain was registered."}
+	details["is_default"] = schema.BoolAttribute{
+		Computed: true, MarkdownDescription: "Whether Hover put the record there when the domain was registered.",
+	}
 	details["priority"] = schema.Int64Attribute{Computed: true, MarkdownDescription: "For MX and SRV."}
 	details["weight"] = schema.Int64Attribute{Computed: true, MarkdownDescription: "For SRV."}
 	details["port"] = schema.Int64Attribute{Computed: true, MarkdownDescription: "For SRV."}
@@ -73,7 +75,9 @@ func (d *recordsDataSource) Schema(_ context.Context, _ datasource.SchemaRequest
 		Attributes: map[string]schema.Attribute{
 			"domain": domainArgument(),
 			"name":   schema.StringAttribute{Optional: true, MarkdownDescription: nameFilterDescription},
-			"type":   schema.StringAttribute{Optional: true, Validators: parseValidator("type", record.ParseAnyType), MarkdownDescription: typeFilterDescription},
+			"type": schema.StringAttribute{
+				Optional: true, Validators: parseValidator("type", record.ParseAnyType), MarkdownDescription: typeFilterDescription,
+			},
 			"records": schema.ListNestedAttribute{
 				Computed: true, NestedObject: schema.NestedAttributeObject{Attributes: details},
 				MarkdownDescription: "The matches, sorted by name, type and content. Empty where there are none.",

@@ -27,7 +27,9 @@ func NewServer(options Options) tfprotov6.ProviderServer {
 	return nestingServer{releasingServer{framework}}
 }
 
-func (s nestingServer) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (s nestingServer) GetProviderSchema(
+	ctx context.Context, req *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	resp, err := s.frameworkServer.GetProviderSchema(ctx, req)
 	if err != nil {
 		return nil, err
@@ -42,12 +44,15 @@ func (s nestingServer) GetProviderSchema(ctx context.Context, req *tfprotov6.Get
 		&tfprotov6.SchemaAttribute{Name: "type", Type: tftypes.String, Required: true, Description: typeDescription})
 	nest(attributeOf(zone, "record_sets"), tfprotov6.SchemaObjectNestingModeMap,
 		&tfprotov6.SchemaAttribute{Name: "ttl", Type: tftypes.Number, Optional: true, Computed: true, Description: setTTLDescription},
-		&tfprotov6.SchemaAttribute{Name: "values", Type: tftypes.Set{ElementType: tftypes.String}, Required: true, Description: valuesDescription})
+		&tfprotov6.SchemaAttribute{
+			Name: "values", Type: tftypes.Set{ElementType: tftypes.String}, Required: true, Description: valuesDescription,
+		})
 	return resp, nil
 }
 
 func attributeOf(schema *tfprotov6.Schema, name string) *tfprotov6.SchemaAttribute {
-	return schema.Block.Attributes[slices.IndexFunc(schema.Block.Attributes, func(a *tfprotov6.SchemaAttribute) bool { return a.Name == name })]
+	return schema.Block.Attributes[slices.IndexFunc(schema.Block.Attributes,
+		func(a *tfprotov6.SchemaAttribute) bool { return a.Name == name })]
 }
 
 func nest(attribute *tfprotov6.SchemaAttribute, nesting tfprotov6.SchemaObjectNestingMode, fields ...*tfprotov6.SchemaAttribute) {

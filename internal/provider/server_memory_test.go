@@ -10,10 +10,11 @@ import (
 type contextKey struct{}
 
 func TestContextLetsGoOfItsValuesWhenTheCallEnds(t *testing.T) {
-	kept, err := withReleasableContext(context.WithValue(t.Context(), contextKey{}, "logger"), 0, func(ctx context.Context, _ int) (context.Context, error) {
-		require.Equal(t, "logger", ctx.Value(contextKey{}))
-		return ctx, ctx.Err()
-	})
+	kept, err := withReleasableContext(context.WithValue(t.Context(), contextKey{}, "logger"), 0,
+		func(ctx context.Context, _ int) (context.Context, error) {
+			require.Equal(t, "logger", ctx.Value(contextKey{}))
+			return ctx, ctx.Err()
+		})
 	require.NoError(t, err)
 	require.Nil(t, kept.Value(contextKey{}))
 	require.ErrorIs(t, kept.Err(), context.Canceled)

@@ -81,7 +81,9 @@ func (r *settingsResource) Metadata(_ context.Context, _ resource.MetadataReques
 func (r *settingsResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	attributes := map[string]schema.Attribute{"id": domainIDAttribute(), "domain": domainAttribute()}
 	for _, s := range switches {
-		attributes[s.argument] = schema.BoolAttribute{Optional: true, Computed: true, MarkdownDescription: s.meaning + " Left alone where omitted."}
+		attributes[s.argument] = schema.BoolAttribute{
+			Optional: true, Computed: true, MarkdownDescription: s.meaning + " Left alone where omitted.",
+		}
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A domain's transfer lock, renewal and WHOIS privacy. Destroying the resource changes nothing at Hover.",
@@ -142,7 +144,9 @@ func (r *settingsResource) Update(ctx context.Context, req resource.UpdateReques
 }
 
 // write sets the switches that the plan changes from prior, and no other.
-func (r *settingsResource) write(ctx context.Context, prior settingsModel, plan tfsdk.Plan, diags *diag.Diagnostics) (model settingsModel, ok bool) {
+func (r *settingsResource) write(
+	ctx context.Context, prior settingsModel, plan tfsdk.Plan, diags *diag.Diagnostics,
+) (model settingsModel, ok bool) {
 	c := r.provider.connect(diags)
 	if failed(diags, plan.Get(ctx, &model)) {
 		return model, false

@@ -28,7 +28,9 @@ type spelledRecord struct {
 
 func spell(domain string, r record.Record) spelledRecord {
 	spec := r.Spec(domain)
-	return spelledRecord{types.StringValue(spec.Name), types.StringValue(spec.Type), types.StringValue(spec.Content), types.Int64Value(spec.TTL)}
+	return spelledRecord{
+		types.StringValue(spec.Name), types.StringValue(spec.Type), types.StringValue(spec.Content), types.Int64Value(spec.TTL),
+	}
 }
 
 func (s spelledRecord) known() bool {

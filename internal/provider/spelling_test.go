@@ -11,7 +11,8 @@ import (
 
 func TestSplitSetKey(t *testing.T) {
 	for key, want := range map[string][2]string{
-		"www A": {"www", "A"}, " @ \t mx ": {"@", "mx"}, "www\u00a0A": {"www", "A"}, "odd name TXT": {"odd name", "TXT"}, "www": {"", "www"}, "": {},
+		"www A": {"www", "A"}, " @ \t mx ": {"@", "mx"}, "www\u00a0A": {"www", "A"}, "odd name TXT": {"odd name", "TXT"}, "www": {"", "www"},
+		"": {},
 	} {
 		name, recordType := splitSetKey(key)
 		require.Equal(t, want, [2]string{name, recordType}, key)
@@ -21,7 +22,8 @@ func TestSplitSetKey(t *testing.T) {
 func TestRecordSetsMeanWhatHoverHoldsHoweverOdd(t *testing.T) {
 	const domain = "example.com"
 	live := record.Distinct(record.Entries(recordtest.Records(
-		"@ MX 10 a.example.net", "@ MX 20 b.example.net", "www.example.com 300 A 192.0.2.1", "a/b! TXT x", "bad 0 MX nonsense", `q TXT "\"a\""`, "empty TXT ")))
+		"@ MX 10 a.example.net", "@ MX 20 b.example.net", "www.example.com 300 A 192.0.2.1", "a/b! TXT x", "bad 0 MX nonsense",
+		`q TXT "\"a\""`, "empty TXT ")))
 	model := zoneModel{domainKey: keyOf(domain), RecordSets: types.MapValueMust(recordSetObject, nil)}
 	model.setFromLive(live)
 	require.ElementsMatch(t, live, new(zoneResource).declaration(model).Records)

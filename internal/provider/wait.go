@@ -17,7 +17,8 @@ func waitAttribute() schema.Attribute {
 	return schema.StringAttribute{
 		Optional: true, Validators: parseValidator("duration", parseWait),
 		MarkdownDescription: "How long the apply may wait until every nameserver of the domain gives what was written, such as `\"5m\"`. " +
-			"Running out of time is a warning, and a new value waits again. It does not wait for a TTL, or for the last record of a name and type to go.",
+			"Running out of time is a warning, and a new value waits again. " +
+			"It does not wait for a TTL, or for the last record of a name and type to go.",
 	}
 }
 
@@ -50,7 +51,8 @@ func (c *connection) serversToAsk(ctx context.Context, domain string) ([]string,
 		return c.dnsServers, nil
 	}
 	if c.IsSandbox() {
-		return nil, errors.New("no server was asked: the real nameservers know nothing of a sandbox. Set dns_servers (HOVER_DNS_SERVERS) to its DNS address.")
+		return nil, errors.New("no server was asked: the real nameservers know nothing of a sandbox. " +
+			"Set dns_servers (HOVER_DNS_SERVERS) to its DNS address.")
 	}
 	info, err := c.Domain(ctx, domain)
 	if err != nil || len(info.Nameservers) == 0 {

@@ -22,7 +22,9 @@ type zoneData struct {
 }
 
 func domainArgument() schema.Attribute {
-	return schema.StringAttribute{Required: true, Validators: parseValidator("domain", record.ParseDomain), MarkdownDescription: domainDescription}
+	return schema.StringAttribute{
+		Required: true, Validators: parseValidator("domain", record.ParseDomain), MarkdownDescription: domainDescription,
+	}
 }
 
 func computedString(description string) schema.Attribute {

@@ -42,7 +42,9 @@ func spelledRecords(list types.List) []spelledRecord {
 }
 
 func (s spelledRecord) object() attr.Value {
-	return types.ObjectValueMust(recordObject.AttrTypes, map[string]attr.Value{"name": s.Name, "type": s.Type, "content": s.Content, "ttl": s.TTL})
+	return types.ObjectValueMust(recordObject.AttrTypes, map[string]attr.Value{
+		"name": s.Name, "type": s.Type, "content": s.Content, "ttl": s.TTL,
+	})
 }
 
 // recordList gives records in normal spelling, each with its TTL.

@@ -92,7 +92,9 @@ func (s spelledRecord) openToRespelling(domain string, earlier map[record.Record
 			continue
 		}
 		if same := s.agreement(domain, meaning); (same.content || s.Content.IsUnknown()) && (same.ttl || s.TTL.IsUnknown()) {
-			open = open.over(unknown, agreement{s.Name.Equal(spelled.Name), s.Type.Equal(spelled.Type), s.Content.Equal(spelled.Content), s.TTL.Equal(spelled.TTL)})
+			open = open.over(unknown, agreement{
+				s.Name.Equal(spelled.Name), s.Type.Equal(spelled.Type), s.Content.Equal(spelled.Content), s.TTL.Equal(spelled.TTL),
+			})
 		}
 	}
 	return open

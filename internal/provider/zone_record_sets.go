@@ -14,7 +14,9 @@ import (
 
 // This is a zone's record_sets: a map from "name TYPE" to values and a TTL.
 
-var recordSetObject = types.ObjectType{AttrTypes: map[string]attr.Type{"values": types.SetType{ElemType: types.StringType}, "ttl": types.Int64Type}}
+var recordSetObject = types.ObjectType{
+	AttrTypes: map[string]attr.Type{"values": types.SetType{ElemType: types.StringType}, "ttl": types.Int64Type},
+}
 
 // splitSetKey cuts at the last blank, since Hover may hold a name with one. Name is "" where there is none.
 func splitSetKey(key string) (name, recordType string) {
@@ -104,9 +106,11 @@ func keyMistakes(domain string, sets types.Map) (mistakes []string) {
 		case set.Name.ValueString() == "" || typeErr != nil:
 			mistakes = append(mistakes, fmt.Sprintf("The key %q lacks a name or a type. %s", key, form))
 		case taken:
-			mistakes = append(mistakes, fmt.Sprintf("The keys %q and %q mean the same. Put all the values under one, %q.", other, key, meaning.Name+" "+meaning.Type))
+			mistakes = append(mistakes, fmt.Sprintf("The keys %q and %q mean the same. Put all the values under one, %q.", other, key,
+				meaning.Name+" "+meaning.Type))
 		case elements[key].IsNull() || (!set.Values.IsUnknown() && len(set.Values.Elements()) == 0):
-			mistakes = append(mistakes, fmt.Sprintf("The key %q has no values. Give it some, as in { values = [\"192.0.2.1\"] }, or remove it.", key))
+			mistakes = append(mistakes, fmt.Sprintf("The key %q has no values. Give it some, as in { values = [\"192.0.2.1\"] }, or remove it.",
+				key))
 		}
 		first[meaning] = key
 	}

@@ -33,9 +33,11 @@ type zoneResource struct {
 }
 
 var ruleAttributes = schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-	"name":      schema.StringAttribute{Optional: true, MarkdownDescription: "Exactly this name. `*` is the wildcard record, not a pattern."},
-	"name_glob": schema.StringAttribute{Optional: true, MarkdownDescription: "A pattern for the name within the domain, with `*` (which spans dots), `?` and `[a-z]`."},
-	"type":      schema.StringAttribute{Optional: true, MarkdownDescription: "A record type."},
+	"name": schema.StringAttribute{Optional: true, MarkdownDescription: "Exactly this name. `*` is the wildcard record, not a pattern."},
+	"name_glob": schema.StringAttribute{
+		Optional: true, MarkdownDescription: "A pattern for the name within the domain, with `*` (which spans dots), `?` and `[a-z]`.",
+	},
+	"type": schema.StringAttribute{Optional: true, MarkdownDescription: "A record type."},
 }}
 
 func (r *zoneResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -44,30 +46,37 @@ func (r *zoneResource) Metadata(_ context.Context, _ resource.MetadataRequest, r
 
 func (r *zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "All the DNS records of a domain, except ignored ones and types that Hover does not let us write. It deletes only what a plan has shown.",
+		MarkdownDescription: "All the DNS records of a domain, except ignored ones and types that Hover does not let us write. " +
+			"It deletes only what a plan has shown.",
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),
 			// Terraform sees these two as nested attributes: see nestingServer.
 			"record_sets": schema.MapAttribute{
 				Optional: true, ElementType: recordSetObject,
-				MarkdownDescription: "The records that the domain should have, by name and type, such as `\"www A\"` or `\"@ MX\"`. `{}` is allowed. Give exactly one of this and `records`.",
+				MarkdownDescription: "The records that the domain should have, by name and type, such as `\"www A\"` or `\"@ MX\"`. " +
+					"`{}` is allowed. Give exactly one of this and `records`.",
 			},
 			"records": schema.ListAttribute{
 				Optional: true, ElementType: recordObject,
-				MarkdownDescription: "The same as a set of records, for a list that is computed. `[]` is allowed. Large zones plan much more slowly in this form.",
+				MarkdownDescription: "The same as a set of records, for a list that is computed. `[]` is allowed. " +
+					"Large zones plan much more slowly in this form.",
 			},
 			"ignore": schema.ListNestedAttribute{
 				Optional: true, NestedObject: ruleAttributes,
-				MarkdownDescription: "Rules for records to leave alone. A rule covers the records that match all of its fields, and needs at least one.",
+				MarkdownDescription: "Rules for records to leave alone. A rule covers the records that match all of its fields, " +
+					"and needs at least one.",
 			},
 			"delete_on_destroy": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether destroying the resource deletes the records in its state. Defaults to `false`, which leaves them at Hover.",
+				MarkdownDescription: "Whether destroying the resource deletes the records in its state. " +
+					"Defaults to `false`, which leaves them at Hover.",
 			},
 			"max_deletions": schema.Int64Attribute{
 				Optional: true, Validators: []validator.Int64{int64validator.AtLeast(0)},
-				MarkdownDescription: "A plan that deletes more records than this fails, a destroy too. A record that is edited does not count, unless a TXT of one kind, such as `v=spf1`, gives way to another. `HOVER_ALLOW_DELETIONS=example.com:6` raises it for one run. No limit by default.",
+				MarkdownDescription: "A plan that deletes more records than this fails, a destroy too. " +
+					"A record that is edited does not count, unless a TXT of one kind, such as `v=spf1`, gives way to another. " +
+					"`HOVER_ALLOW_DELETIONS=example.com:6` raises it for one run. No limit by default.",
 			},
 			"wait_for_dns": waitAttribute(),
 		},

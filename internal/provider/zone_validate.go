@@ -28,7 +28,8 @@ func (r *zoneResource) ValidateConfig(ctx context.Context, req resource.Validate
 	}
 	if (config.Records.IsNull() && config.RecordSets.IsNull()) || (isSet(config.Records) && isSet(config.RecordSets)) {
 		resp.Diagnostics.AddError("A zone takes exactly one of records and record_sets",
-			"Give record_sets, such as { \"www A\" = { values = [\"192.0.2.1\"] } }, or records for a list that is computed. For a zone with no records, write record_sets = {}.")
+			"Give record_sets, such as { \"www A\" = { values = [\"192.0.2.1\"] } }, or records for a list that is computed. "+
+				"For a zone with no records, write record_sets = {}.")
 		return
 	}
 	_, sets := valueSets(config.RecordSets)
@@ -63,7 +64,9 @@ func (m zoneModel) mistakes() []string {
 // recordMistakes checks the records of one resource, each alone and then together.
 func recordMistakes(domain string, declared []spelledRecord, rules record.Ignore) (mistakes []string) {
 	if len(declared) > record.MaxPerZone {
-		return []string{fmt.Sprintf("This declares %d records, over the limit of %d. Check the expression that makes them.", len(declared), record.MaxPerZone)}
+		return []string{
+			fmt.Sprintf("This declares %d records, over the limit of %d. Check the expression that makes them.", len(declared), record.MaxPerZone),
+		}
 	}
 	var known []record.Record
 	for _, spelled := range declared {
@@ -71,7 +74,8 @@ func recordMistakes(domain string, declared []spelledRecord, rules record.Ignore
 			mistakes = append(mistakes, fmt.Sprintf("  %s\n\n%s", spelled, sentence(err)))
 		} else if spelled.known() {
 			if known = append(known, spelled.meaning(domain)); rules.Covers(known[len(known)-1]) {
-				mistakes = append(mistakes, fmt.Sprintf("  %s\n\nThis record is both declared and ignored. Remove it from the zone, or narrow the rule.", spelled))
+				mistakes = append(mistakes, fmt.Sprintf("  %s\n\nThis record is both declared and ignored. "+
+					"Remove it from the zone, or narrow the rule.", spelled))
 			}
 		}
 	}

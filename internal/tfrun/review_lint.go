@@ -58,7 +58,9 @@ func (v *reviewer) lintScope(ctx context.Context, live account.Live, planned Res
 		},
 	}
 	if planned.Kind == Zone { // a thousand sets must not each index the domain
-		others := record.Filter(live.Entries, func(e record.Entry) bool { return e.IsIdentified() && !planned.Owns(e.Record) && !removed[e.Key()] })
+		others := record.Filter(live.Entries, func(e record.Entry) bool {
+			return e.IsIdentified() && !planned.Owns(e.Record) && !removed[e.Key()]
+		})
 		after.Records = slices.Concat(planned.Records, p.Uncovered, record.Distinct(others))
 	}
 	found := slices.DeleteFunc(lint.Check(after), func(f lint.Finding) bool { return !planned.Owns(f.Record) })

@@ -90,8 +90,9 @@ var scenarios = map[string]scenario{
 	"one of two zones changes":        loses(keeps(www).as(tfrun.Zone).adopted(1), changes(www, other).as(tfrun.Zone)),
 	"one of two zones goes":           loses(keeps(www).as(tfrun.Zone), destroys(www).as(tfrun.Zone)),
 
-	"a deposed record":             loses(keeps(www).adopted(2), destroys(www).adopted(1).asDeposed()).only(noRefresh),
-	"a deposed set":                loses(keeps(www).as(tfrun.RecordSet).adopted(1), destroys(www).as(tfrun.RecordSet).asDeposed()).only(noRefresh),
+	"a deposed record": loses(keeps(www).adopted(2), destroys(www).adopted(1).asDeposed()).only(noRefresh),
+	"a deposed set": loses(keeps(www).as(tfrun.RecordSet).adopted(1), destroys(www).as(tfrun.RecordSet).asDeposed()).
+		only(noRefresh),
 	"a deposed zone":               loses(keeps(www).as(tfrun.Zone).adopted(1), destroys(www).as(tfrun.Zone).asDeposed()).only(noRefresh),
 	"a deposed record with a twin": loses(keeps(www).adopted(1), destroys(www).asDeposed(), keeps(www)),
 

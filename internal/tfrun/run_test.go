@@ -42,7 +42,9 @@ func zoneOf(records []record.Record, rules record.Ignore) *tfrun.Resource {
 }
 
 func recordOf(held record.Entry) *tfrun.Resource {
-	return &tfrun.Resource{Kind: tfrun.Record, ID: held.ID, Declared: reconcile.Declared{Domain: domain, Records: []record.Record{held.Record}}}
+	return &tfrun.Resource{
+		Kind: tfrun.Record, ID: held.ID, Declared: reconcile.Declared{Domain: domain, Records: []record.Record{held.Record}},
+	}
 }
 
 func putRecord(ctx context.Context, a *tfrun.Run, held record.Entry, line string) (record.Entry, error) {

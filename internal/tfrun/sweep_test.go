@@ -134,7 +134,9 @@ func TestFaultAtEveryRequest(t *testing.T) {
 		t.Skip("the sweep starts a sandbox for each of some thousand cases")
 	}
 	for way, prepare := range map[string]func(*testing.T, *sandboxtest.Hover) applier{"zone": asZone, "records": asRecords} {
-		for answers, quirks := range map[string]sandbox.Quirks{"likely": {}, "contrary": sandboxtest.Contrary, "bare update": {BareUpdateReply: true, NewIDOnUpdate: true}} {
+		for answers, quirks := range map[string]sandbox.Quirks{
+			"likely": {}, "contrary": sandboxtest.Contrary, "bare update": {BareUpdateReply: true, NewIDOnUpdate: true},
+		} {
 			setUp := func(t *testing.T) (*sandboxtest.Hover, applier) {
 				h := sandboxtest.Start(t, sandboxtest.With(quirks))
 				h.Set(slices.Concat(side(0), bystanders)...)

@@ -183,9 +183,10 @@ func (p *plan) apply(h *sandboxtest.Hover, order []int) {
 		return again
 	}
 	isDeposed := func(i int) bool { return p.instances[i].deposed }
-	for _, i := range slices.Concat(slices.DeleteFunc(slices.Clone(order), isDeposed), slices.DeleteFunc(slices.Clone(order), func(i int) bool {
-		return !isDeposed(i)
-	})) {
+	for _, i := range slices.Concat(slices.DeleteFunc(slices.Clone(order), isDeposed),
+		slices.DeleteFunc(slices.Clone(order), func(i int) bool {
+			return !isDeposed(i)
+		})) {
 		in, notes := p.instances[i], p.reviews[i].Notes
 		change := in.change(true)
 		if in.deposed {

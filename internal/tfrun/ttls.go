@@ -27,7 +27,9 @@ func (r *Run) ignoredTTLs(prior, planned Resource) map[record.SetKey]bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	// A set that was written without a TTL and is planned with one shows that a zone ignores its record_sets.
-	ignoresSets := slices.ContainsFunc(planned.Records, func(r record.Record) bool { return d.omittedTTLs[r.SetKey()] && !planned.NoTTL[r.SetKey()] })
+	ignoresSets := slices.ContainsFunc(planned.Records, func(r record.Record) bool {
+		return d.omittedTTLs[r.SetKey()] && !planned.NoTTL[r.SetKey()]
+	})
 	ignored := map[record.SetKey]bool{}
 	for set := range prior.NoTTL {
 		if planned.NoTTL[set] && (ignoresSets || !d.omittedTTLs[set]) {
