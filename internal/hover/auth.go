@@ -107,7 +107,7 @@ func failureLifetime(err error) time.Duration {
 }
 
 func (a *authenticator) signInUnlessAnotherDid(ctx context.Context) (*session, error) {
-	unlock, err := a.store.lock(ctx)
+	unlock, err := a.store.lock(ctx, a.client.options.Clock)
 	if err != nil {
 		return nil, err
 	}

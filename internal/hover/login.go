@@ -18,7 +18,7 @@ func (c *Client) CheckSaving() error { return c.auth.store.checkWritable() }
 func (c *Client) Login(ctx context.Context, ask AskCode) error {
 	store := c.auth.store
 	if ask == nil {
-		unlock, err := store.lock(ctx)
+		unlock, err := store.lock(ctx, c.options.Clock)
 		if err != nil {
 			return &SignInError{Err: err}
 		}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
@@ -130,12 +131,19 @@ func (s sessionStore) remove(path string) error {
 
 // lock makes processes take turns at signing in, and lets them go on where the folder cannot be locked.
 // A wait that runs out is an error, or all who waited would send the password at once.
-func (s sessionStore) lock(ctx context.Context) (unlock func(), err error) {
+func (s sessionStore) lock(ctx context.Context, clk clock.Clock) (unlock func(), err error) {
 	if s.dir == "" {
 		return func() {}, nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience, errSignInLocked)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-clk.After(lockPatience):
+			cancel(errSignInLocked)
+		case <-ctx.Done():
+		}
+	}()
 	lock := flock.New(s.ownPath()+".lock", flock.SetPermissions(0o600))
 	if err = os.MkdirAll(s.dir, 0o700); err == nil {
 		_, err = lock.TryLockContext(ctx, lockPoll)
