@@ -48,6 +48,9 @@ func IfEmpty(entries []record.Entry) bool { return len(entries) == 0 }
 // Always is the Doubt of a caller that shows the records and then acts on them.
 func Always([]record.Entry) bool { return true }
 
+// Never is the Doubt of a caller that will not act on the records.
+func Never([]record.Entry) bool { return false }
+
 // IfLacking is the Doubt of a caller that expects these records to be there.
 func IfLacking(expected []record.Record) Doubt {
 	return func(entries []record.Entry) bool {

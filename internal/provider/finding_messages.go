@@ -27,6 +27,7 @@ To keep the record, have Terraform forget the resource that gives it up:
 
 If it is a hover_dns_zone that would remove another resource's record, cover the record with the zone's ignore.
 If it is a hover_dns_record_set, add the value to it.
+An NS row above stands for the nameservers of a hover_nameservers.
 
 For one instance of count or for_each, or where the CLI refuses that block, run this and apply again:
 
@@ -37,7 +38,7 @@ For one instance of count or for_each, or where the CLI refuses that block, run 
 			"To let the default go, remove its resource from the configuration and run:\n\n  terraform state rm '<its address>'"},
 	tfrun.TwoOwners: {"One resource would remove a record of {domain} that another declares",
 		"{records}\n\n" + whatOwnersOwn + "the two would undo each other at every apply. " +
-			"Cover the record with the ignore of the zone that is not to own it, or declare it in one resource only."},
+			"Add the record to ignore in the zone that should not manage it, or declare it in one resource only."},
 	tfrun.CNAMEConflict: {"A CNAME in {domain} would share its name with another record",
 		"{records}\n\nDifferent resources declare these. A CNAME must be the only record of its name; remove or rename one."},
 	tfrun.DifferentTTLs: {"Two resources declare one record of {domain} with different TTLs",
@@ -127,7 +128,8 @@ Between resources of different types, use a removed block with destroy = false.`
 		"{records}\n\nCopies read as one record, and are changed and deleted together. " +
 			"Delete the spare ones in the control panel to end this warning."},
 	tfrun.Incomplete: {"Hover lists records of {domain} without a name or content",
-		"{entries}\n\nThey are neither changed nor deleted, and a declared record that one of them may be is taken to be there. " +
+		"{entries}\n\nThey are neither changed nor deleted. " +
+			"If one could match a record that you declare, the provider assumes that the record exists. " +
 			"Check them in the control panel."},
 	tfrun.DriftedTTLs: {"Values of one set in {domain} differ in TTL",
 		"{records}\n\nA set has one TTL, so the apply gives every value the declared one. " +

@@ -26,12 +26,12 @@ type Outcome struct {
 	Drift []reconcile.Change
 	// Late are creates of other resources that had given up, and that this write made room for.
 	Late []LateCreate
-	// Notes are to be stored, beside an error too.
+	// Notes are to be stored, even after an error.
 	Notes Notes
 }
 
 // Apply creates or updates a record, a set, a zone or nameservers. What is there already is
-// adopted, and what another resource claims is never changed. The outcome holds beside an error.
+// adopted, and what another resource claims is never changed. The outcome is valid even with an error.
 func (r *Run) Apply(ctx context.Context, change PlannedChange) (o Outcome, err error) {
 	r.applying.Store(true)
 	switch d := r.domain(change.Planned.Domain); change.Planned.Kind {
@@ -45,9 +45,11 @@ func (r *Run) Apply(ctx context.Context, change PlannedChange) (o Outcome, err e
 	if err != nil {
 		return o, err
 	}
-	if o.Notes.ForApply = (ApplyNote{}); change.Prior == nil {
-		if o.Notes.Ticket = rand.Text(); o.Adopted {
-			o.Notes.AdoptedAt = time.Now().UnixNano() // it only orders objects, which a clock that stands still could not
+	o.Notes.ForApply = (ApplyNote{})
+	if change.Prior == nil {
+		o.Notes.Ticket = rand.Text()
+		if o.Adopted {
+			o.Notes.AdoptedAt = time.Now().UnixNano() // the real clock, since an injected one may give two objects the same time
 		}
 	}
 	return o, nil
@@ -55,7 +57,7 @@ func (r *Run) Apply(ctx context.Context, change PlannedChange) (o Outcome, err e
 
 // NeedsWrite is false for the update of a record or nameservers in which only another argument changes.
 func (c PlannedChange) NeedsWrite() bool {
-	return c.Prior == nil || c.Notes.ForApply.Guard || !slices.Equal(c.Prior.holds(), c.Planned.holds())
+	return c.Prior == nil || c.Notes.ForApply.Rewrite || !slices.Equal(c.Prior.holds(), c.Planned.holds())
 }
 
 var errChangedMeanwhile = errors.New("someone else changed it at the same moment; plan again")
@@ -69,7 +71,7 @@ func (d *domainRun) applyRecord(ctx context.Context, change PlannedChange) (Outc
 		return Outcome{Holds: []record.Entry{held}, Notes: change.Notes}, nil
 	}
 	others := neighbours{domainRun: d}
-	if change.Notes.ForApply.leaves()(held.Record) {
+	if change.Notes.ForApply.keptByAnother()(held.Record) {
 		others.keptByAnother = held.Key()
 	}
 	o, err := d.put(ctx, change, func(live account.Live) (reconcile.Plan, error) {
@@ -82,11 +84,13 @@ func (d *domainRun) applyRecord(ctx context.Context, change PlannedChange) (Outc
 		err = &account.WriteError{Domain: d.name, Record: want, Err: errChangedMeanwhile}
 	}
 	changesValue := change.Prior != nil && held.Key() != want.Key()
-	if o.Notes.Yielded = err != nil && changesValue && d.Claims(held.Key()); err != nil {
+	o.Notes.Yielded = err != nil && changesValue && d.Claims(held.Key())
+	if err != nil {
 		return o, err
 	}
 	o.Holds = []record.Entry{entry.FilledFrom(want)}
-	if o.Notes.Seen = reconcile.SeeAround(o.Entries, o.Holds[0]); changesValue {
+	o.Notes.Seen = reconcile.SeeAround(o.Entries, o.Holds[0])
+	if changesValue {
 		o.Notes.AdoptedAt = 0 // what it adopted is no longer its record
 	}
 	return o, nil
@@ -100,7 +104,8 @@ func (d *domainRun) applyScope(ctx context.Context, change PlannedChange) (Outco
 		drift = plan.Drift
 		return plan.Plan, err
 	})
-	if o.Drift = drift; !o.Decided {
+	o.Drift = drift
+	if !o.Decided {
 		return o, err
 	}
 	after := change.Planned.asPrior(change.Notes)
@@ -126,7 +131,8 @@ func (d *domainRun) put(ctx context.Context, change PlannedChange, decide decide
 }
 
 func (d *domainRun) applyNameservers(ctx context.Context, change PlannedChange) (o Outcome, err error) {
-	if o.Notes = change.Notes; !change.NeedsWrite() {
+	o.Notes = change.Notes
+	if !change.NeedsWrite() {
 		return o, nil
 	}
 	request := account.NameserverChange{Domain: d.name, Origin: backup.OriginTerraform, To: change.Planned.Hosts}

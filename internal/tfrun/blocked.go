@@ -78,8 +78,8 @@ func (d *domainRun) changeOrBlock(ctx context.Context, w write) (account.Result,
 	})
 }
 
-// completeBlockedCreates keeps a name from going dark where its create gave up and the
-// delete came after all: waiting creates can fill all of Terraform's slots.
+// completeBlockedCreates retries the creates that timed out behind a conflicting record, now that one is deleted.
+// Waiting creates can use up Terraform's -parallelism, so the delete may start only after they have failed.
 // The failed resource adopts its records at the next apply.
 func (d *domainRun) completeBlockedCreates(ctx context.Context) (late []LateCreate) {
 	d.mu.Lock()

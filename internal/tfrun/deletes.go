@@ -43,11 +43,11 @@ func (r *Run) Destroy(ctx context.Context, state Resource, notes Notes) (late []
 	if self := r.object(&notes); self.stateNote != nil {
 		note = *self.stateNote
 	}
-	if state.OnlyForgotten || len(note.withoutLeft(state.holds())) == 0 {
+	if state.OnlyForgotten || len(note.toRemove(state.holds())) == 0 {
 		return nil, nil
 	}
 	d, prior := r.domain(state.Domain), state.asPrior(notes).After(note.Edits)
-	prior.Records = note.withoutLeft(prior.Records)
+	prior.Records = note.toRemove(prior.Records)
 	switch _, err = r.Domain(ctx, state.Domain); {
 	case errors.As(err, new(*account.GoneError)):
 		return nil, nil
@@ -116,7 +116,8 @@ func (d *domainRun) leave(batch *deleteBatch, member *deletion) bool {
 func (d *domainRun) seal(batch *deleteBatch) []*deletion {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if batch.sealed = true; d.gathering == batch {
+	batch.sealed = true
+	if d.gathering == batch {
 		d.gathering = nil
 	}
 	return batch.members

@@ -26,9 +26,9 @@ func SharingTable() string {
 func RequireEverySharingRule(t *testing.T) {
 	for i, rule := range sharingRules {
 		used := false
-		sharingRules[i].applies = func(keeper, dropper part) bool {
-			used = used || rule.applies(keeper, dropper)
-			return rule.applies(keeper, dropper)
+		sharingRules[i].applies = func(keeper, remover part) bool {
+			used = used || rule.applies(keeper, remover)
+			return rule.applies(keeper, remover)
 		}
 		t.Cleanup(func() {
 			if sharingRules[i] = rule; !used {

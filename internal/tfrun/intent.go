@@ -40,13 +40,13 @@ const UnknownContent = "(known after apply)"
 // intent is all that one resource plans in one domain.
 type intent struct {
 	facts
-	owner  *object
-	domain string
-	kind   Kind
-	fate   fate
-	guards bool
-	leaves func(record.Record) bool
-	parts  []part
+	object        *object
+	domain        string
+	kind          Kind
+	fate          fate
+	rewrites      bool
+	keptByAnother func(record.Record) bool
+	parts         []part
 	// removes tells what a zone or a set is certain to remove once it sees it, unless it declares it.
 	removes func(record.Record) bool
 	set     record.SetKey
@@ -71,8 +71,8 @@ func (p part) mayKeep() bool { return p.role == keeps || (p.role == undecided &&
 
 func (p part) mayDrop() bool { return p.role == drops || p.role == undecided }
 
-// isLeft reports whether the resource leaves the record at Hover for another.
-func (p part) isLeft() bool { return p.by.leaves(p.Record) }
+// isKeptByAnother reports whether the resource leaves the record at Hover for another.
+func (p part) isKeptByAnother() bool { return p.by.keptByAnother(p.Record) }
 
 // printable redacts a value that Hover may not serve yet.
 func (p part) printable() record.Record {

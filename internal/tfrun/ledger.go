@@ -21,11 +21,11 @@ type ledger struct {
 type domainLedger struct {
 	byName  map[string][]part
 	scopes  []scope
-	holders map[holding][]*object
+	holders map[heldRecord][]*object
 }
 
-// holding is a record as the resources of one kind hold it.
-type holding struct {
+// heldRecord is a record as the resources of one kind hold it.
+type heldRecord struct {
 	kind Kind
 	key  record.Key
 }
@@ -39,7 +39,7 @@ type scope struct {
 // domain is for a caller that holds the lock.
 func (l *ledger) domain(name string) *domainLedger {
 	if l.domains[name] == nil {
-		l.domains[name] = &domainLedger{byName: map[string][]part{}, holders: map[holding][]*object{}}
+		l.domains[name] = &domainLedger{byName: map[string][]part{}, holders: map[heldRecord][]*object{}}
 	}
 	return l.domains[name]
 }
@@ -50,7 +50,7 @@ func (l *ledger) addHolder(domain string, self *object, kind Kind, records []rec
 	defer l.mu.Unlock()
 	holders, earlier := l.domain(domain).holders, map[record.Key][]*object{}
 	for _, r := range records {
-		held := holding{kind, r.Key()}
+		held := heldRecord{kind, r.Key()}
 		if others := holders[held]; len(others) > 0 {
 			earlier[r.Key()] = others
 		}
@@ -89,7 +89,7 @@ func (d *domainLedger) addScope(own *intent, found overlaps) {
 	names := slices.Values([]string{own.set.Name})
 	if own.kind != RecordSet {
 		names = maps.Keys(d.byName)
-	} else if slices.ContainsFunc(d.scopes, func(other scope) bool { return other.set == own.set && other.owner != own.owner }) {
+	} else if slices.ContainsFunc(d.scopes, func(other scope) bool { return other.set == own.set && other.object != own.object }) {
 		set := record.Record{Name: own.set.Name, Type: own.set.Type, TTL: record.DefaultTTL}
 		found.add(verdict{kind: SameSet}, part{Entry: record.Entry{Record: set}, by: own})
 	}
@@ -108,8 +108,8 @@ func (l *ledger) has(domain string, key record.Key, test func(part) bool) bool {
 
 // outlook tells what one object's plan does with a record.
 func (l *ledger) outlook(domain string, of *object, key record.Key) (mayKeep, mayDrop bool) {
-	return l.has(domain, key, func(p part) bool { return p.by.owner == of && p.mayKeep() }),
-		l.has(domain, key, func(p part) bool { return p.by.owner == of && p.mayDrop() && !p.isLeft() })
+	return l.has(domain, key, func(p part) bool { return p.by.object == of && p.mayKeep() }),
+		l.has(domain, key, func(p part) bool { return p.by.object == of && p.mayDrop() && !p.isKeptByAnother() })
 }
 
 // atName gives a slice that later entries leave alone, since they are only appended.
@@ -122,7 +122,7 @@ func (l *ledger) atName(domain, name string) []part {
 // after gives the records that a name will have, as far as the resources so far tell: the live
 // ones that stay, and apart from those the ones that a resource creates or adopts.
 func (l *ledger) after(domain, name string, live []record.Entry) (staying, planned []record.Record) {
-	leaving, kept, written := map[record.Key]bool{}, map[record.Key]bool{}, map[record.Key]bool{}
+	going, kept, written := map[record.Key]bool{}, map[record.Key]bool{}, map[record.Key]bool{}
 	for _, p := range l.atName(domain, name) {
 		switch {
 		case p.role == keeps:
@@ -130,10 +130,10 @@ func (l *ledger) after(domain, name string, live []record.Entry) (staying, plann
 		case p.role == writes && !written[p.Key()]:
 			written[p.Key()], planned = true, append(planned, p.Record)
 		case p.role != writes:
-			leaving[p.Key()] = true
+			going[p.Key()] = true
 		}
 	}
 	return record.Distinct(record.Filter(live, func(e record.Entry) bool {
-		return e.Name == name && e.IsIdentified() && !written[e.Key()] && (kept[e.Key()] || !leaving[e.Key()])
+		return e.Name == name && e.IsIdentified() && !written[e.Key()] && (kept[e.Key()] || !going[e.Key()])
 	})), planned
 }

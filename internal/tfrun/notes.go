@@ -24,28 +24,28 @@ type Notes struct {
 // Terraform plans a resource again at apply, and all that reaches that call is the refreshed state.
 // So the refresh must decide what an update needs. Only a destroy also gets what its plan noted.
 type ApplyNote struct {
-	// Leave has the digests of the records that another resource keeps, which this one must not remove.
-	Leave []string `json:"leave,omitempty"`
-	// Guard means that another resource gives up a record unaware of this one. So this one
+	// KeptByAnother has the digests of the records that another resource keeps, which this one must not remove.
+	KeptByAnother []string `json:"kept_by_another,omitempty"`
+	// Rewrite means that another resource gives up a record unaware of this one. So this one
 	// is planned as an update, which claims the record at apply or writes it again.
-	Guard bool `json:"guard,omitempty"`
+	Rewrite bool `json:"rewrite,omitempty"`
 	// Imported means that the resource was imported in this plan.
 	Imported bool `json:"imported,omitempty"`
 	// Edits were made at Hover since the state was saved, and the plan of the destroy has shown them.
 	Edits []reconcile.Edit `json:"edits,omitempty"`
 }
 
-// leaves gives the test for the records in Leave.
-func (n ApplyNote) leaves() func(record.Record) bool {
-	digests := make(map[string]bool, len(n.Leave))
-	for _, digest := range n.Leave {
+// keptByAnother gives the test for the records in KeptByAnother.
+func (n ApplyNote) keptByAnother() func(record.Record) bool {
+	digests := make(map[string]bool, len(n.KeptByAnother))
+	for _, digest := range n.KeptByAnother {
 		digests[digest] = true
 	}
 	return func(r record.Record) bool { return len(digests) > 0 && digests[reconcile.Digest(r.Key())] }
 }
 
-// withoutLeft gives the records that are not in Leave.
-func (n ApplyNote) withoutLeft(records []record.Record) []record.Record {
-	leaves := n.leaves()
-	return record.Filter(records, func(r record.Record) bool { return !leaves(r) })
+// toRemove gives the records that are not in KeptByAnother.
+func (n ApplyNote) toRemove(records []record.Record) []record.Record {
+	isKept := n.keptByAnother()
+	return record.Filter(records, func(r record.Record) bool { return !isKept(r) })
 }

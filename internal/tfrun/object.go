@@ -17,9 +17,9 @@ type object struct {
 
 	// stateNote is the note that the state had when this run planned the object, and nil until then.
 	stateNote *ApplyNote
-	// stayer is set while the object is planned to stay. With -replace, a second call then plans a create.
-	stayer *Resource
-	// released are the stayer's records that its plan stops managing.
+	// priorOfFirstCall is set once the object is planned as an update. With -replace, a second call then plans a create.
+	priorOfFirstCall *Resource
+	// released are the records that this update stops managing.
 	released []record.Record
 }
 

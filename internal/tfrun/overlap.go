@@ -26,7 +26,7 @@ func (o overlaps) add(v verdict, parts ...part) {
 // compare judges the parts of two resources at one name. It must not matter which is which.
 func (o overlaps) compare(a, b part) {
 	switch {
-	case a.by.owner == b.by.owner: // the two halves of a replacement
+	case a.by.object == b.by.object: // the two halves of a replacement
 	case a.Type == b.Type && (a.Content == UnknownContent || b.Content == UnknownContent):
 	case a.role.stays() && b.role.stays():
 		o.add(verdict{kind: judgeStaying(a, b)}, a, b)
@@ -57,10 +57,12 @@ func judgeStaying(a, b part) FindingKind {
 }
 
 // checkRemoval finds a zone or a set that would remove what another resource has.
-func (o overlaps) checkRemoval(owner scope, other part) {
-	role, known := owner.roles[other.Key()]
+func (o overlaps) checkRemoval(zoneOrSet scope, other part) {
+	role, known := zoneOrSet.roles[other.Key()]
 	switch {
-	case owner.owner == other.by.owner || !other.role.stays() || (known && role != drops) || !owner.removes(other.Record):
+	case zoneOrSet.object == other.by.object: // the two halves of a replacement
+	case !other.role.stays(): // the other resource gives the record up anyway
+	case (known && role != drops) || !zoneOrSet.removes(other.Record): // the zone or set declares it, or does not own it
 	case other.by.kind == Record && !known:
 		o.add(verdict{kind: OwnerWouldRemove}, other)
 	case other.by.kind == RecordSet || other.by.kind == Zone:

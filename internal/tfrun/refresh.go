@@ -37,7 +37,8 @@ func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported
 			self.ids = slices.Compact(append(self.ids, now.Entries[0].ID))
 		}
 	}
-	if notes.ForApply = (ApplyNote{Imported: imported}); !imported {
+	notes.ForApply = (ApplyNote{Imported: imported})
+	if !imported {
 		notes.ForApply = r.meetEarlierHolders(ctx, self, state)
 	}
 	now.Notes = notes
@@ -80,12 +81,13 @@ func (r *Run) meetEarlierHolders(ctx context.Context, self *object, state Resour
 			}
 			r.awaitPlan(ctx, other)
 			mayKeep, mayDrop := r.ledger.outlook(state.Domain, other, held)
-			if note.Guard = note.Guard || mayDrop; mayKeep {
-				note.Leave = append(note.Leave, reconcile.Digest(held))
+			note.Rewrite = note.Rewrite || mayDrop
+			if mayKeep {
+				note.KeptByAnother = append(note.KeptByAnother, reconcile.Digest(held))
 			}
 		}
 	}
-	slices.Sort(note.Leave)
+	slices.Sort(note.KeptByAnother)
 	return note
 }
 

@@ -33,7 +33,7 @@ type reviewer struct {
 }
 
 // Review judges one resource's planned change against the live records and the resources planned before it.
-// The plan fails on an error, and on a finding whose kind fails. The findings hold beside an error.
+// The plan fails on an error, and on a finding whose kind fails. The findings are valid even with an error.
 func (r *Run) Review(ctx context.Context, change PlannedChange) (_ Review, err error) {
 	v := &reviewer{Review: Review{Notes: change.Notes}, run: r}
 	v.self = r.object(&v.Notes)
@@ -50,35 +50,35 @@ func (r *Run) Review(ctx context.Context, change PlannedChange) (_ Review, err e
 	}
 	switch {
 	case isUpdate:
-		err = v.stay(ctx, change.Prior, *change.Planned)
+		err = v.createOrUpdate(ctx, change.Prior, *change.Planned)
 	case change.Prior == nil:
-		err = v.stay(ctx, nil, *change.Planned)
+		err = v.createOrUpdate(ctx, nil, *change.Planned)
 	case change.Planned == nil:
 		err = v.destroy(ctx, *change.Prior, destroyed)
 	default:
 		// Terraform plans the create in a second call, and drops that call's warnings. So it is reviewed here too.
 		if err = v.destroy(ctx, *change.Prior, continues); err == nil {
-			err = v.stay(ctx, nil, *change.Planned)
+			err = v.createOrUpdate(ctx, nil, *change.Planned)
 		}
 	}
 	v.Findings = v.all
 	return v.Review, err
 }
 
-// stay reviews a resource that will be there after the apply. Prior is nil for a create.
-func (v *reviewer) stay(ctx context.Context, prior *Resource, planned Resource) error {
+// createOrUpdate reviews a resource that will be there after the apply. Prior is nil for a create.
+func (v *reviewer) createOrUpdate(ctx context.Context, prior *Resource, planned Resource) error {
 	v.domain = planned.Domain
 	if prior != nil {
 		planned.NoTTL = v.run.ignoredTTLs(*prior, planned)
-		v.self.stayer, v.IgnoredTTLs = prior, planned.NoTTL
-		v.ForceUpdate, v.OnlyRespelled = v.Notes.ForApply.Guard, v.isOnlyRespelled(*prior, planned)
-	} else if old := v.self.stayer; old != nil {
-		if err := v.forceOut(*old, planned); err != nil {
+		v.self.priorOfFirstCall, v.IgnoredTTLs = prior, planned.NoTTL
+		v.ForceUpdate, v.OnlyRespelled = v.Notes.ForApply.Rewrite, v.isOnlyRespelled(*prior, planned)
+	} else if old := v.self.priorOfFirstCall; old != nil {
+		if err := v.forcedReplacement(*old, planned); err != nil {
 			return err
 		}
 	}
 	if v.run.Account == nil || planned.Domain == "" {
-		return v.unread(prior, planned)
+		return v.withoutHover(prior, planned)
 	}
 	info, err := v.run.Domain(ctx, planned.Domain)
 	if err != nil {
@@ -100,31 +100,33 @@ func (v *reviewer) stay(ctx context.Context, prior *Resource, planned Resource) 
 	return nil
 }
 
-// isOnlyRespelled holds only after a refresh. At apply the same call may end a plan whose values were unknown,
-// and that plan has promised the configuration's own spelling. The apply of an import is the exception:
-// there the call more likely ends a plan that only marked values as sensitive.
+// isOnlyRespelled is true only after a refresh. At apply, Terraform plans again and requires the same result. If the first
+// plan had unknown values, it used the configuration's spelling, so the second must too. An import is the exception:
+// importing a zone whose values are sensitive plans an update in the state's spelling, and the apply must repeat that.
 func (v *reviewer) isOnlyRespelled(prior, planned Resource) bool {
 	sorted := func(r Resource) []record.Record { return slices.SortedFunc(slices.Values(r.holds()), record.Compare) }
 	return (v.self.refreshed || v.Notes.ForApply.Imported) && !v.ForceUpdate && !planned.Unknowns.Any() &&
 		len(prior.NoTTL) == len(planned.NoTTL) && slices.Equal(sorted(prior), sorted(planned))
 }
 
-// forceOut reviews the old object of a -replace. Terraform first plans the resource as if it stayed, and then its create.
-func (v *reviewer) forceOut(old, planned Resource) error {
+// forcedReplacement reviews the old object of a -replace. Terraform first plans the resource as if it stayed, and then its create.
+func (v *reviewer) forcedReplacement(old, planned Resource) error {
 	switch {
 	case old.Kind == Record && (planned.UnknownContent || !record.Keys(planned.Records)[old.Records[0].Key()]):
 		own := v.intent(old, forcedOut)
 		own.add(drops, old.Records...)
-		v.enter(own)
+		v.addToLedger(own)
 	case old.Kind == Zone && !old.OnlyForgotten: // it empties itself by its old rules
-		if v.list(ReplacementDeletesIgnored, v.self.released); !v.failed {
+		v.list(ReplacementDeletesIgnored, v.self.released)
+		if !v.failed {
 			return old.CheckDeletions(old.Records)
 		}
 	}
 	return nil
 }
 
-// destroy reviews the end of an object. It must work where the domain cannot be read.
+// destroy reviews the end of an object, whose resource continues if an argument forces a replacement.
+// It must work where the domain cannot be read.
 func (v *reviewer) destroy(ctx context.Context, prior Resource, fate fate) error {
 	v.domain = prior.Domain
 	switch {
@@ -141,16 +143,18 @@ func (v *reviewer) destroy(ctx context.Context, prior Resource, fate fate) error
 		return nil
 	}
 	if fate == destroyed && prior.Kind != Nameservers {
-		prior.Records = v.catchUp(ctx, prior)
+		prior.Records = v.refreshForDestroy(ctx, prior)
 	}
 	own := v.intent(prior, fate)
 	own.add(drops, prior.holds()...)
-	if v.enter(own); v.failed {
+	v.addToLedger(own)
+	if v.failed {
 		return nil
 	}
-	// Without a refresh, the state's note is either out of date or, at apply, about to be followed.
-	deleted := v.self.stateNote.withoutLeft(prior.Records)
-	mayDelete := record.Filter(v.Notes.ForApply.withoutLeft(prior.Records), v.self.stateNote.leaves())
+	// Without a refresh, a plan cannot be told from an apply. A plan ignores the state's note and an
+	// apply follows it, so the records that it lists are reported as ones that may be deleted.
+	deleted := v.self.stateNote.toRemove(prior.Records)
+	mayDelete := record.Filter(v.Notes.ForApply.toRemove(prior.Records), v.self.stateNote.keptByAnother())
 	v.lintRemoval(ctx, deleted, nil)
 	if prior.Kind == Record {
 		return nil
@@ -163,9 +167,9 @@ func (v *reviewer) destroy(ctx context.Context, prior Resource, fate fate) error
 	return nil
 }
 
-// catchUp gives a destroy's records as they are now, and notes the edits for the apply.
+// refreshForDestroy gives a destroy's records as they are now, and notes the edits for the apply.
 // Terraform 1.11 plans the destroy of a resource that left the configuration before it refreshes it.
-func (v *reviewer) catchUp(ctx context.Context, state Resource) []record.Record {
+func (v *reviewer) refreshForDestroy(ctx context.Context, state Resource) []record.Record {
 	if v.run.Account == nil {
 		return state.Records
 	}
@@ -185,20 +189,20 @@ func (v *reviewer) catchUp(ctx context.Context, state Resource) []record.Record 
 }
 
 func (v *reviewer) intent(of Resource, fate fate) *intent {
-	own := &intent{facts: v.self.facts, owner: v.self, domain: of.Domain, kind: of.Kind, fate: fate, set: of.Set}
-	own.guards, own.leaves = v.Notes.ForApply.Guard, v.Notes.ForApply.leaves()
+	own := &intent{facts: v.self.facts, object: v.self, domain: of.Domain, kind: of.Kind, fate: fate, set: of.Set}
+	own.rewrites, own.keptByAnother = v.Notes.ForApply.Rewrite, v.Notes.ForApply.keptByAnother()
 	if len(own.ids) == 0 && of.ID != "" {
 		own.ids = []string{of.ID}
 	}
 	return own
 }
 
-// enter checks the resource's plan against those of the resources before it.
-func (v *reviewer) enter(own *intent) {
+// addToLedger checks the resource's plan against those of the resources before it.
+func (v *reviewer) addToLedger(own *intent) {
 	v.add(v.run.ledger.add(own)...)
 	var left []record.Record
 	for _, p := range own.parts {
-		if p.role == drops && p.isLeft() {
+		if p.role == drops && p.isKeptByAnother() {
 			left = append(left, p.Record)
 		}
 	}

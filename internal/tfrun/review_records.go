@@ -17,7 +17,7 @@ func (v *reviewer) records(ctx context.Context, prior *Resource, planned Resourc
 		v.updateRecord(ctx, *prior, planned)
 		return nil
 	case planned.Kind != Zone && planned.Set == record.SetKey{}:
-		return v.unread(prior, planned)
+		return v.withoutHover(prior, planned)
 	}
 	live, err := v.run.Read(ctx, planned.Domain, v.run.doubtFor(ctx, prior, planned))
 	switch {
@@ -31,15 +31,14 @@ func (v *reviewer) records(ctx context.Context, prior *Resource, planned Resourc
 	}
 }
 
-// doubtFor has an empty listing confirmed before a plan writes on it. With a single domain,
-// the listing of all domains saves nothing, so a resource with no records yet goes straight to the domain's own.
+// doubtFor chooses how to read for a plan. An empty listing needs confirming only if the resource declares or holds records.
 func (r *Run) doubtFor(ctx context.Context, prior *Resource, planned Resource) account.Doubt {
 	isNew := prior == nil || len(prior.Records) == 0
 	switch domains, _ := r.Domains(ctx); {
 	case prior != nil && isNew && len(planned.Records) == 0:
-		return account.IfLacking(nil)
+		return account.Never
 	case isNew && len(domains) == 1:
-		return nil
+		return nil // straight to the domain's own listing, since that of all domains would save nothing
 	default:
 		return account.IfEmpty
 	}
@@ -47,14 +46,14 @@ func (r *Run) doubtFor(ctx context.Context, prior *Resource, planned Resource) a
 
 func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned Resource) {
 	want, isKnown := planned.Records[0], !planned.UnknownContent && !planned.UnknownTTL
-	if !isKnown {
+	if !isKnown { // also for an unknown TTL, which must not be compared with that of another resource
 		want.Content = UnknownContent
 	}
 	plan, _ := reconcile.ForRecord(situation(live, v.run.domain(live.Name)), nil, want) // only a prior can be out of date
 	own := v.intent(planned, created)
 	own.add(writes, want)
 	own.add(takesOver, plan.Removed...)
-	v.enter(own)
+	v.addToLedger(own)
 	v.list(ReplacesDefaults, record.Filter(plan.Removed, func(r record.Record) bool { return v.run.FirstMention(live.Name, r.String()) }))
 	v.explainWrites(live, []record.Record{want}, plan)
 	if isKnown {
@@ -79,10 +78,12 @@ func (v *reviewer) updateRecord(ctx context.Context, prior, planned Resource) {
 		own.add(drops, held)
 		own.add(writes, want)
 	}
-	if v.enter(own); planned.UnknownContent || planned.UnknownTTL {
+	v.addToLedger(own)
+	if planned.UnknownContent || planned.UnknownTTL {
 		return
 	}
-	if v.lintRecord(ctx, want, false); !sameContent {
+	v.lintRecord(ctx, want, false)
+	if !sameContent {
 		v.checkTXT(planned.Records)
 		v.lintRemoval(ctx, prior.Records, nil)
 	}
@@ -95,7 +96,7 @@ type preview struct {
 	undecided, mayDelete []record.Record
 }
 
-// previewScope gives a whole preview even beside an error.
+// previewScope gives a whole preview even with an error.
 func previewScope(s reconcile.Situation, prior *reconcile.Prior, planned Resource) (p preview, err error) {
 	assumed, unsure := reconcile.AssumeUnknownsKeep(s, prior, planned.Declared, planned.Unknowns)
 	p.DeclaredPlan, err = reconcile.ForDeclared(s, prior, assumed)
@@ -115,8 +116,8 @@ func previewScope(s reconcile.Situation, prior *reconcile.Prior, planned Resourc
 func (v *reviewer) scope(ctx context.Context, live account.Live, prior *Resource, planned Resource) error {
 	if isNewSet := prior == nil && planned.Kind == RecordSet; isNewSet && planned.MayOverwrite != nil {
 		v.Overwritable = v.run.domain(live.Name).atStart(live, planned.Set)
-	} else if isNewSet && v.self.stayer != nil { // the old set of a -replace deletes its own values
-		old := record.Keys(v.self.stayer.Records)
+	} else if isNewSet && v.self.priorOfFirstCall != nil { // the old set of a -replace deletes its own values
+		old := record.Keys(v.self.priorOfFirstCall.Records)
 		planned.MayOverwrite = func(r record.Record) bool { return old[r.Key()] }
 	}
 	v.list(MixedTTLs, record.Redacted(record.MixedTTLs(planned.Records)))
@@ -128,7 +129,7 @@ func (v *reviewer) scope(ctx context.Context, live account.Live, prior *Resource
 		return err
 	}
 	v.self.released = p.Released
-	v.enter(v.scopeIntent(prior, planned, p))
+	v.addToLedger(v.scopeIntent(prior, planned, p))
 
 	deleted := p.Deleted
 	if prior == nil {
@@ -161,8 +162,8 @@ func (v *reviewer) scopeIntent(prior *Resource, planned Resource, p preview) *in
 	return own
 }
 
-// unread is for a plan that cannot look at Hover, since the provider's settings, the domain, a name or a type is unknown.
-func (v *reviewer) unread(prior *Resource, planned Resource) error {
+// withoutHover is for a plan that cannot look at Hover, since the provider's settings, the domain, a name or a type is unknown.
+func (v *reviewer) withoutHover(prior *Resource, planned Resource) error {
 	switch {
 	case planned.Kind != Zone && planned.Kind != RecordSet:
 	case prior != nil:
@@ -196,16 +197,16 @@ func (v *reviewer) explainWrites(live account.Live, wanted []record.Record, plan
 		v.add(Finding{Kind: DefaultMXStays})
 	}
 	var inTheWay []record.Record
+	var want record.Record
 	for _, conflict := range plan.Conflicts {
 		mayBeAdopted := conflict.Wanted.Content == UnknownContent && conflict.Blocker.Type == conflict.Wanted.Type
 		isDropped := v.run.ledger.has(live.Name, conflict.Blocker.Key(), func(p part) bool { return p.role == drops })
 		if !mayBeAdopted && !isDropped && !slices.Contains(inTheWay, conflict.Blocker) {
-			inTheWay = append(inTheWay, conflict.Blocker)
+			inTheWay, want = append(inTheWay, conflict.Blocker), conflict.Wanted
 		}
 	}
 	// This cannot fail the plan: the resource that deletes the other record may be planned later.
 	if len(inTheWay) > 0 {
-		want := plan.Conflicts[0].Wanted
 		v.add(Finding{Kind: InTheWay, Records: inTheWay, Name: want.FQDN(live.Name) + " " + want.Type})
 	}
 }

@@ -18,7 +18,8 @@ func (v *reviewer) nameservers(info hover.Domain, prior *Resource, planned Resou
 		own.add(writes, planned.holds()...)
 	}
 	// The plan of a create shows no old value.
-	if v.enter(own); prior == nil && len(info.Nameservers) > 0 && !slices.Equal(planned.Hosts, info.Nameservers) {
+	v.addToLedger(own)
+	if prior == nil && len(info.Nameservers) > 0 && !slices.Equal(planned.Hosts, info.Nameservers) {
 		v.add(Finding{Kind: ReplacesNameservers, Hosts: info.Nameservers})
 	}
 }

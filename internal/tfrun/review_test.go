@@ -39,7 +39,7 @@ func (in instance) deletingUpTo(n int64) instance { in.deleteUpTo = &n; return i
 
 // withOldNote gives the note that an earlier plan may have left in the state.
 func (in instance) withOldNote() instance {
-	in.notes.ForApply.Leave = []string{reconcile.Digest(recordtest.Record(www).Key())}
+	in.notes.ForApply.KeptByAnother = []string{reconcile.Digest(recordtest.Record(www).Key())}
 	return in
 }
 

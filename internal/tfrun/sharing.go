@@ -1,11 +1,11 @@
 package tfrun
 
-// This file has the rules for a record that one resource wants and another gives up.
+// This file has the rules for a record that one resource, the keeper, wants and another, the remover, gives up.
 
 // sharingRule is one row of the table. Its situation and its reason are written for users.
 type sharingRule struct {
 	situation string
-	applies   func(keeper, dropper part) bool
+	applies   func(keeper, remover part) bool
 	// finding is zero where the plan passes without a word.
 	finding FindingKind
 	reason  string
@@ -15,7 +15,7 @@ type sharingRule struct {
 //
 // Whether a plan fails must not depend on the order of calls. So a rule that fails it goes only by facts
 // of the two resources, and comes before the rules that go by a note. After a refresh, two record
-// resources always have a note: the dropper leaves the record or the keeper guards it, whichever came later.
+// resources always have a note: the remover leaves the record or the keeper rewrites it, whichever came later.
 var sharingRules = []sharingRule{
 	{
 		"The keeper is new to the record, as after a rename.",
@@ -24,71 +24,72 @@ var sharingRules = []sharingRule{
 	},
 	{
 		"The record is one of Hover's defaults, and a new resource would replace it.",
-		func(_, dropper part) bool { return dropper.role == takesOver },
+		func(_, remover part) bool { return remover.role == takesOver },
 		RemovesKeptDefault, "The keeper is unchanged, so it would not write the record again.",
 	},
 	{
 		"The two are different types of resource.",
-		func(keeper, dropper part) bool { return keeper.by.kind != dropper.by.kind },
+		func(keeper, remover part) bool { return keeper.by.kind != remover.by.kind },
 		RemovesKeptRecord, "Different types of resource cannot share a record.",
 	},
 	{
 		"One of the two is being imported.",
-		func(keeper, dropper part) bool { return keeper.by.imported || dropper.by.imported },
+		func(keeper, remover part) bool { return keeper.by.imported || remover.by.imported },
 		RemovesKeptRecord, "An import cannot share a record that changes in the same plan. Apply the import by itself first.",
 	},
 	{
-		"The other is replaced with `-replace`, and gets another value.",
-		func(_, dropper part) bool { return dropper.by.fate == forcedOut },
+		"The remover is replaced with `-replace`, and gets another value.",
+		func(_, remover part) bool { return remover.by.fate == forcedOut },
 		RemovesKeptRecord, "The replacement deletes the old record. Make the change without -replace.",
 	},
 	{
-		"The other is a zone, a set or `hover_nameservers` that stops declaring the record.",
-		func(_, dropper part) bool { return dropper.by.fate != destroyed && dropper.by.kind != Record },
-		RemovesKeptRecord, "Only record resources can share a record and then part.",
+		"The remover is a zone, a set or `hover_nameservers` that stops declaring the record.",
+		func(_, remover part) bool { return remover.by.fate != destroyed && remover.by.kind != Record },
+		RemovesKeptRecord, "Only hover_dns_record can give up a record that another resource keeps.",
 	},
 	{
-		"The other is destroyed, and the keeper was not created after it.",
-		func(keeper, dropper part) bool {
-			return dropper.by.fate == destroyed && keeper.by.adoptedAt <= dropper.by.adoptedAt
+		"The remover is destroyed, and the keeper did not adopt the record after it.",
+		func(keeper, remover part) bool {
+			// The time is 0 for a resource that created or imported the record.
+			return remover.by.fate == destroyed && keeper.by.adoptedAt <= remover.by.adoptedAt
 		},
 		RemovesKeptRecord, "A destroy deletes the record, and an unchanged resource does not write it again.",
 	},
 	{
-		"The other is destroyed without a refresh first. Terraform 1.11 does that to any resource that leaves the configuration.",
-		func(_, dropper part) bool { return dropper.by.fate == destroyed && !dropper.by.refreshed },
+		"The remover is destroyed without a refresh first. Terraform 1.11 does that to any resource that leaves the configuration.",
+		func(_, remover part) bool { return remover.by.fate == destroyed && !remover.by.refreshed },
 		RemovesKeptRecord, "Without a refresh, neither resource knows of the other. If you gave -refresh=false, plan again without it.",
 	},
 	{
-		"The other changes its value or is the old object of a `create_before_destroy`, and is refreshed after the keeper.",
-		func(_, dropper part) bool { return dropper.isLeft() },
-		0, "The other leaves the record at Hover.",
+		"The remover changes its value or is the old object of a `create_before_destroy`, and Terraform happens to read it after the keeper.",
+		func(_, remover part) bool { return remover.isKeptByAnother() },
+		0, "The remover leaves the record at Hover.",
 	},
 	{
 		"The values of both are unknown until the apply.",
-		func(keeper, dropper part) bool {
-			return keeper.by.guards && keeper.role == undecided && dropper.role == undecided
+		func(keeper, remover part) bool {
+			return keeper.by.rewrites && keeper.role == undecided && remover.role == undecided
 		},
 		0, "Both are planned as updates, so each writes the value that it turns out to need.",
 	},
 	{
-		"The other changes its value or is the old object of a `create_before_destroy`, and is refreshed before the keeper.",
-		func(keeper, _ part) bool { return keeper.by.guards },
+		"The remover changes its value or is the old object of a `create_before_destroy`, and Terraform happens to read it before the keeper.",
+		func(keeper, _ part) bool { return keeper.by.rewrites },
 		Rewritten, "The keeper is planned as an update, which writes the record again if it has been deleted.",
 	},
 	{
-		"The other changes its value, with `-refresh=false`.",
+		"The remover changes its value, with `-refresh=false`.",
 		func(_, _ part) bool { return true },
 		RemovesKeptRecord, "Without a refresh, neither resource knows of the other. If you gave -refresh=false, plan again without it.",
 	},
 }
 
 // judgeShared takes two parts in one record, and says nothing unless the first wants it and the second gives it up.
-func judgeShared(keeper, dropper part) verdict {
-	meet := (keeper.role == writes && dropper.role == drops && !dropper.isLeft()) ||
-		(keeper.role == keeps && dropper.role == takesOver) || (keeper.mayKeep() && dropper.mayDrop())
+func judgeShared(keeper, remover part) verdict {
+	meet := (keeper.role == writes && remover.role == drops && !remover.isKeptByAnother()) ||
+		(keeper.role == keeps && remover.role == takesOver) || (keeper.mayKeep() && remover.mayDrop())
 	for _, rule := range sharingRules {
-		if meet && rule.applies(keeper, dropper) {
+		if meet && rule.applies(keeper, remover) {
 			return verdict{rule.finding, rule.reason}
 		}
 	}
