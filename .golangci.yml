@@ -61,13 +61,17 @@ linters:
           deny:
             - pkg: github.com/terraformproviderhover/terraform-provider-hover/internal/
               desc: zonefile imports no package of ours but record
-        restore-is-pure:
-          files: ["**/internal/restore/**", "!$test"]
+        the-ways-back-are-pure:
+          files: ["**/internal/restore/**", "**/internal/undo/**", "!$test"]
           list-mode: strict
           allow:
+            - cmp
             - errors
             - fmt
+            - maps
             - slices
+            - time
+            - github.com/terraformproviderhover/terraform-provider-hover/internal/journal
             - github.com/terraformproviderhover/terraform-provider-hover/internal/lint
             - github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile
             - github.com/terraformproviderhover/terraform-provider-hover/internal/record

@@ -9,12 +9,12 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/parentrun"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
 )
 
@@ -25,11 +25,11 @@ func main() {
 	args := os.Args[1:]
 	switch {
 	case slices.Equal(args, []string{"-debug"}) || slices.Equal(args, []string{"--debug"}):
-		serve(tf6server.WithManagedDebug())
+		serve("", tf6server.WithManagedDebug())
 	case len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "":
-		serve()
+		serve(parentrun.ID())
 	default:
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := signal.NotifyContext(context.Background(), cli.StopSignals()...)
 		status := cli.Run(ctx, args, cli.Environment{
 			Version: version, Clock: clock.System{}, Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		})
@@ -46,10 +46,10 @@ func quietSDK() {
 	}
 }
 
-func serve(options ...tf6server.ServeOpt) {
+func serve(runID string, options ...tf6server.ServeOpt) {
 	quietSDK()
 	server := func() tfprotov6.ProviderServer {
-		return provider.NewServer(provider.Options{Version: version, Clock: clock.System{}, Getenv: os.Getenv})
+		return provider.NewServer(provider.Options{Version: version, Clock: clock.System{}, Getenv: os.Getenv, RunID: runID})
 	}
 	if err := tf6server.Serve(provider.Address, server, options...); err != nil {
 		fmt.Fprintln(os.Stderr, err)

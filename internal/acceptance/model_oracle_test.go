@@ -53,6 +53,15 @@ func (l modelListing) without(other modelListing) modelListing {
 	return l.where(func(e modelEntry) bool { return !slices.Contains(other, e) })
 }
 
+// served gives each value with its TTL, which among copies is the lowest.
+func (l modelListing) served() map[modelValue]int64 {
+	ttls := map[modelValue]int64{}
+	for _, e := range l {
+		ttls[e.modelValue] = min(e.ttl, cmp.Or(ttls[e.modelValue], e.ttl))
+	}
+	return ttls
+}
+
 func (l modelListing) String() string {
 	var lines []string
 	for _, e := range l {

@@ -4,6 +4,7 @@ package acceptance
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
@@ -42,7 +44,8 @@ const (
 )
 
 // TestModel takes random configurations through saved plans, edits by hand, faults and kills. It checks that an apply
-// makes only the writes that its plan showed, that a name which stays never stops answering, and that a rerun converges.
+// makes only the writes that its plan showed, that a name which stays never stops answering, that undo reverses it,
+// and that a rerun converges.
 // A seed fixes the configurations and the quirks. The order in which Terraform takes resources varies from run to run.
 func TestModel(t *testing.T) {
 	t.Parallel()
@@ -308,6 +311,7 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 		}
 	}
 	failures := m.diagnose(output).errors()
+	m.checkUndo(before, after)
 	m.must(plan.judgeWrites(moments))
 	m.must(plan.judgeAnswers(moments))
 
@@ -331,6 +335,26 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 	// What a zone no longer ignores waits for the next plan, as its warning says.
 	uncovers := slices.ContainsFunc(after, func(e modelEntry) bool { return plan.diagnostics.list("no longer covers", e.modelValue) })
 	return len(editedSincePlan) == 0 && !uncovers
+}
+
+// checkUndo undoes the last apply, expects the earlier records, and then puts the sandbox and the journal back as they were.
+func (m *modelRun) checkUndo(before, after modelListing) {
+	if slices.Equal(before, after) {
+		return
+	}
+	applied, folder := m.Domain(domain), filepath.Join(m.t.TempDir(), "copy")
+	m.must(os.CopyFS(folder, os.DirFS(m.Vars["HOVER_BACKUP_DIR"])))
+	getenv := func(name string) string {
+		return cmp.Or(map[string]string{"HOVER_BACKUP_DIR": folder}[name], m.Vars[name])
+	}
+	var output bytes.Buffer
+	status := cli.Run(m.t.Context(), []string{"undo", "--yes"}, cli.Environment{
+		Clock: m.Clock, Getenv: getenv, Stdout: &output, Stderr: &output,
+	})
+	require.Zero(m.t, status, output.String())
+	require.Equal(m.t, before.served(), modelListingOf(m.Domain(domain)).served(), output.String())
+
+	m.Edit(domain, func(d *sandbox.Domain) { d.Records = applied.Records })
 }
 
 // excuses reports whether an error of an apply follows from what the model did to it.
@@ -419,16 +443,16 @@ func (m *modelRun) applySaved(mishap modelMishap) (moments []modelListing, outpu
 	return moments, printed.String(), struck
 }
 
-func (mishap modelMishap) strike(cli int, w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+func (mishap modelMishap) strike(pid int, w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
 	switch mishap.kind {
 	case modelKillAfter:
 		handle()
 		fallthrough
 	case modelKillBefore:
-		_ = syscall.Kill(-cli, syscall.SIGKILL) // it is waiting for this reply, so it is there
+		_ = syscall.Kill(-pid, syscall.SIGKILL) // it is waiting for this reply, so it is there
 		sandbox.Drop(w, nil)
 	case modelInterrupt:
-		_ = syscall.Kill(-cli, syscall.SIGINT)
+		_ = syscall.Kill(-pid, syscall.SIGINT)
 		modelPassOn(w, handle)
 	case modelRefusal:
 		sandbox.Respond(http.StatusUnprocessableEntity, `{"succeeded":false,"errors":[]}`)(w, handle)

@@ -10,12 +10,15 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"golang.org/x/sync/semaphore"
 )
 
@@ -28,9 +31,11 @@ type Options struct {
 	Logger *slog.Logger
 	// Notify tells a person at a terminal of a long wait.
 	Notify func(string)
-	// Warn takes a *NoRestorePointError, where a write goes on without a restore point.
+	// Warn takes a *NoRestorePointError or a *NoJournalError, where a write goes on without one.
 	Warn    func(error)
 	Backups *backup.Store
+	// Run says who writes, for the restore points and the journal. Without an ID it gets a random one.
+	Run journal.Start
 }
 
 // Account is safe for concurrent use.
@@ -40,6 +45,9 @@ type Account struct {
 	locks         *domainlock.Locks
 	registrations *cache[registrations]
 	allRecords    *cache[allRecords]
+	// journal is nil where there are no Backups.
+	journal   *backup.Journal
+	hasWarned atomic.Bool
 
 	mu      sync.Mutex
 	domains map[string]*domain
@@ -71,17 +79,29 @@ type domain struct {
 	// The rest belongs to whoever holds the turn.
 	acknowledged      acknowledgedWrites
 	savedRestorePoint bool
+	// expected has each set that the journal has noted, as its lines leave it.
+	expected map[record.SetKey][]record.Record
+	// asStored has the spellings in which the change under way sends TXT values.
+	asStored map[record.Key]string
 }
 
 // New sends nothing.
 func New(client *hover.Client, options Options) *Account {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	return &Account{
+	options.Run.ID = cmp.Or(options.Run.ID, backup.NewID())
+	a := &Account{
 		options: options, client: client, domains: map[string]*domain{},
 		locks:         domainlock.New(client.SessionDir(), client.EndpointKey(), options.Clock, options.Logger, options.Notify),
 		registrations: newCache[registrations](options.Clock), allRecords: newCache[allRecords](options.Clock),
 	}
+	if a.keepsRestorePoints() {
+		a.journal = options.Backups.NewJournal(options.Run)
+	}
+	return a
 }
+
+// RunID names this account's run in the journal.
+func (a *Account) RunID() string { return a.options.Run.ID }
 
 // IsSandbox reports whether the account is served from this machine.
 func (a *Account) IsSandbox() bool { return a.client.IsLoopback() }
@@ -119,6 +139,7 @@ func (a *Account) domain(ctx context.Context, name string) (*domain, error) {
 		a.domains[name] = &domain{
 			account: a, name: name, listed: info.Listed,
 			turn: semaphore.NewWeighted(1), records: newCache[listing](a.options.Clock), acknowledged: acknowledgedWrites{},
+			expected: map[record.SetKey][]record.Record{},
 		}
 	}
 	return a.domains[name], nil

@@ -16,12 +16,12 @@ const EditAge = 5 * time.Second
 // Request says where a change goes, and on how fresh a listing it is decided.
 type Request struct {
 	Domain string
-	// Origin says who writes, for the restore point.
-	Origin string
 	// MaxAge is how old a listing may be for a plan that only creates. Zero always reads.
 	MaxAge time.Duration
 	// Accepted, which may be nil, is called with the plan before any of it is sent.
 	Accepted func(reconcile.Plan)
+	// KeepGoing has the change go on with other records where Hover refuses one. Its error then joins all the failures.
+	KeepGoing bool
 	// Progress, which may be nil, is called before each step, with the steps done so far.
 	Progress func(done, total int, next []reconcile.Change)
 }
@@ -63,11 +63,11 @@ func (a *Account) Change(ctx context.Context, r Request, decide func(Live) (reco
 			r.Accepted(plan)
 		}
 		if !plan.IsEmpty() {
-			if result.RestorePoint, err = d.saveRestorePoint(ctx, r.Origin); err != nil {
+			if result.RestorePoint, err = d.saveRestorePoint(ctx); err != nil {
 				return err
 			}
 			d.advance(lock)
-			err = d.execute(ctx, plan, r.Progress)
+			err = d.execute(ctx, plan, r)
 		}
 		result.describe(plan, d.entries())
 		return err
@@ -90,17 +90,18 @@ func (r *Result) describe(plan reconcile.Plan, after []record.Entry) {
 }
 
 // WriteDirectly runs work, which writes by a client of its own, with the domain locked and its restore point saved.
-func (a *Account) WriteDirectly(ctx context.Context, origin string, live Live, work func() error) error {
+// Work must send each write through Noted.
+func (a *Account) WriteDirectly(ctx context.Context, live Live, work func(Noted) error) error {
 	lock, err := a.locks.Acquire(ctx, live.Name)
 	if err != nil {
 		return err
 	}
 	defer lock.Release()
-	if _, err := a.saveRestorePoint(ctx, origin, live); err != nil {
+	if _, err := a.saveRestorePoint(ctx, live); err != nil {
 		return err
 	}
 	lock.Advance()
-	return work()
+	return work(a.noted(ctx, live.Name))
 }
 
 // locked runs work when the domain is this caller's, in this process and among those of the machine.

@@ -97,6 +97,13 @@ func (e *NoRestorePointError) Error() string {
 
 func (e *NoRestorePointError) Unwrap() error { return e.Err }
 
+// NoJournalError is why writes went on without being noted in the journal.
+type NoJournalError struct{ Err error }
+
+func (e *NoJournalError) Error() string {
+	return fmt.Sprintf("undo will not know of this run's writes, since no journal can be written: %v", e.Err)
+}
+
 // RegistrarError is a failed change of nameservers, a setting or the forward.
 type RegistrarError struct {
 	// What names it with its domain, as in "the forward of example.com".

@@ -1,7 +1,9 @@
 package account
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
@@ -10,38 +12,83 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// execute stops at the first failure, so nothing is deleted until all that
-// replaces it is in place. The caller holds the lock.
-func (d *domain) execute(ctx context.Context, plan reconcile.Plan, progress func(done, total int, next []reconcile.Change)) error {
+// execute deletes nothing until all that replaces it is in place. So it stops at the first failure,
+// or with KeepGoing leaves out what depends on a failed write. The caller holds the lock.
+func (d *domain) execute(ctx context.Context, plan reconcile.Plan, r Request) error {
 	total := len(plan.Writes) + min(len(plan.Deletes), 1)
 	announce := func(done int, deletes []record.Entry, write ...reconcile.Change) {
-		if progress != nil {
-			progress(done, total, append(reconcile.Diff(record.Records(deletes), nil), write...))
+		if r.Progress != nil {
+			r.Progress(done, total, append(reconcile.Diff(record.Records(deletes), nil), write...))
 		}
 	}
+	var failures []error
+	stops := func(err error) bool {
+		if err != nil {
+			failures = append(failures, err)
+		}
+		return err != nil && (!r.KeepGoing || !concernsOneRecord(err))
+	}
+	failedSwaps, failedSets := map[string]bool{}, map[record.SetKey]bool{}
 	for i, write := range plan.Writes {
+		if failedSwaps[write.New.Name] {
+			continue
+		}
 		announce(i, write.Clear, write.Change())
 		d.account.options.Logger.InfoContext(ctx, "Writing a record", "domain", d.name, "name", write.New.Name, "type", write.New.Type)
-		if err := d.write(ctx, write); err != nil {
-			return err
+		if err := d.write(ctx, write); stops(err) {
+			return join(failures)
+		} else if err != nil {
+			failedSets[write.New.SetKey()], failedSwaps[write.New.Name] = true, len(write.Clear) > 0
 		}
 	}
-	if len(plan.Deletes) == 0 {
-		return nil
+	deletes := record.Filter(plan.Deletes, func(e record.Entry) bool { return !failedSets[e.SetKey()] && !failedSwaps[e.Name] })
+	if len(deletes) == 0 {
+		return join(failures)
 	}
-	announce(len(plan.Writes), plan.Deletes)
-	return d.delete(ctx, plan.Deletes)
+	announce(len(plan.Writes), deletes)
+	if err := d.delete(ctx, deletes); err == nil || !r.KeepGoing || !concernsOneRecord(err) || len(deletes) == 1 {
+		stops(err)
+		return join(failures)
+	}
+	for _, entry := range deletes { // Hover does not say which of them it refused
+		if _, isThere := d.current(entry); isThere && stops(d.delete(ctx, []record.Entry{entry})) {
+			break
+		}
+	}
+	return join(failures)
+}
+
+// concernsOneRecord reports whether a failure says nothing of the writes that follow it.
+func concernsOneRecord(err error) bool {
+	return hover.IsRefusal(err) || errors.As(err, new(*AlteredError))
+}
+
+// join gives a lone error as it is.
+func join(errs []error) error {
+	if len(errs) == 1 {
+		return errs[0]
+	}
+	return errors.Join(errs...)
 }
 
 func (d *domain) delete(ctx context.Context, entries []record.Entry) error {
 	d.account.options.Logger.InfoContext(ctx, "Deleting records", "domain", d.name, "count", len(entries))
-	if err := d.sendDelete(ctx, entries); err != nil {
+	if err := d.remove(ctx, entries); err != nil {
 		return &DeleteError{Domain: d.name, Records: record.Distinct(entries), Err: err}
 	}
 	return nil
 }
 
 func (d *domain) write(ctx context.Context, write reconcile.Write) error {
+	// Hover may refuse a long TXT unless it is in the quoted strings that it once accepted.
+	// A host is always sent in normal spelling, since a final dot is reported to break a CNAME.
+	d.asStored = map[record.Key]string{}
+	for _, e := range append(slices.Clone(write.Clear), *cmp.Or(write.Old, &record.Entry{}),
+		record.Entry{Record: write.New, AsStored: write.AsStored}) {
+		if e.Type == record.TXT {
+			d.asStored[e.Key()] = e.AsStored
+		}
+	}
 	if len(write.Clear) == 0 {
 		return d.put(ctx, write)
 	}
@@ -53,7 +100,7 @@ func (d *domain) write(ctx context.Context, write reconcile.Write) error {
 	defer cancel()
 	err := d.delete(swapCtx, write.Clear)
 	if err == nil {
-		err = d.put(swapCtx, write)
+		err = d.put(mustFinish(swapCtx), write)
 	}
 	if err == nil {
 		return nil
@@ -76,7 +123,7 @@ func (d *domain) put(ctx context.Context, write reconcile.Write) (err error) {
 // putBack creates again what a failed swap cleared. It leaves out what is there still,
 // and what would now conflict: with the new record that got there after all, or with someone else's.
 func (d *domain) putBack(ctx context.Context, write reconcile.Write) error {
-	ctx, cancel := clock.WithGracePeriod(hover.WithFullRetries(ctx), undoGrace)
+	ctx, cancel := clock.WithGracePeriod(mustFinish(hover.WithFullRetries(ctx)), undoGrace)
 	defer cancel()
 	if err := d.reload(ctx); err != nil && d.records.peek().outdated {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -64,6 +65,9 @@ func (a *Account) SetForward(ctx context.Context, name string, from *hover.Forwa
 		}
 		return d.writeChecked(ctx, lock, checkedWrite{
 			what: "the forward", wanted: describeForward(want),
+			noted: journal.Write{
+				Subject: journal.Forward, Old: journal.ForwardValue(live.URL, live.Stealth), New: journal.ForwardValue(want.URL, want.Stealth),
+			},
 			send: func(ctx context.Context) error { return a.client.SetForward(ctx, d.listed, want) },
 			read: func(ctx context.Context) (string, bool, error) {
 				actual, err := a.client.Forward(ctx, d.listed)

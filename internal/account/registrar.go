@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -23,16 +24,32 @@ const (
 	registrationAge = 2 * time.Minute
 )
 
+// Settings gives Hover's name for each setting.
+var Settings = map[journal.Subject]hover.Setting{
+	journal.Locked: hover.Locked, journal.AutoRenew: hover.AutoRenew, journal.WhoisPrivacy: hover.WhoisPrivacy,
+}
+
 // checkedWrite is a write that only reading back can confirm, since Hover's replies to it are unrecorded.
 type checkedWrite struct {
 	what, wanted string
+	noted        journal.Write
 	send         func(context.Context) error
 	// read describes what Hover has, and reports whether that is what is wanted.
 	read func(context.Context) (actual string, took bool, err error)
 }
 
 func (d *domain) writeChecked(ctx context.Context, lock *domainlock.Turn, write checkedWrite) error {
+	write.noted.Domain = d.name
+	if err := d.account.note(ctx, journal.Line{Write: &write.noted}); err != nil {
+		return err
+	}
 	d.advance(lock)
+	err := d.sendChecked(ctx, write)
+	d.account.noteOutcome(ctx, &write.noted, nil, err)
+	return err
+}
+
+func (d *domain) sendChecked(ctx context.Context, write checkedWrite) error {
 	retry := d.account.client.NewBackoff()
 	for {
 		failure := write.send(ctx)
@@ -95,7 +112,7 @@ func (d *domain) rereadRegistration(ctx context.Context, lock *domainlock.Turn) 
 
 // NameserverChange is a delegation to write. Hosts are sorted and in normal spelling.
 type NameserverChange struct {
-	Domain, Origin string
+	Domain string
 	// From, where it is set, is what the caller last saw. Any other delegation but To is a *RegistrarEditedError.
 	From, To []string
 	// Skip, which may be nil, is asked once the domain is locked, and can call the write off.
@@ -112,12 +129,13 @@ func (a *Account) SetNameservers(ctx context.Context, change NameserverChange) (
 		if len(change.From) > 0 && len(previous) > 0 && !slices.Equal(previous, change.From) {
 			return &RegistrarEditedError{What: "the nameservers of " + d.name, Was: HostList(change.From), Now: HostList(previous)}
 		}
-		if err := d.saveBeforeDelegating(ctx, lock, change.Origin); err != nil {
+		if err := d.saveBeforeDelegating(ctx, lock); err != nil {
 			return err
 		}
 		return d.writeChecked(ctx, lock, checkedWrite{
 			what: "the nameservers", wanted: HostList(change.To),
-			send: func(ctx context.Context) error { return a.client.SetNameservers(ctx, d.listed, change.To) },
+			noted: journal.Write{Subject: journal.Nameservers, Old: journal.NameserversValue(previous), New: journal.NameserversValue(change.To)},
+			send:  func(ctx context.Context) error { return a.client.SetNameservers(ctx, d.listed, change.To) },
 			read: func(ctx context.Context) (string, bool, error) {
 				info, err := d.rereadRegistration(ctx, lock)
 				return HostList(info.Nameservers), slices.Equal(info.Nameservers, change.To), err
@@ -131,7 +149,7 @@ func (a *Account) SetNameservers(ctx context.Context, change NameserverChange) (
 func HostList(hosts []string) string { return record.Printable(strings.Join(hosts, ", ")) }
 
 // saveBeforeDelegating goes on with a warning where Hover will not list the records, which this write does not touch.
-func (d *domain) saveBeforeDelegating(ctx context.Context, lock *domainlock.Turn, origin string) error {
+func (d *domain) saveBeforeDelegating(ctx context.Context, lock *domainlock.Turn) error {
 	if d.savedRestorePoint || !d.account.keepsRestorePoints() {
 		return nil
 	}
@@ -139,7 +157,7 @@ func (d *domain) saveBeforeDelegating(ctx context.Context, lock *domainlock.Turn
 		d.account.warn(ctx, &NoRestorePointError{Domain: d.name, Err: err})
 		return ctx.Err()
 	}
-	_, err := d.saveRestorePoint(ctx, origin)
+	_, err := d.saveRestorePoint(ctx)
 	return err
 }
 
@@ -152,9 +170,15 @@ func (a *Account) SetSwitch(ctx context.Context, name string, setting hover.Sett
 			confirmed = err == nil
 			return err
 		}
+		noted := journal.Write{Old: journal.SettingValue(info.Switches[setting].Bool()), New: journal.SettingValue(on, true)}
+		for subject, named := range Settings {
+			if named == setting {
+				noted.Subject = subject
+			}
+		}
 		var sendErr error
 		return d.writeChecked(ctx, lock, checkedWrite{
-			what: fmt.Sprintf("the %s setting", setting), wanted: strconv.FormatBool(on),
+			what: fmt.Sprintf("the %s setting", setting), wanted: strconv.FormatBool(on), noted: noted,
 			send: func(ctx context.Context) error {
 				sendErr = a.client.SetSwitch(ctx, d.listed, setting, on)
 				return sendErr

@@ -6,35 +6,34 @@ import (
 	"strconv"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 )
 
 // saveRestorePoint saves the cached records before the first write to the domain. The caller holds the turn.
-func (d *domain) saveRestorePoint(ctx context.Context, origin string) (path string, err error) {
+func (d *domain) saveRestorePoint(ctx context.Context) (path string, err error) {
 	if d.savedRestorePoint {
 		return "", nil
 	}
-	path, err = d.account.saveRestorePoint(ctx, origin, d.live())
+	path, err = d.account.saveRestorePoint(ctx, d.live())
 	d.savedRestorePoint = err == nil
 	return path, err
 }
 
 // saveRestorePoint fails only for a folder that the user named. Any other failure is a warning.
-func (a *Account) saveRestorePoint(ctx context.Context, origin string, live Live) (string, error) {
+func (a *Account) saveRestorePoint(ctx context.Context, live Live) (string, error) {
 	if !a.keepsRestorePoints() {
 		return "", nil
 	}
-	point := backup.Point{Domain: live.Name, Origin: origin, Nameservers: live.Nameservers, Records: record.Distinct(live.Entries)}
-	for _, s := range []struct {
-		name    string
-		setting hover.Setting
-	}{{"locked", hover.Locked}, {"auto_renew", hover.AutoRenew}, {"whois_privacy", hover.WhoisPrivacy}} {
+	// The journal comes first, so that no point names a run that is not known. Its failure is for the first write to report.
+	_ = a.journal.Note()
+	point := backup.Point{Domain: live.Name, Origin: a.options.Run.Origin, Run: a.RunID(), Nameservers: live.Nameservers}
+	point.SetEntries(live.Entries)
+	for _, subject := range []journal.Subject{journal.Locked, journal.AutoRenew, journal.WhoisPrivacy} {
 		value := "unknown"
-		if on, known := live.Switches[s.setting].Bool(); known {
+		if on, known := live.Switches[Settings[subject]].Bool(); known {
 			value = strconv.FormatBool(on)
 		}
-		point.Settings = append(point.Settings, backup.Setting{Name: s.name, Value: value})
+		point.Settings = append(point.Settings, backup.Setting{Name: string(subject), Value: value})
 	}
 	path, err := a.options.Backups.Save(point)
 	if unsaved, failed := errors.AsType[*backup.SaveError](err); failed && !unsaved.Named {
@@ -52,7 +51,8 @@ func (a *Account) keepsRestorePoints() bool {
 }
 
 func (a *Account) warn(ctx context.Context, err error) {
-	a.options.Logger.WarnContext(ctx, "Going on without a restore point", "cause", err.Error())
+	a.hasWarned.Store(true)
+	a.options.Logger.WarnContext(ctx, "Going on without a restore point or a journal", "cause", err.Error())
 	if a.options.Warn != nil {
 		a.options.Warn(err)
 	}

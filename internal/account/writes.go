@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,20 +26,20 @@ var errVanished = errors.New("the record is no longer there")
 // create makes exactly one record, and leaves none if Hover stores something else.
 func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, error) {
 	before := d.entries()
-	stored, err := d.sendCreate(ctx, before, want)
+	stored, err := d.notedPut(ctx, nil, want, func() (record.Entry, error) { return d.sendCreate(ctx, before, want) })
 	if err != nil || stored.Record == want {
 		return stored, err
 	}
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if _, existed := record.ByID(before, stored.ID); !existed {
-		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error { return d.sendDelete(ctx, []record.Entry{stored}) })
+		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error { return d.remove(ctx, []record.Entry{stored}) })
 	}
 	return record.Entry{}, altered
 }
 
 // undo runs send, unless someone else has changed or deleted the entry since we stored it.
 func (d *domain) undo(ctx context.Context, stored record.Entry, send func(context.Context) error) error {
-	ctx, cancel := clock.WithGracePeriod(hover.WithFullRetries(ctx), undoGrace)
+	ctx, cancel := clock.WithGracePeriod(mustFinish(hover.WithFullRetries(ctx)), undoGrace)
 	defer cancel()
 	if err := d.reload(ctx); err != nil {
 		return err
@@ -56,7 +57,7 @@ func (d *domain) undo(ctx context.Context, stored record.Entry, send func(contex
 func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want record.Record) (record.Entry, error) {
 	retry := d.account.client.NewBackoff()
 	for repeated := false; ; repeated = true {
-		stored, failure := d.account.client.CreateRecord(ctx, d.listed, want)
+		stored, failure := d.account.client.CreateRecord(ctx, d.listed, d.spelled(want))
 		if failure == nil {
 			d.acknowledge(stored)
 			if repeated {
@@ -89,7 +90,7 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 func (d *domain) dropLateCopies(ctx context.Context, before []record.Entry, kept record.Entry) {
 	err := d.reload(ctx)
 	if _, found := d.current(kept); err == nil && found {
-		err = d.sendDelete(ctx, record.Filter(d.newSince(before, kept.Record), func(e record.Entry) bool {
+		err = d.remove(ctx, record.Filter(d.newSince(before, kept.Record), func(e record.Entry) bool {
 			return e.ID != kept.ID && e.Key() == kept.Key()
 		}))
 	}
@@ -106,10 +107,10 @@ func (d *domain) update(ctx context.Context, old record.Entry, want record.Recor
 		if err != nil || stored.ID == old.ID {
 			return err
 		}
-		return d.sendDelete(ctx, []record.Entry{old})
+		return d.remove(ctx, []record.Entry{old})
 	}
 	before := d.entries()
-	stored, err := d.sendUpdate(ctx, old, want)
+	stored, err := d.edit(ctx, old, want)
 	if errors.Is(err, errVanished) {
 		return d.replaceVanished(ctx, before, old, want)
 	}
@@ -119,7 +120,7 @@ func (d *domain) update(ctx context.Context, old record.Entry, want record.Recor
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if stored.Record != old.Record {
 		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error {
-			_, err := d.sendUpdate(ctx, stored, old.Record)
+			_, err := d.edit(ctx, stored, old.Record)
 			return err
 		})
 	}
@@ -138,12 +139,26 @@ func (d *domain) replaceVanished(ctx context.Context, before []record.Entry, old
 	return err
 }
 
+func (d *domain) edit(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
+	return d.notedPut(ctx, &old, want, func() (record.Entry, error) { return d.sendUpdate(ctx, old, want) })
+}
+
+func (d *domain) remove(ctx context.Context, entries []record.Entry) error {
+	return d.notedDelete(ctx, entries, func() error { return d.sendDelete(ctx, entries) })
+}
+
+// spelled gives a record as it is to be sent.
+func (d *domain) spelled(r record.Record) record.Record {
+	r.Content = cmp.Or(d.asStored[r.Key()], r.Content)
+	return r
+}
+
 // sendUpdate gives what Hover stored for want. A value that cannot be ours is a *reconcile.EditedError.
 func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
 	before := d.entries()
 	retry := d.account.client.NewBackoff()
 	for {
-		stored, failure := d.account.client.UpdateRecord(ctx, d.listed, old.ID, want)
+		stored, failure := d.account.client.UpdateRecord(ctx, d.listed, old.ID, d.spelled(want))
 		if failure == nil {
 			return d.confirmUpdate(ctx, old, stored, want)
 		}

@@ -1,4 +1,5 @@
 // Package backup keeps restore points: what a domain held before a process first wrote to it.
+// Beside them it keeps the journals, which say what each run wrote.
 package backup
 
 import (
@@ -16,6 +17,7 @@ import (
 const (
 	OriginTerraform = "terraform"
 	OriginRestore   = "restore"
+	OriginUndo      = "undo"
 	OriginPresent   = "present"
 	OriginCleanup   = "cleanup"
 	OriginDDNS      = "ddns"
@@ -33,15 +35,53 @@ type Point struct {
 	// Domain is in normal spelling.
 	Domain string
 	// Time is set by Save.
-	Time        time.Time
-	Origin      string
+	Time   time.Time
+	Origin string
+	// Run is the id of the run that saved it, and "" in a point of an earlier release.
+	Run         string
 	Nameservers []string
 	Settings    []Setting
 	// Records are all that the domain held.
 	Records []record.Record
+	// AsStored are those of them that Hover held in another spelling, and NoTTL those that it listed without a TTL.
+	AsStored map[record.Key]string
+	NoTTL    []record.Record
 	// Added are the records that the restore which saved this point went on to add.
 	// A zone file cannot say that a name was absent, and undoing that restore needs to know.
 	Added []record.Record
+}
+
+// SetEntries gives the point the records that Hover listed.
+func (p *Point) SetEntries(entries []record.Entry) {
+	distinct, _ := record.Collapse(entries)
+	p.Records = record.Records(distinct)
+	for _, e := range distinct {
+		if e.AsStored != "" {
+			p.noteAsStored(e.Key(), e.AsStored)
+		}
+		if e.Missing.TTL {
+			p.NoTTL = append(p.NoTTL, e.Record)
+		}
+	}
+}
+
+func (p *Point) noteAsStored(key record.Key, content string) {
+	if p.AsStored == nil {
+		p.AsStored = map[record.Key]string{}
+	}
+	p.AsStored[key] = content
+}
+
+// Entries is the reverse of SetEntries. A record whose line was edited by hand has neither note.
+func (p Point) Entries() []record.Entry {
+	entries, noTTL := record.Entries(p.Records), map[record.Record]bool{}
+	for _, r := range p.NoTTL {
+		noTTL[r] = true
+	}
+	for i, e := range entries {
+		entries[i].AsStored, entries[i].Missing.TTL = p.AsStored[e.Key()], noTTL[e.Record]
+	}
+	return entries
 }
 
 // Setting is one of the registrar's switches.
@@ -57,6 +97,9 @@ const (
 	domainKey     = "domain"
 	timeKey       = "time"
 	originKey     = "origin"
+	runKey        = "run"
+	asStoredKey   = "stored as"
+	noTTLKey      = "ttl not listed"
 	nameserverKey = "nameserver"
 	settingKey    = "setting"
 	notedKey      = "not restorable"
@@ -70,6 +113,9 @@ func (p Point) text() string {
 	note(domainKey, p.Domain)
 	note(timeKey, p.Time.UTC().Format(time.RFC3339))
 	note(originKey, escape(p.Origin))
+	if p.Run != "" {
+		note(runKey, p.Run)
+	}
 	for _, nameserver := range p.Nameservers {
 		note(nameserverKey, escape(nameserver))
 	}
@@ -83,6 +129,15 @@ func (p Point) text() string {
 		} else {
 			note(notedKey, zonefile.FormatNote(r))
 		}
+	}
+	for _, r := range restorable {
+		if content, differs := p.AsStored[r.Key()]; differs {
+			r.Content = content
+			note(asStoredKey, zonefile.FormatNote(r))
+		}
+	}
+	for _, r := range p.NoTTL {
+		note(noTTLKey, zonefile.FormatNote(r))
 	}
 	for _, r := range p.Added {
 		note(addedKey, zonefile.FormatNote(r))
@@ -119,7 +174,15 @@ func ReadAny(path, domain string) (point Point, wasPoint bool, err error) {
 	return Point{Domain: domain, Records: records}, false, err
 }
 
-func isPoint(text string) bool { return strings.Contains(text, "; "+formatKey+":") }
+// isPoint looks at the starts of lines only, since a TXT value may hold anything.
+func isPoint(text string) bool {
+	for line := range zonefile.Lines(text) {
+		if strings.HasPrefix(strings.TrimLeftFunc(line, record.IsBlank), "; "+formatKey+":") {
+			return true
+		}
+	}
+	return false
+}
 
 func parsePoint(text, domain string) (Point, error) {
 	var point Point
@@ -160,6 +223,14 @@ func (p *Point) readNote(key, value, domain string) (err error) {
 		p.Time, err = time.Parse(time.RFC3339, value)
 	case originKey:
 		p.Origin = value
+	case runKey:
+		p.Run = value
+	case asStoredKey:
+		noted, err = zonefile.ParseNote(value)
+		p.noteAsStored(record.FromHover(record.Spec(noted)).Key(), noted.Content)
+	case noTTLKey:
+		noted, err = zonefile.ParseNote(value)
+		p.NoTTL = append(p.NoTTL, noted)
 	case nameserverKey:
 		p.Nameservers = append(p.Nameservers, value)
 	case settingKey:

@@ -30,27 +30,36 @@ const (
 	stampLayout = "20060102T150405.000Z"
 )
 
-// fileName matches the files that Save names. No other is ever listed or removed.
-var fileName = regexp.MustCompile(`^(\d{8}T\d{6}\.\d{3}Z)-([a-z]+)-[a-z2-7]{8}\.zone$`)
+// fileName matches the files that the store names: points, and then journals. No other is ever listed or removed.
+var fileName = regexp.MustCompile(`^(\d{8}T\d{6}\.\d{3}Z)-([a-z]+)-([a-z2-7]{8})(?:\.zone|-[a-z2-7]{8}\.jsonl)$`)
 
-// SaveError says that a point was not saved.
+// NewID gives a random id, as for a run.
+func NewID() string { return strings.ToLower(rand.Text()[:8]) }
+
+// SaveError says that a point was not saved, or that the journal cannot be written.
 type SaveError struct {
 	// Dir is "" where the user has no state folder.
 	Dir string
 	// Named is true where the user chose the folder.
-	Named bool
-	Err   error
+	Named, Journal bool
+	Err            error
 }
 
-func (e *SaveError) Error() string { return "a restore point cannot be saved: " + e.Err.Error() }
+func (e *SaveError) Error() string {
+	if e.Journal {
+		return "the journal cannot be written: " + e.Err.Error()
+	}
+	return "a restore point cannot be saved: " + e.Err.Error()
+}
 
 func (e *SaveError) Unwrap() error { return e.Err }
 
-// Store holds the points of one endpoint, in a folder for each domain.
+// Store holds the points of one endpoint, in a folder for each domain, and the journals of its runs.
 type Store struct {
 	dir, endpointKey string
 	named, off       bool
 	clock            clock.Clock
+	spared           []string
 }
 
 // Open chooses the folder: setting, or else HOVER_BACKUP_DIR, or else one in
@@ -96,16 +105,30 @@ func defaultDir(goos string, getenv func(string) string) string {
 // IsOff reports whether the store keeps nothing.
 func (s *Store) IsOff() bool { return s.off }
 
-// Dir gives the folder of a domain's points.
-func (s *Store) Dir(domain string) (string, error) {
+// Spare keeps the store from removing these runs and files, which a command is about to use. Call it before any write.
+func (s *Store) Spare(idsOrPaths ...string) {
+	for _, name := range idsOrPaths {
+		if match := fileName.FindStringSubmatch(filepath.Base(name)); match != nil {
+			name = match[3]
+		}
+		s.spared = append(s.spared, name)
+	}
+}
+
+func (s *Store) below(name string) (string, error) {
 	if s.dir == "" {
 		return "", errors.New("there is no home folder to keep restore points in")
 	}
+	return filepath.Join(s.dir, s.endpointKey, name), nil
+}
+
+// Dir gives the folder of a domain's points.
+func (s *Store) Dir(domain string) (string, error) {
 	// The name becomes a path, and may come from Hover.
 	if normal, err := record.ParseDomain(domain); err != nil || normal != domain {
 		return "", fmt.Errorf("%q is not a domain in normal spelling", domain)
 	}
-	return filepath.Join(s.dir, s.endpointKey, domain), nil
+	return s.below(domain)
 }
 
 // Save stamps the point, writes it and removes the domain's expired points. It
@@ -125,49 +148,67 @@ func (s *Store) save(point Point) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	point.Time = s.clock.Now().UTC()
+	// The random part keeps apart the points of processes that share no lock.
+	return s.add(dir, point.Origin, NewID()+".zone", []byte(point.text()))
+}
+
+// add writes a file whose name starts with the time and the origin, and removes the folder's expired files.
+func (s *Store) add(dir, origin, ending string, text []byte) (path string, err error) {
 	earlier, err := listFiles(dir)
 	if err != nil {
 		return "", err
 	}
-	point.Time = s.clock.Now().UTC()
-	file := File{Origin: point.Origin, stamp: point.Time.Truncate(time.Millisecond)}
-	// The newest name must be the latest point, within one tick and after the clock was set back too.
-	if len(earlier) > 0 && !file.stamp.After(earlier[0].stamp) {
-		file.stamp = earlier[0].stamp.Add(time.Millisecond)
+	stamp := s.clock.Now().UTC().Truncate(time.Millisecond)
+	// The newest name must be the latest file, within one tick and after the clock was set back too.
+	if len(earlier) > 0 && !stamp.After(earlier[0].Stamp) {
+		stamp = earlier[0].Stamp.Add(time.Millisecond)
 	}
-	// The random part keeps apart the points of processes that share no lock.
-	name := fmt.Sprintf("%s-%s-%s.zone", file.stamp.Format(stampLayout), point.Origin, strings.ToLower(rand.Text()[:8]))
-	if !fileName.MatchString(name) {
-		return "", fmt.Errorf("%q is not an origin", point.Origin)
+	file, isValid := parseName(dir, stamp.Format(stampLayout)+"-"+origin+"-"+ending)
+	if !isValid {
+		return "", fmt.Errorf("%q is not an origin", origin)
 	}
-	file.Path = filepath.Join(dir, name)
-	if err := userdir.WriteFile(file.Path, []byte(point.text())); err != nil {
+	if err := userdir.WriteFile(file.Path, text); err != nil {
 		return "", err
 	}
-	prune(slices.Insert(earlier, 0, file), point.Time)
+	s.prune(slices.Insert(earlier, 0, file))
 	return file.Path, nil
 }
 
-// prune removes what is old and has 50 newer points. Routine points never count
+// prune removes what is old and has 50 newer points or runs. Routine ones never count
 // against the others, which an hourly hook would otherwise push out in two days.
-func prune(newestFirst []File, now time.Time) {
-	deliberate := 0
-	for i, file := range newestFirst {
-		newer := i
-		if !IsRoutine(file.Origin) {
-			newer = deliberate
-			deliberate++
+func (s *Store) prune(newestFirst []File) {
+	deliberate, expired := 0, map[string]bool{}
+	for _, file := range newestFirst {
+		if _, judged := expired[file.ID]; !judged { // the files of one run go together
+			newer := len(expired)
+			if !IsRoutine(file.Origin) {
+				newer = deliberate
+				deliberate++
+			}
+			expired[file.ID] = newer >= keptAtLeast && s.clock.Now().Sub(file.Stamp) > keptFor && !slices.Contains(s.spared, file.ID)
 		}
-		if newer >= keptAtLeast && now.Sub(file.stamp) > keptFor {
-			_ = os.Remove(file.Path) // one point too many harms nothing, and the next save tries again
+		if expired[file.ID] {
+			_ = os.Remove(file.Path) // one file too many harms nothing, and the next save tries again
 		}
 	}
 }
 
-// File is a saved point, as its name describes it.
+// File is a saved point or journal, as its name describes it.
 type File struct {
 	Path, Origin string
-	stamp        time.Time
+	// ID is the point's own, or that of the journal's run.
+	ID    string
+	Stamp time.Time
+}
+
+func parseName(dir, name string) (File, bool) {
+	match := fileName.FindStringSubmatch(name)
+	if match == nil {
+		return File{}, false
+	}
+	stamp, err := time.Parse(stampLayout, match[1])
+	return File{Path: filepath.Join(dir, name), Origin: match[2], ID: match[3], Stamp: stamp}, err == nil
 }
 
 // List gives a domain's points, newest first. It opens none of them.
@@ -189,12 +230,8 @@ func listFiles(dir string) ([]File, error) {
 	}
 	var files []File
 	for _, entry := range slices.Backward(entries) {
-		match := fileName.FindStringSubmatch(entry.Name())
-		if match == nil || entry.IsDir() {
-			continue
-		}
-		if stamp, err := time.Parse(stampLayout, match[1]); err == nil {
-			files = append(files, File{Path: filepath.Join(dir, entry.Name()), Origin: match[2], stamp: stamp})
+		if file, isOurs := parseName(dir, entry.Name()); isOurs && !entry.IsDir() {
+			files = append(files, file)
 		}
 	}
 	return files, nil

@@ -1,26 +1,45 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 )
 
-// account gives the account that the environment names, with its restore points. It sends nothing.
-func (e Environment) account() (*account.Account, error) {
+// account gives the account that the environment names, for a command that only reads. It sends nothing.
+func (e Environment) account() (*account.Account, error) { return e.accountWith(nil, journal.Start{}) }
+
+// accountFor is account for a command that writes.
+func (e Environment) accountFor(origin string) (*account.Account, error) {
+	store, err := e.store()
+	if err != nil {
+		return nil, err
+	}
+	return e.accountWith(store, journal.Start{Origin: origin})
+}
+
+func (e Environment) accountWith(store *backup.Store, run journal.Start) (*account.Account, error) {
 	client, err := hover.New(e.settings(), e.options())
 	if err != nil {
 		return nil, err
 	}
-	backups, err := backup.Open("", client.EndpointKey(), e.Getenv, e.Clock)
+	warn := func(err error) { e.say("Warning: %v. Going on without one. %s", err, backupDirAdvice) }
+	return account.New(client, account.Options{Clock: e.Clock, Notify: e.options().Notify, Warn: warn, Backups: store, Run: run}), nil
+}
+
+// store gives the restore points and journals. It needs no credentials.
+func (e Environment) store() (*backup.Store, error) {
+	endpointKey, err := e.settings().EndpointKey()
 	if err != nil {
 		return nil, err
 	}
-	warn := func(err error) { e.say("Warning: %v. Going on without one. %s", err, backupDirAdvice) }
-	return account.New(client, account.Options{Clock: e.Clock, Notify: e.options().Notify, Warn: warn, Backups: backups}), nil
+	return backup.Open("", endpointKey, e.Getenv, e.Clock)
 }
 
 // dnsServers gives the servers to ask in place of a domain's own, if any are set.
@@ -30,4 +49,16 @@ func (e Environment) dnsServers() ([]string, error) {
 		return nil, fmt.Errorf("HOVER_DNS_SERVERS: %w", err)
 	}
 	return servers, nil
+}
+
+// readToShow reads a domain twice, for a command that shows changes and then makes them.
+// The first listing after another process's write may lag, and would show nothing to do.
+func readToShow(ctx context.Context, a *account.Account, domain string) (live account.Live, err error) {
+	if _, err = a.Read(ctx, domain, account.IfEmpty); err == nil {
+		_, err = a.Change(ctx, account.Request{Domain: domain}, func(now account.Live) (reconcile.Plan, error) {
+			live = now
+			return reconcile.Plan{}, nil
+		})
+	}
+	return live, err
 }

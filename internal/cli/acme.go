@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -30,7 +31,7 @@ within the account. Repeating it does no harm.
   -- DOMAIN TOKEN KEYAUTH  As lego gives them with EXEC_MODE=RAW
   no arguments             Read certbot's CERTBOT_DOMAIN (or CERTBOT_IDENTIFIER) and
                            CERTBOT_VALIDATION`,
-	prepare: challengeAction(present),
+	prepare: challengeAction(backup.OriginPresent, present),
 }
 
 var cleanupCommand = command{
@@ -38,21 +39,23 @@ var cleanupCommand = command{
 	summary: "Remove the challenge that present published",
 	help: `Removes that one TXT value, and leaves any others of its name. It takes the same
 arguments as present. Repeating it does no harm.`,
-	prepare: challengeAction(cleanUp),
+	prepare: challengeAction(backup.OriginCleanup, cleanUp),
 }
 
 // challenge is a TXT record that proves control of a name, in normal spelling.
 type challenge struct{ fqdn, value string }
 
 // challengeAction finds where the command line's challenge belongs, and hands act that place and the value.
-func challengeAction(act func(context.Context, Environment, *account.Account, location, string) error) func(*flag.FlagSet) action {
+func challengeAction(
+	origin string, act func(context.Context, Environment, *account.Account, location, string) error,
+) func(*flag.FlagSet) action {
 	return func(*flag.FlagSet) action {
 		return func(ctx context.Context, env Environment, args []string) error {
 			c, err := parseChallenge(args, env.Getenv)
 			if err != nil {
 				return usageError{err}
 			}
-			a, err := env.account()
+			a, err := env.accountFor(origin)
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
@@ -23,7 +22,7 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 		return err
 	}
 	want := record.Record{Name: at.name, Type: record.TXT, Content: value}
-	request := account.Request{Domain: at.Name, Origin: backup.OriginPresent}
+	request := account.Request{Domain: at.Name}
 	result, err := a.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		if len(record.Copies(live.Entries, want.Key())) > 0 {
 			return reconcile.Plan{}, nil
@@ -67,7 +66,7 @@ func waitForChallenge(ctx context.Context, env Environment, servers []string, ch
 
 func cleanUp(ctx context.Context, env Environment, a *account.Account, at location, value string) error {
 	unwanted := record.Record{Name: at.name, Type: record.TXT, Content: value}
-	request := account.Request{Domain: at.Name, Origin: backup.OriginCleanup}
+	request := account.Request{Domain: at.Name}
 	result, err := a.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		return reconcile.ForScope(live.Entries, nil, func(e record.Entry) bool { return e.Key() == unwanted.Key() }), nil
 	})

@@ -18,6 +18,9 @@ func advice(err error) string {
 	if swap, ok := errors.AsType[*account.SwapError](err); ok && swap.PutBackErr != nil {
 		return "\nRun the command again, or add this in the control panel:\n" + record.Table(swap.Domain, swap.Cleared)
 	}
+	if unsaved, ok := errors.AsType[*backup.SaveError](err); ok && unsaved.Journal {
+		return "\nThe write was not sent. " + backupDirAdvice
+	}
 	switch {
 	case errors.As(err, new(*account.GoneError)):
 		return "\nCheck its spelling and the account that is signed in."

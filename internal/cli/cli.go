@@ -7,8 +7,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
@@ -59,7 +62,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func commands() []command {
 	return []command{
-		loginCommand, logoutCommand, doctorCommand, exportCommand, checkCommand, historyCommand, restoreCommand,
+		loginCommand, logoutCommand, doctorCommand, exportCommand, checkCommand, historyCommand, undoCommand, restoreCommand,
 		presentCommand, cleanupCommand, ddnsCommand, sandboxCommand,
 	}
 }
@@ -180,4 +183,12 @@ func (e Environment) settings() hover.Settings { return hover.Settings{}.WithEnv
 
 func (e Environment) options() hover.Options {
 	return hover.Options{Version: e.Version, Clock: e.Clock, Notify: func(text string) { e.say("%s", text) }}
+}
+
+// StopSignals are those that end a command in good order. SIGHUP comes from a dropped SSH session, unless nohup has it ignored.
+func StopSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }

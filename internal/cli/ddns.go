@@ -105,7 +105,7 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	if err != nil {
 		return err
 	}
-	a, err := env.account()
+	a, err := env.accountFor(backup.OriginDDNS)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	}
 	at.warnIfDelegated(env)
 	var plan reconcile.Plan
-	_, err = a.Change(ctx, account.Request{Domain: at.Name, Origin: backup.OriginDDNS}, func(live account.Live) (_ reconcile.Plan, err error) {
+	_, err = a.Change(ctx, account.Request{Domain: at.Name}, func(live account.Live) (_ reconcile.Plan, err error) {
 		plan, err = update.plan(live.Entries, at.name, served.ttls)
 		return plan, err
 	})

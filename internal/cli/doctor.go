@@ -29,12 +29,12 @@ account, so it is safe to share. The exit status is 1 if anything differs.
 			return err
 		})
 		return func(ctx context.Context, env Environment, _ []string) error {
-			a, err := env.account()
+			a, err := env.accountFor(backup.OriginDoctor)
 			if err != nil {
 				return err
 			}
-			writes := doctor.Writes{Domain: domain, Within: func(info hover.Domain, entries []record.Entry, tests func() error) error {
-				return a.WriteDirectly(ctx, backup.OriginDoctor, account.Live{Domain: info, Entries: entries}, tests)
+			writes := doctor.Writes{Domain: domain, Within: func(info hover.Domain, entries []record.Entry, tests func(account.Noted) error) error {
+				return a.WriteDirectly(ctx, account.Live{Domain: info, Entries: entries}, tests)
 			}}
 			return doctor.Run(ctx, env.settings(), env.options(), writes, env.Stdout)
 		}

@@ -2,17 +2,18 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -20,22 +21,31 @@ import (
 const pointTimeLayout = "2006-01-02 15:04:05 MST"
 
 var historyCommand = command{
-	name: "history", arguments: "DOMAIN [--json]", takesArguments: true,
-	summary: "List a domain's restore points, and what changed after each",
-	help: `Lists the domain's restore points, newest first. Below each are the records that
-came (+), went (-) or changed (~) between it and the next point, or now. It only reads.
-Where Hover or a point cannot be read, it lists the rest and exits with 1.
+	name: "history", arguments: "[DOMAIN] [--json]", takesArguments: true,
+	summary: "List the runs and what each wrote, or a domain's restore points",
+	help: `With no DOMAIN, lists the applies and commands that wrote to the account, newest
+first, each with its id for undo. That reads only your disk.
+
+  --json  A list of {id, time, origin, folder, changes}. A change is
+          {domain, subject, action, before, after, confirmed}.
+
+With a DOMAIN, lists its restore points, newest first. Below each are the records that
+were added (+), removed (-) or changed (~) between it and the next point, or now.
 
   --json  A list of {file, time, origin, nameservers, changes}. A change is
           {action, before, after}, with the action "added", "removed" or "changed".
           Where they are not known, changes is null and error says why.
 
+If something cannot be read, it lists the rest and exits with 1.
 HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the provider.`,
 	prepare: func(flags *flag.FlagSet) action {
 		asJSON := flags.Bool("json", false, "")
 		return func(ctx context.Context, env Environment, args []string) error {
-			if len(args) != 1 {
-				return usageError{errors.New("give one domain")}
+			if len(args) == 0 {
+				return showRuns(env, *asJSON)
+			}
+			if len(args) > 1 {
+				return usageError{errors.New("give one domain, or none")}
 			}
 			domain, err := record.ParseDomain(args[0])
 			if err != nil {
@@ -49,10 +59,12 @@ HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the prov
 // historyEntry is a point, with what happened between it and the next.
 type historyEntry struct {
 	backup.File
-	time             time.Time
-	nameservers      []string
-	movedNameservers string
-	changes          []reconcile.Change
+	time        time.Time
+	nameservers []string
+	changes     []reconcile.Change
+	// run is the id of the run that saved the point, if the journal has it. Without one, own has every change.
+	run            string
+	own, elsewhere []string
 	// unknown says why there are no changes to tell.
 	unknown error
 }
@@ -73,7 +85,9 @@ func runHistory(ctx context.Context, env Environment, domain string, asJSON bool
 		failures = append(failures, fmt.Errorf("what changed after the newest point is not known: %w", err))
 	}
 
+	runs, _ := listRuns(env, store) // without a journal, nothing is known of who made a change
 	var entries []historyEntry
+	until := time.Time{}
 	for _, file := range files {
 		point, err := backup.Read(file.Path, domain)
 		entry := historyEntry{File: file, time: point.Time, nameservers: point.Nameservers}
@@ -85,10 +99,13 @@ func runHistory(ctx context.Context, env Environment, domain string, asJSON bool
 			entry.unknown = errors.New("Hover could not be read")
 		default:
 			entry.changes = reconcile.Diff(point.Records, next.Records)
-			entry.movedNameservers = movedNameservers(point.Nameservers, next.Nameservers)
+			entry.own = differences(point, *next)
+			if i := slices.Index(idsOf(runs.all), point.Run); i >= 0 && runs.all[i].Format != 0 {
+				entry.divide(runs.all[i], point, *next, until)
+			}
 		}
 		if err == nil {
-			next = &point
+			next, until = &point, file.Stamp
 		}
 		entries = append(entries, entry)
 	}
@@ -97,6 +114,40 @@ func runHistory(ctx context.Context, env Environment, domain string, asJSON bool
 		write = writeHistoryJSON
 	}
 	return errors.Join(append(failures, write(env.Stdout, entries))...)
+}
+
+// divide tells a run's own writes from what others did before the next point, which was saved at until. Zero is now.
+func (entry *historyEntry) divide(run journal.Run, point, next backup.Point, until time.Time) {
+	left, atNext, hosts := map[record.Key]record.Record{}, record.Keys(next.Records), point.Nameservers
+	for _, r := range point.Records {
+		left[r.Key()] = r
+	}
+	for _, w := range run.Writes() {
+		switch change := w.Change(); {
+		case w.Domain != point.Domain || (!until.IsZero() && w.Time.Truncate(time.Millisecond).After(until)):
+		case w.Subject == journal.Nameservers && (!w.Unconfirmed || slices.Equal(w.New.Hosts, next.Nameservers)):
+			hosts = w.New.Hosts
+		case w.Subject == journal.Record && (!w.Unconfirmed || atNext[change.Record().Key()] == (change.New != nil)):
+			if change.Old != nil {
+				delete(left, change.Old.Key())
+			}
+			if change.New != nil {
+				left[change.New.Key()] = *change.New
+			}
+		}
+	}
+	after := backup.Point{Records: slices.Collect(maps.Values(left)), Nameservers: hosts}
+	entry.run, entry.own, entry.elsewhere = run.ID, differences(point, after), differences(after, next)
+}
+
+func differences(before, after backup.Point) (lines []string) {
+	for _, change := range reconcile.Diff(before.Records, after.Records) {
+		lines = append(lines, change.String())
+	}
+	if moved := movedNameservers(before.Nameservers, after.Nameservers); moved != "" {
+		lines = append(lines, "~ nameservers "+moved)
+	}
+	return lines
 }
 
 func (e Environment) readNow(ctx context.Context, domain string) (*backup.Point, error) {
@@ -121,16 +172,19 @@ func writeHistory(out io.Writer, entries []historyEntry) error {
 			text.WriteString(entry.time.Format(pointTimeLayout) + "  ")
 		}
 		fmt.Fprintf(&text, "%s\n%s\n", entry.Origin, entry.Path)
-		for _, change := range entry.changes {
-			fmt.Fprintf(&text, "  %s\n", change)
+		if entry.run != "" {
+			fmt.Fprintf(&text, "Written by run %s:\n", entry.run)
 		}
 		switch {
 		case entry.unknown != nil:
 			fmt.Fprintf(&text, "  (%v)\n", entry.unknown)
-		case entry.movedNameservers != "":
-			fmt.Fprintf(&text, "  ~ nameservers %s\n", entry.movedNameservers)
-		case len(entry.changes) == 0:
+		case len(entry.own) == 0:
 			text.WriteString("  (no record changed)\n")
+		default:
+			fmt.Fprintf(&text, "  %s\n", strings.Join(entry.own, "\n  "))
+		}
+		if len(entry.elsewhere) > 0 {
+			fmt.Fprintf(&text, "Changed elsewhere:\n  %s\n", strings.Join(entry.elsewhere, "\n  "))
 		}
 	}
 	_, err := io.WriteString(out, text.String())
@@ -164,29 +218,17 @@ func writeHistoryJSON(out io.Writer, entries []historyEntry) error {
 			point.Changes, point.Error = nil, entry.unknown.Error()
 		}
 		for _, change := range entry.changes {
-			action := "changed"
-			if change.Old == nil {
-				action = "added"
-			} else if change.New == nil {
-				action = "removed"
-			}
+			action := actionOf(change.Old != nil, change.New != nil)
 			point.Changes = append(point.Changes, jsonChange{action, (*jsonRecord)(change.Old), (*jsonRecord)(change.New)})
 		}
 		points = append(points, point)
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(points)
+	return writeJSON(out, points)
 }
 
 // listPoints needs no credentials.
 func (e Environment) listPoints(domain string) (*backup.Store, []backup.File, error) {
-	endpointKey, err := e.settings().EndpointKey()
-	if err != nil {
-		return nil, nil, err
-	}
-	store, err := backup.Open("", endpointKey, e.Getenv, e.Clock)
+	store, err := e.store()
 	if err != nil {
 		return nil, nil, err
 	}

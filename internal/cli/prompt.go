@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"golang.org/x/term"
 )
 
@@ -86,4 +88,34 @@ func (p *prompter) readPiped(what string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("standard input gave no line with the %s; run this at a terminal, or pipe it in", what)
+}
+
+// confirm asks whether to make the changes that were shown. Command is what to run again with --yes.
+func (e Environment) confirm(ctx context.Context, yes bool, command string) error {
+	if yes {
+		return nil
+	}
+	if stdin, isFile := e.Stdin.(*os.File); !isFile || !term.IsTerminal(int(stdin.Fd())) {
+		return fmt.Errorf("nothing was changed, since there is no terminal to ask at. To make these changes, run:\n\n  %s --yes", command)
+	}
+	e.say("")
+	answer, err := newPrompter(e).ask(ctx, `word "yes" to make these changes`, echoed)
+	if err == nil && !slices.Contains([]string{"yes", "y"}, strings.ToLower(strings.TrimSpace(answer))) {
+		e.say("Nothing was changed.")
+		return exitStatus(failed)
+	}
+	return err
+}
+
+func changedSinceShown(domain string) error {
+	return fmt.Errorf("the records of %s changed after these changes were shown, so none was written", domain)
+}
+
+// progress gives what prints each step of a change.
+func (e Environment) progress(prefix string) func(done, total int, next []reconcile.Change) {
+	return func(done, total int, next []reconcile.Change) {
+		for _, change := range next {
+			e.say("%s[%d/%d] %s", prefix, done+1, total, change)
+		}
+	}
 }

@@ -5,17 +5,15 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/restore"
@@ -24,16 +22,16 @@ import (
 
 var restoreCommand = command{
 	name: "restore", arguments: "DOMAIN [FILE] [--dry-run] [--yes] [--prune]", takesArguments: true,
-	summary: "Bring back the records of a restore point or a zone file",
+	summary: "Make a domain's records match a restore point or a zone file",
 	help: `Makes each name and type in FILE equal to the file, and removes what conflicts with
-them by the CNAME rule. Other records are kept and listed. With no FILE it takes the
+them by the CNAME rule. Other records are kept. With no FILE it takes the
 domain's newest restore point, passing over those of present, cleanup, ddns and doctor.
 
 It prints the changes and asks. It saves a point of its own first, so a second
 restore with no FILE undoes the first, and removes the records that the first added.
-Nameservers and settings are left as they are.
+Nameservers and settings are left as they are. To reverse a whole apply, use undo.
 
-  --dry-run  Print the changes, and write nothing
+  --dry-run  Print the changes and the records that are kept, and write nothing
   --yes      Do not ask; needed where there is no terminal
   --prune    Remove the other records too, but for those that no point could bring back
 
@@ -65,8 +63,9 @@ type restoreRun struct {
 	domain, path       string
 	dryRun, yes, prune bool
 	file               restore.File
-	// nameservers are those that a restore point noted.
-	nameservers []string
+	// point has only its records where the file is no restore point.
+	point   backup.Point
+	isPoint bool
 }
 
 // open reads the named file, or else the newest point. It never falls back on an older one.
@@ -84,12 +83,12 @@ func (r *restoreRun) open(named []string) (err error) {
 	}
 	point, isPoint, err := backup.ReadAny(r.path, r.domain)
 	if err == nil {
-		r.file, err = restore.NewFile(r.domain, point.Records, point.Added, isPoint)
+		r.file, err = restore.NewFile(r.domain, point.Entries(), point.Added, isPoint)
 	}
 	if err != nil {
 		return badFile(r.path, err)
 	}
-	r.nameservers = point.Nameservers
+	r.point, r.isPoint = point, isPoint
 	saved := ""
 	if isPoint {
 		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
@@ -118,26 +117,35 @@ func (r *restoreRun) newestPoint() (string, error) {
 }
 
 func (r *restoreRun) run(ctx context.Context) error {
-	hover, err := r.env.account()
+	store, err := r.env.store()
 	if err != nil {
 		return err
 	}
-	live, err := hover.Read(ctx, r.domain, account.Always)
+	store.Spare(r.path, r.point.Run)
+	hover, err := r.env.accountWith(store, journal.Start{Origin: backup.OriginRestore})
+	if err != nil {
+		return err
+	}
+	live, err := readToShow(ctx, hover, r.domain)
 	if err != nil {
 		return err
 	}
 	shown := r.file.Plan(live.Entries, r.prune)
-	if err := r.file.Check(shown); err != nil {
+	// Hover once held a point's records, however odd, so there a fault is only a warning. Someone may have added a line, though.
+	if err := r.file.Check(shown); err != nil && !r.isPoint {
 		return badFile(r.path, err)
+	} else if err != nil {
+		r.env.say("Warning: check these before you go on:\n  %s", strings.ReplaceAll(err.Error(), "\n", "\n  "))
 	}
-	r.show(shown, live)
+	r.show(shown)
+	defer r.warnOfNameservers(store, live.Nameservers)
 	switch {
 	case shown.IsEmpty():
 	case r.dryRun:
 		r.env.say("This was a dry run, so nothing was changed.")
 		return nil
 	default:
-		if err := r.confirm(ctx); err != nil {
+		if err := r.env.confirm(ctx, r.yes, r.again()); err != nil {
 			return err
 		}
 		if err := r.write(ctx, hover, shown); err != nil {
@@ -151,8 +159,9 @@ func (r *restoreRun) run(ctx context.Context) error {
 	return nil
 }
 
-func (r *restoreRun) show(plan restore.Plan, live account.Live) {
+func (r *restoreRun) show(plan restore.Plan) {
 	var text strings.Builder
+	habits := r.file.HostHabits(plan)
 	if plan.IsEmpty() {
 		fmt.Fprintf(&text, "Nothing to change in %s.\n", r.domain)
 	} else {
@@ -162,6 +171,10 @@ func (r *restoreRun) show(plan restore.Plan, live account.Live) {
 		fmt.Fprintf(&text, "  %s\n", change)
 	}
 	pasted := record.Filter(plan.Written(), record.Record.LooksPasted)
+	if kept := len(plan.Prunable) + len(plan.Kept); kept > 0 && !r.dryRun {
+		fmt.Fprintf(&text, "\nKept, though not in the file: %s. --dry-run lists them.\n", record.Count(kept))
+		plan.Prunable, plan.Kept = nil, nil
+	}
 	for _, list := range []struct {
 		heading string
 		records []record.Record
@@ -176,41 +189,49 @@ func (r *restoreRun) show(plan restore.Plan, live account.Live) {
 			fmt.Fprintf(&text, "\n%s:\n%s\n", list.heading, record.FullTable(r.domain, list.records))
 		}
 	}
-	if moved := movedNameservers(r.nameservers, live.Nameservers); moved != "" {
-		fmt.Fprintf(&text, "\nThe nameservers have changed since, and restore leaves them as they are:\n  %s\n", moved)
-	}
 	r.env.print(text.String())
-	for _, finding := range r.file.HostHabits(plan) {
+	for _, finding := range habits {
 		r.env.say("\nWarning (%s): %s\n  %s", finding.Rule, finding.Record, finding.Message)
 	}
 }
 
-func (r *restoreRun) confirm(ctx context.Context) error {
-	if r.yes {
-		return nil
+// warnOfNameservers comes last, so that no one takes a domain that is still delegated elsewhere for restored.
+func (r *restoreRun) warnOfNameservers(store *backup.Store, now []string) {
+	moved := movedNameservers(r.point.Nameservers, now)
+	if moved == "" {
+		return
 	}
-	if stdin, isFile := r.env.Stdin.(*os.File); !isFile || !term.IsTerminal(int(stdin.Fd())) {
-		return fmt.Errorf("nothing was changed, since there is no terminal to ask at. To make these changes, run:\n\n  %s --yes", r.again())
+	next := "To change them back, use hover_nameservers or Hover's control panel."
+	if ids := r.runsThatMovedNameservers(store, now); len(ids) > 0 {
+		next = "To reverse that, with all else that was written in the same run:\n\n  " + undoLine(ids)
 	}
-	r.env.say("")
-	answer, err := newPrompter(r.env).ask(ctx, `word "yes" to make these changes`, echoed)
-	if err == nil && !slices.Contains([]string{"yes", "y"}, strings.ToLower(strings.TrimSpace(answer))) {
-		r.env.say("Nothing was changed.")
-		return exitStatus(failed)
-	}
-	return err
+	r.env.say("\nWarning: the nameservers of %s have changed since the restore point, and restore does not change them:\n  %s\n%s",
+		r.domain, moved, next)
 }
 
-var errChangedSinceShown = errors.New("its records changed after these changes were shown, so nothing was written")
+// runsThatMovedNameservers gives, newest first, the runs that lead from the point's nameservers to those of now.
+func (r *restoreRun) runsThatMovedNameservers(store *backup.Store, now []string) (ids []string) {
+	list, _ := listRuns(r.env, store) // without a journal there is no such run
+	for _, run := range list.all {
+		writes := journal.WritesTo([]journal.Run{run}, r.domain, journal.Nameservers)
+		if len(writes) == 0 || writes[0].Old == nil || !slices.Equal(writes[len(writes)-1].New.Hosts, now) {
+			continue
+		}
+		if ids, now = append(ids, run.ID), writes[0].Old.Hosts; movedNameservers(r.point.Nameservers, now) == "" {
+			return ids
+		}
+	}
+	return nil
+}
 
 // write reads the domain again, since the question may have stood for any length of time.
 func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown restore.Plan) error {
 	var before []record.Entry
-	request := account.Request{Domain: r.domain, Origin: backup.OriginRestore, Progress: r.progress}
+	request := account.Request{Domain: r.domain, KeepGoing: true, Progress: r.env.progress("")}
 	result, err := hover.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		plan := r.file.Plan(live.Entries, r.prune)
 		if !plan.IsWithin(shown) {
-			return reconcile.Plan{}, errChangedSinceShown
+			return reconcile.Plan{}, changedSinceShown(r.domain)
 		}
 		before = live.Entries
 		return plan.Plan, nil
@@ -220,20 +241,11 @@ func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown re
 		r.env.say("The records as they were are saved. To go back to them, run:\n\n  %s\n", restoreLine(r.domain, result.RestorePoint))
 	}
 	if err != nil {
-		// The error is not wrapped, so that the command comes last, after an interrupt too.
-		// It names the file, since a bare restore would now undo this one.
-		return fmt.Errorf("the restore of %s did not finish: %v%s\n\nTo finish it, run:\n\n  %s",
-			r.domain, err, advice(err), r.again()) //nolint:errorlint // see above
+		// The command names the file, since a bare restore would now undo this one.
+		return unfinished("the restore of "+r.domain, err, r.again())
 	}
-	r.env.say("Restored %s. If Terraform manages these records, its next apply will redo the change unless you revert the configuration.",
-		r.domain)
+	r.env.say("Restored the records of %s. %s", r.domain, revertAdvice)
 	return nil
-}
-
-func (r *restoreRun) progress(done, total int, next []reconcile.Change) {
-	for _, change := range next {
-		r.env.say("[%d/%d] %s", done+1, total, change)
-	}
 }
 
 func (r *restoreRun) noteAdded(result account.Result, before []record.Entry) {

@@ -79,16 +79,16 @@ Kept, though not in the file (restore never removes these):
 
 Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record:
   gone  CAA  0 issue ";"
-
-The nameservers have changed since, and restore leaves them as they are:
-  ns1.hover.com, ns2.hover.com -> a.example.net, b.example.net
 `, preview.stdout)
+	preview.ends(t, 0, "ns1.hover.com, ns2.hover.com -> a.example.net, b.example.net")
 	run(t, h, "yes\n", "restore", "example.com").ends(t, 1, "no terminal")
 	require.Zero(t, h.Traffic().Writes)
 
 	done := restore(t, h, "--yes")
 	done.ends(t, 0, "unless you revert the configuration")
-	require.Equal(t, preview.stdout, done.stdout)
+	changes, _, _ := strings.Cut(preview.stdout, "Kept")
+	require.True(t, strings.HasPrefix(done.stdout, changes+"Kept, though not in the file: 2 records."), done.stdout)
+	require.NotContains(t, done.stdout, "192.0.2.9")
 	require.Regexp(t, `\[1/\d\] `, done.stderr)
 	h.Holds(append(good, caa, "home A 192.0.2.9")...)
 
@@ -228,7 +228,7 @@ func TestAFailedRestorePrintsTheCommandThatFinishesIt(t *testing.T) {
 	h.Always("POST /api/control_panel/dns", sandbox.Respond(http.StatusUnprocessableEntity, `{"succeeded":false,"errors":[]}`))
 	got := restore(t, h, "--yes", "--prune")
 	got.ends(t, 1, "did not finish")
-	h.Holds("extra A 192.0.2.9", "www A 192.0.2.1")
+	h.Holds("www A 192.0.2.1")
 
 	h.Inject(nil)
 	line := regexp.MustCompile(`To finish it, run:\s+terraform-provider-hover (.*)`).FindStringSubmatch(got.stderr)

@@ -62,7 +62,7 @@ func runInSandbox(ctx context.Context, env Environment, vars map[string]string, 
 // finishes its writes after an interrupt, and needs the sandbox for them.
 func runPassingSignals(ctx context.Context, env Environment, cmd *exec.Cmd) error {
 	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, StopSignals()...)
 	defer signal.Stop(signals)
 	pass := prepareSignals(cmd)
 	if err := cmd.Start(); err != nil {

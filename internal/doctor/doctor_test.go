@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/doctor"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -18,7 +19,9 @@ func examine(ctx context.Context, t *testing.T, h *sandboxtest.Hover) (string, e
 	t.Helper()
 	var out strings.Builder
 	writes := doctor.Writes{
-		Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func() error) error { return tests() },
+		Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func(account.Noted) error) error {
+			return tests(func(_, _ *record.Entry, send func() (record.Entry, error)) (record.Entry, error) { return send() })
+		},
 	}
 	err := doctor.Run(ctx, hover.Settings{}.WithEnv(h.Getenv), hover.Options{Clock: h.Clock}, writes, &out)
 	for _, value := range append(h.Secrets(), sandbox.Username, sandboxtest.Domain, sandbox.ParkingAddress, "dns100") {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -30,10 +31,12 @@ type probe struct {
 	// ids are those that our writes were given, which find a record that is listed without its name.
 	ids         map[string]bool
 	listingLags bool
+	noted       account.Noted
 }
 
-func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain) error {
+func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain, noted account.Noted) error {
 	p := &probe{doctor: d, domain: domain.Listed, name: "_hover-doctor-" + strings.ToLower(rand.Text()[:12]), ids: map[string]bool{}}
+	p.noted = noted
 	p.run(ctx)
 	// Ctrl-C ends the tests, and not the cleaning up.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
@@ -66,20 +69,29 @@ func (p *probe) live(ctx context.Context) ([]record.Entry, error) {
 
 func (p *probe) create(ctx context.Context, r record.Record) (record.Entry, error) {
 	p.seen = nil
-	created, err := p.client.CreateRecord(ctx, p.domain, r)
+	created, err := p.noted(nil, asSent(r), func() (record.Entry, error) { return p.client.CreateRecord(ctx, p.domain, r) })
 	if err == nil && created.Name == p.name {
 		p.ids[created.ID] = true
 	}
 	return created, err
 }
 
-func (p *probe) update(ctx context.Context, id string, r record.Record) error {
+func (p *probe) update(ctx context.Context, old record.Entry, r record.Record) error {
 	p.seen = nil
-	updated, err := p.client.UpdateRecord(ctx, p.domain, id, r)
+	updated, err := p.noted(&old, asSent(r), func() (record.Entry, error) { return p.client.UpdateRecord(ctx, p.domain, old.ID, r) })
 	if err == nil {
 		p.ids[updated.ID] = true
 	}
 	return err
+}
+
+func (p *probe) delete(ctx context.Context, old record.Entry) error {
+	_, err := p.noted(&old, nil, func() (record.Entry, error) { return old, p.client.DeleteRecords(ctx, p.domain, []string{old.ID}) })
+	return err
+}
+
+func asSent(r record.Record) *record.Entry {
+	return &record.Entry{Record: record.FromHover(record.Spec(r))}
 }
 
 func (p *probe) run(ctx context.Context) {
@@ -89,7 +101,7 @@ func (p *probe) run(ctx context.Context) {
 	}
 	p.answer("a CSRF token is needed", yesOrNo(p.sentToken))
 
-	p.judge(updateRecord, p.update(ctx, first.ID, p.txt("updated", record.DefaultTTL)))
+	p.judge(updateRecord, p.update(ctx, first, p.txt("updated", record.DefaultTTL)))
 	held, found := p.current(ctx)
 	if !found {
 		return
@@ -112,9 +124,9 @@ func (p *probe) run(ctx context.Context) {
 	p.answer("a CNAME beside another record", p.outcome(createRecord, err))
 
 	p.seen = nil
-	if p.judge(deleteRecord, p.client.DeleteRecords(ctx, p.domain, []string{held.ID})) {
+	if p.judge(deleteRecord, p.delete(ctx, held)) {
 		p.seen = nil
-		p.answer("deleting an unknown id", p.outcome(deleteRecord, p.client.DeleteRecords(ctx, p.domain, []string{held.ID})))
+		p.answer("deleting an unknown id", p.outcome(deleteRecord, p.delete(ctx, held)))
 	}
 }
 
@@ -130,7 +142,7 @@ func (p *probe) current(ctx context.Context) (record.Entry, bool) {
 }
 
 func (p *probe) tryValue(ctx context.Context, held record.Entry, question string, sent record.Record) record.Entry {
-	err := p.update(ctx, held.ID, sent)
+	err := p.update(ctx, held, sent)
 	if err != nil && !errors.As(err, new(*hover.MalformedError)) {
 		p.answer(question, p.describe(updateRecord, err))
 		return held
@@ -158,7 +170,7 @@ func (p *probe) cleanUp(ctx context.Context) error {
 			}
 		}
 		for _, entry := range entries {
-			_ = p.client.DeleteRecords(ctx, p.domain, []string{entry.ID}) // the next listing tells
+			_ = p.delete(ctx, entry) // the next listing tells
 		}
 	}
 }

@@ -37,12 +37,17 @@ func (w wireRecord) entry() (record.Entry, bool) {
 	// A default loses its mark when it is edited, even where the edit is undone.
 	isDefault := w.IsDefault == On || (w.CanRevert == On && slices.Contains(defaultRecords, stored))
 	whole := w.ID != "" && w.Type != "" && w.Name != nil && w.Content != nil
-	return record.Entry{Record: stored, ID: w.ID, Default: isDefault, Missing: missing}, whole
+	entry := record.Entry{Record: stored, ID: w.ID, Default: isDefault, Missing: missing}
+	if content := scalarText(w.Content); content != stored.Content {
+		entry.AsStored = content
+	}
+	return entry, whole
 }
 
 // entryAfterWrite is entry for the reply to a write, where a null field is taken to hold what was sent.
 func (w wireRecord) entryAfterWrite(sent record.Record) (record.Entry, bool) {
 	stored, whole := w.entry()
+	sent.Content, _ = record.ParseContent(sent.Type, sent.Content)
 	return stored.FilledFrom(sent), whole
 }
 

@@ -32,7 +32,7 @@ func word(summary string, err error) message {
 	if swap, ok := errors.AsType[*account.SwapError](err); ok {
 		return wordSwap(summary, swap)
 	}
-	for _, attempt := range []func(error) (message, bool){wordWrite, wordGuard, wordRegistrar, wordSurroundings} {
+	for _, attempt := range []func(error) (message, bool){wordSurroundings, wordWrite, wordGuard, wordRegistrar} {
 		if worded, ok := attempt(err); ok {
 			return worded
 		}
@@ -194,7 +194,9 @@ func wordSurroundings(err error) (message, bool) {
 	if e, ok := errors.AsType[*domainlock.BusyError](err); ok {
 		return message{"Another process is writing to " + e.Domain, sentence(e) + " Nothing was written. Apply again once it has ended."}, true
 	}
-	if e, ok := errors.AsType[*backup.SaveError](err); ok {
+	if e, ok := errors.AsType[*backup.SaveError](err); ok && e.Journal {
+		return message{"Could not write the journal", sentence(e) + " The write was not sent. " + backupDirAdvice}, true
+	} else if ok {
 		return message{"Could not save a restore point", sentence(e) + " Nothing was written. " + backupDirAdvice}, true
 	}
 	return message{}, false

@@ -122,7 +122,7 @@ func (r *forwardResource) write(
 	// An unknown URL may turn out to be the old one, and then the plan showed no change.
 	want := model.forward()
 	unchanged := from != nil && account.SameURL(from.URL, want.URL) && from.Stealth == want.Stealth
-	if unchanged || !reported(diags, "Could not change the forward of "+model.domain(), c.SetForward(ctx, model.domain(), from, want)) {
+	if unchanged || !c.reportedWrite(diags, "Could not change the forward of "+model.domain(), c.SetForward(ctx, model.domain(), from, want)) {
 		save(ctx, diags, state, identity, model, model.identity())
 	}
 }

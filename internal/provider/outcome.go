@@ -1,10 +1,12 @@
 package provider
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -15,7 +17,11 @@ func (c *connection) reportedWrite(diags *diag.Diagnostics, summary string, err 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, unsaved := range c.unsavedPoints {
-		diags.AddWarning("No restore point was saved", sentence(unsaved)+" The write went on without one. "+backupDirAdvice)
+		summary := "No restore point was saved"
+		if errors.As(unsaved, new(*account.NoJournalError)) {
+			summary = "This apply cannot be undone"
+		}
+		diags.AddWarning(summary, sentence(unsaved)+" The write went on without one. "+backupDirAdvice)
 	}
 	c.unsavedPoints = nil
 	return reported(diags, summary, err)

@@ -24,6 +24,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -41,6 +42,8 @@ type Options struct {
 	Version string
 	Clock   clock.Clock
 	Getenv  func(string) string
+	// RunID names the run in the journal. Where it is "", each Configure starts a run.
+	RunID string
 }
 
 type hoverProvider struct {
@@ -98,7 +101,7 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 			},
 			"backup_dir": schema.StringAttribute{
 				Optional: true,
-				MarkdownDescription: "Where a restore point is saved before a run first writes to a domain. " +
+				MarkdownDescription: "Where the journal and the restore points are kept, for `undo` and `restore`. " +
 					"Defaults to a folder in the user's state folder; " +
 					"`\"off\"` keeps none. Environment: `HOVER_BACKUP_DIR`.",
 			},
@@ -156,6 +159,7 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	}
 	c := &connection{clock: p.Clock, dnsServers: servers}
 	options := account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}
+	options.Run = journal.Start{ID: p.RunID, Origin: backup.OriginTerraform}
 	c.Run = tfrun.New(account.New(client, options), p.Clock, lintSettings)
 	p.connection.Store(c)
 }

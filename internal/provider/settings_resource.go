@@ -162,7 +162,7 @@ func (r *settingsResource) write(
 			*s.in(&model) = choose(wanted.IsUnknown(), live, wanted)
 		case !wanted.Equal(*s.in(&prior)):
 			confirmed, err := c.SetSwitch(ctx, info.Name, s.setting, wanted.ValueBool())
-			if reported(diags, fmt.Sprintf("Could not change %s of %s", s.argument, info.Name), err) {
+			if c.reportedWrite(diags, fmt.Sprintf("Could not change %s of %s", s.argument, info.Name), err) {
 				return model, false
 			}
 			if !confirmed {

@@ -15,6 +15,8 @@ type Write struct {
 	// Old is the entry to update in place, or nil for a create.
 	Old *record.Entry
 	New record.Record
+	// AsStored, if set, is the spelling in which Hover once accepted the content.
+	AsStored string
 }
 
 // Conflict is a wanted record that the CNAME rule bars, and the record that bars it.

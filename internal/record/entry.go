@@ -10,6 +10,8 @@ type Entry struct {
 	// Default marks what Hover put there when the domain was registered.
 	Default bool
 	Missing Missing
+	// AsStored is the content as Hover holds it, and "" where that is its normal spelling.
+	AsStored string
 }
 
 // Missing marks the fields that Hover's listing left null or unreadable. Their

@@ -14,22 +14,23 @@ import (
 
 // File is what a restore point or another zone file says of one domain.
 type File struct {
-	domain  string
-	isPoint bool
+	domain string
 	// records are all that it lists. added are those that the restore which saved the point went on to add.
 	records, added []record.Record
 	// wanted are the records that can be written, each once, and Noted are the rest.
-	wanted, Noted []record.Record
+	wanted []record.Entry
+	Noted  []record.Record
 }
 
 // NewFile refuses a file with nothing to restore, unless it is a restore point.
-func NewFile(domain string, records, added []record.Record, isPoint bool) (File, error) {
-	file := File{domain: domain, isPoint: isPoint, records: records, added: added}
-	for _, r := range record.Distinct(record.Entries(records)) {
-		if zonefile.Restorable(domain, r) {
-			file.wanted = append(file.wanted, r)
+func NewFile(domain string, entries []record.Entry, added []record.Record, isPoint bool) (File, error) {
+	file := File{domain: domain, records: record.Records(entries), added: added}
+	distinct, _ := record.Collapse(entries)
+	for _, e := range distinct {
+		if zonefile.Restorable(domain, e.Record) {
+			file.wanted = append(file.wanted, e)
 		} else {
-			file.Noted = append(file.Noted, r)
+			file.Noted = append(file.Noted, e.Record)
 		}
 	}
 	// A point can be of a domain that was empty. Any other such file is more likely a failed download.
@@ -71,13 +72,13 @@ func (f File) Plan(live []record.Entry, prune bool) Plan {
 		return (prune || added[e.Key()] || conflicts || slices.Contains(atName, e.Type)) && mayGo(e.Record)
 	}
 
-	plan := Plan{Plan: reconcile.ForScope(live, f.wanted, goes)}
+	plan := Plan{Plan: reconcile.ForStored(live, f.wanted, goes)}
 	if len(plan.Conflicts) > 0 { // one such name must not keep the mail from coming back
 		for _, conflict := range plan.Conflicts {
 			blockedNames[conflict.Wanted.Name] = true
 		}
-		plan.Blocked = record.Filter(f.wanted, func(r record.Record) bool { return blockedNames[r.Name] })
-		plan.Plan = reconcile.ForScope(live, record.Filter(f.wanted, func(r record.Record) bool { return !blockedNames[r.Name] }), goes)
+		plan.Blocked = record.Filter(record.Records(f.wanted), func(r record.Record) bool { return blockedNames[r.Name] })
+		plan.Plan = reconcile.ForStored(live, record.Filter(f.wanted, func(e record.Entry) bool { return !blockedNames[e.Name] }), goes)
 	}
 	accounted := record.Keys(slices.Concat(f.records, plan.Removed))
 	for _, r := range record.Distinct(live) {
@@ -92,12 +93,8 @@ func (f File) Plan(live []record.Entry, prune bool) Plan {
 	return plan
 }
 
-// Check refuses to write a record that a configuration could not declare.
-// It spares what Hover holds already, and a point, whose records Hover did hold.
+// Check finds what the plan would write and a configuration could not declare.
 func (f File) Check(plan Plan) error {
-	if f.isPoint {
-		return nil
-	}
 	var errs []error
 	writtenNames := map[string]bool{}
 	for _, r := range plan.Written() {
@@ -106,15 +103,12 @@ func (f File) Check(plan Plan) error {
 			errs = append(errs, fmt.Errorf("%s: %w", r, err))
 		}
 	}
-	errs = append(errs, record.CheckTogether(record.Filter(f.wanted, func(r record.Record) bool { return writtenNames[r.Name] }))...)
-	return errors.Join(errs...)
+	together := record.Filter(record.Records(f.wanted), func(r record.Record) bool { return writtenNames[r.Name] })
+	return errors.Join(append(errs, record.CheckTogether(together)...)...)
 }
 
 // HostHabits finds what the plan would write that came along from another DNS host. No Terraform plan is there to warn of it.
 func (f File) HostHabits(plan Plan) []lint.Finding {
-	if f.isPoint {
-		return nil
-	}
 	written := record.Keys(plan.Written())
 	rules := []string{lint.RuleMissingDot, lint.RuleTXTQuoting, lint.RuleOtherHost}
 	after := lint.Zone{Domain: f.domain, Records: slices.Concat(f.records, plan.Prunable, plan.Kept)}
@@ -125,27 +119,5 @@ func (f File) HostHabits(plan Plan) []lint.Finding {
 
 // IsWithin reports whether the plan writes, overwrites and deletes only what shown did, and is blocked no more.
 func (p Plan) IsWithin(shown Plan) bool {
-	type effect struct {
-		record.Record
-		comes bool
-	}
-	effects := func(plan Plan) map[effect]bool {
-		all := map[effect]bool{}
-		for _, change := range plan.Changes() {
-			if change.Old != nil {
-				all[effect{*change.Old, false}] = true
-			}
-			if change.New != nil {
-				all[effect{*change.New, true}] = true
-			}
-		}
-		return all
-	}
-	agreed := effects(shown)
-	for one := range effects(p) {
-		if !agreed[one] {
-			return false
-		}
-	}
-	return len(p.Blocked) <= len(shown.Blocked)
+	return p.Plan.IsWithin(shown.Plan) && len(p.Blocked) <= len(shown.Blocked)
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -135,7 +134,7 @@ func (d *domainRun) applyNameservers(ctx context.Context, change PlannedChange) 
 	if !change.NeedsWrite() {
 		return o, nil
 	}
-	request := account.NameserverChange{Domain: d.name, Origin: backup.OriginTerraform, To: change.Planned.Hosts}
+	request := account.NameserverChange{Domain: d.name, To: change.Planned.Hosts}
 	d.mu.Lock()
 	if change.Prior != nil && !d.nameserversClaimed && !d.nameserversRestored { // or else this run may have changed them
 		request.From = change.Prior.Hosts
@@ -149,7 +148,7 @@ func (d *domainRun) applyNameservers(ctx context.Context, change PlannedChange) 
 
 // restoreNameservers puts the previous hosts back, unless a resource sets the delegation in this apply.
 func (d *domainRun) restoreNameservers(ctx context.Context, state Resource) error {
-	request := account.NameserverChange{Domain: d.name, Origin: backup.OriginTerraform, From: state.Hosts, To: state.PreviousHosts}
+	request := account.NameserverChange{Domain: d.name, From: state.Hosts, To: state.PreviousHosts}
 	request.Skip = func() bool {
 		d.mu.Lock()
 		defer d.mu.Unlock()

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -134,7 +133,7 @@ type decider func(account.Live) (reconcile.Plan, error)
 // change is account.Change for this run. A zone is one change for many records, so it always reads first.
 func (d *domainRun) change(ctx context.Context, kind Kind, decide decider) (account.Result, error) {
 	// The plan is noted before any of it is sent, since the next writer decides as soon as the lock is free.
-	request := account.Request{Domain: d.name, Origin: backup.OriginTerraform, Accepted: d.note}
+	request := account.Request{Domain: d.name, Accepted: d.note}
 	if kind != Zone {
 		request.MaxAge = createAge
 	}

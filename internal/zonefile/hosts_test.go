@@ -132,7 +132,7 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		require.ErrorIs(t, err, record.ErrOutsideDomain, another)
 	}
 
-	_, err := zonefile.Parse(`a 1x TXT "secret"`, domain)
+	_, err := zonefile.Parse("ok A 192.0.2.1\n"+`a 1x TXT "secret"`, domain)
 	require.ErrorContains(t, err, "not a TTL")
 	require.NotContains(t, err.Error(), "secret")
 }

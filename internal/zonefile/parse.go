@@ -38,6 +38,9 @@ func Parse(text, domain string) ([]record.Record, error) {
 		if err == nil {
 			err = z.read(s)
 		}
+		if err != nil && !z.namesDomain && !hasAnyRecord(text) {
+			return nil, notAZoneFile(s.line)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", s.line, err)
 		}

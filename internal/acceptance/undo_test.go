@@ -1,0 +1,82 @@
+//go:build unix
+
+package acceptance
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+)
+
+// command runs the built binary, and expects it to succeed.
+func (p *project) command(args ...string) printed {
+	p.t.Helper()
+	output, err := p.Command(p.t.Context(), mirror.Binary(), args...).CombinedOutput()
+	require.NoError(p.t, err, string(output))
+	return printed{p.t, string(output)}
+}
+
+func TestUndoOfAnApplyThroughTwoAliases(t *testing.T) {
+	p := startBuilt(t)
+	p.AddDomain("example.org")
+	aliases := "provider \"hover\" {}\nprovider \"hover\" { alias = \"other\" }"
+	config := func(address string, more ...string) []string {
+		return append(more, aliases, single("one", "www A "+address), single("two", "api A "+address, "provider = hover.other"),
+			block("hover_dns_record", "org", `domain = "example.org"`, fields("www A "+address, "\n"), "provider = hover.other"))
+	}
+	p.declare(config("192.0.2.1")...).apply()
+	good := p.Lines(domain)
+	p.declare(config("192.0.2.2", nameservers(elsewhere), single("apex", "@ A 192.0.2.2"))...).apply()
+	p.apply()
+
+	var runs []struct{ Folder string }
+	require.NoError(t, json.Unmarshal([]byte(p.command("history", "--json").text), &runs))
+	require.Len(t, runs, 2)
+	folder, err := filepath.EvalSymlinks(p.Dir)
+	require.NoError(t, err)
+	require.Equal(t, folder, runs[0].Folder)
+
+	copied := filepath.Join(t.TempDir(), "copy")
+	require.NoError(t, os.CopyFS(copied, os.DirFS(p.Env["HOVER_BACKUP_DIR"])))
+	p.Env["HOVER_BACKUP_DIR"] = copied
+	p.command("undo", "--yes").says("Terraform also wrote in the hour before", "Undone")
+	p.Holds(good...)
+	p.isDelegatedTo(hoverPair)
+	require.Equal(t, and(sandboxtest.Defaults, "www A 192.0.2.1"), p.Lines("example.org"))
+}
+
+func TestHangUpDoesNotCutASwapInTwo(t *testing.T) {
+	for _, launcher := range []string{"env", "nohup"} {
+		t.Run(launcher, func(t *testing.T) {
+			p := newProject(t)
+			require.NoError(t, buildMirror())
+			p.Set("a CNAME host.example.net", "b CNAME host.example.net")
+			require.NoError(t, p.Write("good.zone", "a A 192.0.2.1\nb A 192.0.2.2\n"))
+			var running atomic.Pointer[exec.Cmd]
+			p.Always("DELETE", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+				_ = running.Load().Process.Signal(syscall.SIGHUP) // it is waiting for this reply, so it is there
+				modelPassOn(w, handle)
+			})
+			cmd := p.Command(t.Context(), launcher, mirror.Binary(), "restore", domain, "good.zone", "--yes")
+			require.NoError(t, cmd.Start())
+			running.Store(cmd)
+			_ = cmd.Wait() // the signal may come too late to stop the second swap
+			require.True(t, cmd.ProcessState.Exited(), "the signal killed it")
+			require.Len(t, p.Lines(domain), 2)
+			require.Contains(t, p.Lines(domain), "a A 192.0.2.1")
+			if launcher == "nohup" {
+				require.True(t, cmd.ProcessState.Success())
+			}
+		})
+	}
+}

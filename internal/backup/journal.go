@@ -1,0 +1,140 @@
+package backup
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+)
+
+// runsFolder holds the journals, beside the domains' folders. No domain has a name without a dot.
+const runsFolder = "runs"
+
+// Journal is one process's file of a run. It is safe for concurrent use.
+type Journal struct {
+	store *Store
+	start journal.Start
+
+	mu     sync.Mutex
+	path   string
+	writes int
+	// failure ends the journal, so that only its last line can be cut short.
+	failure error
+}
+
+// NewJournal touches no file. Start needs its ID and Origin, and for an undo its Undoes.
+func (s *Store) NewJournal(start journal.Start) *Journal { return &Journal{store: s, start: start} }
+
+// Note stamps the lines and adds them to the file, which it creates if need be. It returns once
+// a write's line is on the disk. An error is a *SaveError, and every later call gives it too.
+func (j *Journal) Note(lines ...journal.Line) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.store.off || j.failure != nil {
+		return j.failure
+	}
+	if err := j.note(lines); err != nil {
+		j.failure = &SaveError{Dir: j.store.dir, Named: j.store.named, Journal: true, Err: err}
+	}
+	return j.failure
+}
+
+func (j *Journal) note(lines []journal.Line) error {
+	if j.path == "" {
+		if err := j.create(); err != nil {
+			return err
+		}
+	}
+	now, writesBefore := j.store.clock.Now().UTC(), j.writes
+	for _, line := range lines {
+		if line.Found != nil {
+			line.Found.Time = now
+		}
+		if line.Write != nil {
+			j.writes++
+			line.Write.Time, line.Write.Number = now, j.writes
+		}
+	}
+	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(encode(lines...)); err == nil && j.writes > writesBefore {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}
+
+func (j *Journal) create() error {
+	dir, err := j.store.RunsDir()
+	if err != nil {
+		return err
+	}
+	j.start.Format, j.start.Time = journal.Format, j.store.clock.Now().UTC()
+	j.start.Folder, _ = os.Getwd() // a run whose folder is gone still needs its journal
+	name := j.start.ID + "-" + NewID() + ".jsonl"
+	j.path, err = j.store.add(dir, j.start.Origin, name, encode(journal.Line{Start: &j.start}))
+	return err
+}
+
+func encode(lines ...journal.Line) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	for _, line := range lines {
+		_ = encoder.Encode(line) // a line holds nothing that JSON lacks
+	}
+	return text.Bytes()
+}
+
+// RunsDir gives the folder of the journals.
+func (s *Store) RunsDir() (string, error) { return s.below(runsFolder) }
+
+// Run is a run as the store has it.
+type Run struct {
+	journal.Run
+	// Err is set where one of its files cannot be read. The rest then holds only its id, origin and time.
+	Err error
+}
+
+// Runs reads every journal, and gives the runs newest first. Some may have changed nothing.
+func (s *Store) Runs() (runs []Run, err error) {
+	if s.off {
+		return nil, nil
+	}
+	dir, err := s.RunsDir()
+	if err != nil {
+		return nil, err
+	}
+	files, err := listFiles(dir)
+	position := map[string]int{}
+	for _, file := range slices.Backward(files) {
+		part := readJournal(file)
+		switch i, known := position[file.ID]; {
+		case !known:
+			position[file.ID], runs = len(runs), append(runs, part)
+		case part.Err != nil:
+			runs[i] = part
+		case runs[i].Err == nil:
+			runs[i].Join(part.Run)
+		}
+	}
+	slices.Reverse(runs)
+	return runs, err
+}
+
+func readJournal(file File) (run Run) {
+	text, err := os.ReadFile(file.Path)
+	if err == nil {
+		run.Run, err = journal.Read(text)
+	}
+	if run.ID = file.ID; err != nil {
+		run.Origin, run.Time, run.Err = file.Origin, file.Stamp, fmt.Errorf("the journal %s cannot be read: %w", file.Path, err)
+	}
+	return run
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/undo"
+)
+
+// showRuns is history without a domain. It sends no request.
+func showRuns(env Environment, asJSON bool) error {
+	store, err := env.store()
+	if err != nil {
+		return err
+	}
+	list, err := listRuns(env, store)
+	if err != nil {
+		return err
+	}
+	if len(list.listed) == 0 {
+		env.say("Note: %s", list.noRuns())
+	}
+	var failures []error
+	for _, run := range list.listed {
+		failures = append(failures, run.Err)
+	}
+	if asJSON {
+		failures = append(failures, list.writeJSON(env.Stdout))
+	} else {
+		env.print(list.text())
+	}
+	return errors.Join(failures...)
+}
+
+func (l runList) text() string {
+	var blocks []string
+	for _, run := range l.listed {
+		var text strings.Builder
+		fmt.Fprintf(&text, "%s  %s  %s  %s\n", run.ID, run.Time.Format(pointTimeLayout), record.Printable(run.Origin),
+			record.Printable(run.Folder))
+		if len(run.Undoes) > 0 {
+			fmt.Fprintf(&text, "  (undoes %s)\n", record.Printable(strings.Join(run.Undoes, ", ")))
+		}
+		if by := undo.UndoneBy(l.all, run.ID); by != "" {
+			fmt.Fprintf(&text, "  (undone by %s)\n", by)
+		}
+		if run.Err != nil {
+			text.WriteString("  (its journal cannot be read)\n")
+		}
+		byDomain := map[string][]string{}
+		for _, write := range run.Writes() {
+			line := "    " + write.String()
+			if write.Unconfirmed {
+				line += "  (may not have taken effect)"
+			}
+			byDomain[write.Domain] = append(byDomain[write.Domain], line)
+		}
+		for _, domain := range journal.Domains(run.Run) {
+			fmt.Fprintf(&text, "  %s\n%s\n", record.Printable(domain), strings.Join(byDomain[domain], "\n"))
+		}
+		blocks = append(blocks, text.String())
+	}
+	return strings.Join(blocks, "\n")
+}
+
+func (l runList) writeJSON(out io.Writer) error {
+	type jsonChange struct {
+		Domain    string          `json:"domain"`
+		Subject   journal.Subject `json:"subject"`
+		Action    string          `json:"action"`
+		Before    *journal.Value  `json:"before"`
+		After     *journal.Value  `json:"after"`
+		Confirmed bool            `json:"confirmed"`
+	}
+	type jsonRun struct {
+		ID      string       `json:"id"`
+		Time    time.Time    `json:"time"`
+		Origin  string       `json:"origin"`
+		Folder  string       `json:"folder"`
+		Changes []jsonChange `json:"changes"`
+	}
+	runs := []jsonRun{}
+	for _, run := range l.listed {
+		shown := jsonRun{ID: run.ID, Time: run.Time, Origin: run.Origin, Folder: run.Folder}
+		for _, w := range run.Writes() {
+			shown.Changes = append(shown.Changes, jsonChange{
+				w.Domain, w.Subject, actionOf(w.Old != nil, w.New != nil), w.Old, w.New, !w.Unconfirmed,
+			})
+		}
+		runs = append(runs, shown)
+	}
+	return writeJSON(out, runs)
+}
+
+func actionOf(wasThere, isThere bool) string {
+	switch {
+	case !wasThere:
+		return "added"
+	case !isThere:
+		return "removed"
+	default:
+		return "changed"
+	}
+}
+
+func writeJSON[T any](out io.Writer, value T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,7 @@
+//go:build !linux && !darwin && !windows
+
+package parentrun
+
+import "errors"
+
+func startTime(int) (string, error) { return "", errors.ErrUnsupported }

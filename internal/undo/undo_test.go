@@ -1,0 +1,115 @@
+package undo_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/undo"
+)
+
+const domain = "example.com"
+
+func TestMain(m *testing.M) { recordtest.RunSeeded(m) }
+
+// carryOut makes the first writes of a plan, and gives the records afterwards and the run that the journal would have.
+func carryOut(plan reconcile.Plan, live []record.Record, most int) (_ []record.Record, run journal.Run) {
+	live = slices.Clone(live)
+	write := func(old *record.Entry, want *record.Record) {
+		if most--; most < 0 {
+			return
+		}
+		w, set := &journal.Write{Domain: domain, Subject: journal.Record}, record.SetKey{}
+		if old != nil {
+			w.Old, set = journal.ValueOf(*old), old.SetKey()
+		}
+		if want != nil {
+			w.New, set = journal.ValueOf(record.Entry{Record: *want}), want.SetKey()
+		}
+		found := &journal.Found{Domain: domain, Name: set.Name, Type: set.Type}
+		for _, r := range record.Filter(live, func(r record.Record) bool { return r.SetKey() == set }) {
+			found.Values = append(found.Values, *journal.ValueOf(record.Entry{Record: r}))
+		}
+		run.Lines = append(run.Lines, journal.Line{Found: found}, journal.Line{Write: w})
+		if old != nil {
+			live = record.Filter(live, func(r record.Record) bool { return r != old.Record })
+		}
+		if want != nil {
+			live = append(live, *want)
+		}
+	}
+	for _, w := range plan.Writes {
+		for _, cleared := range w.Clear {
+			write(&cleared, nil)
+		}
+		write(w.Old, &w.New)
+	}
+	for _, deleted := range plan.Deletes {
+		write(&deleted, nil)
+	}
+	return live, run
+}
+
+// Runs and undos may each stop after any write.
+func TestUndoGivesBackTheEarlierRecords(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		before := recordtest.Valid().Draw(t, "before")
+		live, runs := before, make([]journal.Run, rapid.IntRange(1, 3).Draw(t, "runs"))
+		for i := range runs {
+			plan := reconcile.ForScope(recordtest.Entries(live), recordtest.Valid().Draw(t, "wanted"), func(record.Entry) bool { return true })
+			live, runs[i] = carryOut(plan, live, rapid.IntRange(0, 30).Draw(t, "writes"))
+		}
+		for _, most := range []int{rapid.IntRange(0, 6).Draw(t, "writes of the first undo"), 100} {
+			plan := undo.Records(runs, domain, recordtest.Entries(live))
+			require.Empty(t, plan.Skipped)
+			require.Empty(t, plan.Conflicts)
+			live, _ = carryOut(plan.Plan, live, most)
+		}
+		require.ElementsMatch(t, before, live)
+		require.True(t, undo.Records(runs, domain, recordtest.Entries(live)).IsEmpty())
+	})
+}
+
+func TestUndoNeverTouchesSomeoneElsesValue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		before := recordtest.Valid().Draw(t, "before")
+		plan := reconcile.ForScope(recordtest.Entries(before), recordtest.Valid().Draw(t, "wanted"), func(record.Entry) bool { return true })
+		live, run := carryOut(plan, before, 100)
+		theirs := recordtest.Record(rapid.SampledFrom([]string{
+			"www A 192.0.2.9", "@ TXT v=spf1 a -all", "mail CNAME c.example.net",
+		}).Draw(t, "theirs"))
+		live = append(record.Filter(live, func(r record.Record) bool { return !r.ConflictsWith(theirs) }), theirs)
+
+		after, _ := carryOut(undo.Records([]journal.Run{run}, domain, recordtest.Entries(live)).Plan, live, 100)
+		isBeside := func(r record.Record) bool { return r.SetKey() == theirs.SetKey() && r.TXTKind() == theirs.TXTKind() }
+		require.ElementsMatch(t, record.Filter(live, isBeside), record.Filter(after, isBeside))
+		require.Empty(t, record.CheckTogether(after))
+	})
+}
+
+func TestUndoneBy(t *testing.T) {
+	wrote := []journal.Line{{Write: &journal.Write{}}}
+	reverses := func(id, target string, finished bool) journal.Run {
+		return journal.Run{Start: journal.Start{ID: id, Undoes: []string{target}}, Lines: wrote, Finished: finished}
+	}
+	for want, runs := range map[string][][]journal.Run{
+		"": {
+			nil, {reverses("undo", "apply", false)},
+			{reverses("undo", "apply", true), reverses("redo", "undo", true)}, {reverses("undo", "apply", true), reverses("redo", "undo", false)},
+		},
+		"undo": {
+			{reverses("undo", "apply", true)},
+			{reverses("undo", "apply", true), reverses("redo", "undo", true), reverses("again", "redo", true)},
+		},
+	} {
+		for _, list := range runs {
+			require.Equal(t, want, undo.UndoneBy(list, "apply"), "%+v", list)
+		}
+	}
+}

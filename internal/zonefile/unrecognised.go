@@ -1,0 +1,37 @@
+package zonefile
+
+import (
+	"fmt"
+	"strings"
+)
+
+// hasAnyRecord reports whether some line of a text is a valid record or directive, of whatever domain.
+func hasAnyRecord(text string) bool {
+	for line := range Lines(text) {
+		for s, err := range statements(line) {
+			if err == nil && len(s.words) > 0 && isValidAlone(s) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isValidAlone(s statement) bool {
+	z := &reader{origin: ".", owner: ".", ttl: 1, fromCloudflare: func() bool { return false }}
+	if keyword := s.keyword(); strings.HasPrefix(keyword, "$") {
+		return keyword == "$ORIGIN" || keyword == "$TTL" || keyword == "$GENERATE" || keyword == "$INCLUDE"
+	}
+	l := splitRecord(s)
+	for _, habit := range hostHabits {
+		_ = habit(z, &l) // a line that one of them refuses may be valid all the same
+	}
+	_, err := z.parseRecord(l)
+	return err == nil
+}
+
+// notAZoneFile quotes nothing, since the file may be one of passwords that was given by mistake.
+func notAZoneFile(line int) error {
+	return fmt.Errorf("line %d: this is not a record, and neither is any other line, so this is not a zone file; "+
+		"check that it is the right file (a record is \"name [ttl] [IN] type data\")", line)
+}
