@@ -80,7 +80,7 @@ func run(ctx context.Context) (err error) {
 		d.cli("plan", "-out=repair.plan"), d.cli("apply", "repair.plan"), d.askDNS,
 		d.declare("A bad merge drops the mail hosts", mailHosts.ReplaceAllString(string(config), "")),
 		d.cli("apply", "-auto-approve", "-compact-warnings"), d.askDNS,
-		d.command("history", domain), d.command("restore", domain, "--yes"), d.askDNS,
+		d.command("history"), d.command("undo", "--yes"), d.askDNS,
 		d.declare("The merge is reverted", string(config)), d.cli("plan", "-detailed-exitcode"),
 	} {
 		if err := step(); err != nil {

@@ -2,4 +2,4 @@
 set -eu
 
 export HOVER_BACKUP_DIR="$PWD/downloaded-artifact"
-terraform-provider-hover restore example.com --yes
+terraform-provider-hover undo --yes

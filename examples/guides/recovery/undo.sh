@@ -1,5 +1,5 @@
 #!/bin/sh
 set -eu
 
-terraform-provider-hover history example.com
-terraform-provider-hover restore example.com --yes
+terraform-provider-hover history
+terraform-provider-hover undo --yes
