@@ -76,7 +76,7 @@ func (a *Account) Read(ctx context.Context, name string, doubt Doubt) (Live, err
 }
 
 // Snapshot reads the named domains, or with no names the whole account, sorted by name.
-// One refused domain does not bar the whole account; any other failure gives nothing.
+// One refused domain does not fail the whole account; any other failure gives nothing.
 func (a *Account) Snapshot(ctx context.Context, names []string) ([]Live, error) {
 	all, err := a.listRegistrations(ctx)
 	if err != nil {

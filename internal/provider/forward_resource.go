@@ -65,12 +65,12 @@ func (m forwardModel) declaration() (d declaration) {
 	return d
 }
 
-func (m *forwardModel) follow(prior *forwardModel) path.Paths {
+func (m *forwardModel) fillFromPrior(prior *forwardModel) path.Paths {
 	m.Stealth = orDefault(m.Stealth)
 	return m.followDomain(cmp.Or(prior, &forwardModel{}).domainKey)
 }
 
-func (m *forwardModel) show(prior *forwardModel, _ tfrun.Review) {
+func (m *forwardModel) applyReview(prior *forwardModel, _ tfrun.Review) {
 	if prior != nil && isSet(m.URL) && account.SameURL(m.URL.ValueString(), prior.URL.ValueString()) {
 		m.URL = prior.URL
 	}

@@ -38,7 +38,12 @@ func (c *connection) writeRecords(
 	}
 	outcome, err := c.Apply(ctx, change)
 	warnOfLateCreates(wanted.Domain, outcome.Late, diags)
-	if ok = !c.reportedWrite(diags, "Could not change the records of "+wanted.Domain, wanted.worded(err)); ok || state != nil {
+	summary := "Could not change the records of " + wanted.Domain
+	if wanted.Kind == tfrun.Record {
+		summary = "Could not write " + wanted.Records[0].FQDN(wanted.Domain) + " " + wanted.Set.Type
+	}
+	ok = !c.reportedWrite(diags, summary, wanted.worded(err))
+	if ok || state != nil {
 		storeNotes(ctx, private, outcome.Notes)
 	}
 	if ok {

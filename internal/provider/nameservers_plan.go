@@ -53,12 +53,12 @@ func (r *nameserversResource) ModifyPlan(ctx context.Context, req resource.Modif
 	modifyPlan(ctx, r.provider, nameserversModel.declaration, req, resp)
 }
 
-func (m *nameserversModel) follow(prior *nameserversModel) path.Paths {
+func (m *nameserversModel) fillFromPrior(prior *nameserversModel) path.Paths {
 	m.RestoreOnDestroy = orDefault(m.RestoreOnDestroy)
 	return m.followDomain(cmp.Or(prior, &nameserversModel{}).domainKey)
 }
 
-func (m *nameserversModel) show(prior *nameserversModel, review tfrun.Review) {
+func (m *nameserversModel) applyReview(prior *nameserversModel, review tfrun.Review) {
 	if prior == nil {
 		m.Verify, m.Previous = orDefault(m.Verify), types.SetUnknown(types.StringType)
 		return

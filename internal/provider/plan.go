@@ -12,11 +12,11 @@ import (
 // model is the values of a resource. In both methods, prior is nil for a create.
 type model[M any] interface {
 	*M
-	// follow turns a configuration into a plan: it fills the defaults and the computed values, and takes
+	// fillFromPrior turns a configuration into a plan: it fills the defaults and the computed values, and takes
 	// the prior spelling of what means the same. It gives the arguments that force a replacement.
-	follow(prior *M) (replacedBy path.Paths)
-	// show makes the plan say what the review decided.
-	show(prior *M, review tfrun.Review)
+	fillFromPrior(prior *M) (replacedBy path.Paths)
+	// applyReview makes the plan say what the review decided.
+	applyReview(prior *M, review tfrun.Review)
 }
 
 // modifyPlan is the ModifyPlan of every resource. It starts from the configuration, since the proposed plan hides what was omitted.
@@ -33,7 +33,7 @@ func modifyPlan[M any, P model[M]](
 		change.Prior = new(declare(*prior).Resource)
 	}
 	if planned != nil {
-		resp.RequiresReplace = P(planned).follow(prior)
+		resp.RequiresReplace = P(planned).fillFromPrior(prior)
 		wanted = declare(*planned)
 		change.Planned, change.Replaces = &wanted.Resource, len(resp.RequiresReplace) > 0
 	}
@@ -50,7 +50,7 @@ func modifyPlan[M any, P model[M]](
 		prior = nil
 	}
 	if planned != nil {
-		P(planned).show(prior, review)
+		P(planned).applyReview(prior, review)
 		diags.Append(resp.Plan.Set(ctx, planned)...)
 	}
 }

@@ -25,7 +25,7 @@ func (r *recordResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	modifyPlan(ctx, r.provider, recordModel.declaration, req, resp)
 }
 
-func (m *recordModel) follow(prior *recordModel) (replacedBy path.Paths) {
+func (m *recordModel) fillFromPrior(prior *recordModel) (replacedBy path.Paths) {
 	m.TTL, m.ID = choose(m.TTL.IsNull(), types.Int64Value(record.DefaultTTL), m.TTL), types.StringUnknown()
 	m.FQDN = choose(isSet(m.Domain) && isSet(m.Name), types.StringValue(m.entry().FQDN(m.domain())), types.StringUnknown())
 	if prior == nil {
@@ -39,7 +39,7 @@ func (m *recordModel) follow(prior *recordModel) (replacedBy path.Paths) {
 	return replacedBy
 }
 
-func (m *recordModel) show(_ *recordModel, review tfrun.Review) { m.ID = forcedID(m.ID, review) }
+func (m *recordModel) applyReview(_ *recordModel, review tfrun.Review) { m.ID = forcedID(m.ID, review) }
 
 // replacements gives those of domain, name and type that differ.
 func replacements(sameDomain bool, same agreement) (replacedBy path.Paths) {

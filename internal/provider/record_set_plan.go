@@ -27,7 +27,7 @@ func (r *recordSetResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	modifyPlan(ctx, r.provider, recordSetModel.declaration, req, resp)
 }
 
-func (m *recordSetModel) follow(prior *recordSetModel) (replacedBy path.Paths) {
+func (m *recordSetModel) fillFromPrior(prior *recordSetModel) (replacedBy path.Paths) {
 	m.AllowOverwrite = orDefault(m.AllowOverwrite)
 	if m.computeNames(); prior == nil {
 		return nil
@@ -39,9 +39,9 @@ func (m *recordSetModel) follow(prior *recordSetModel) (replacedBy path.Paths) {
 	return replacements(sameDomain, same)
 }
 
-// show plans a create's previous_values as what it may delete. Nothing of a create's plan reaches
+// applyReview plans a create's previous_values as what it may delete. Nothing of a create's plan reaches
 // the apply, but Terraform refuses an apply that plans another value, so no unseen value is deleted.
-func (m *recordSetModel) show(prior *recordSetModel, review tfrun.Review) {
+func (m *recordSetModel) applyReview(prior *recordSetModel, review tfrun.Review) {
 	switch m.TTL = m.valueSet().plannedTTL(m.domain(), review); {
 	case prior != nil:
 		m.ID, m.FQDN, m.PreviousValues = forcedID(prior.ID, review), prior.FQDN, prior.PreviousValues

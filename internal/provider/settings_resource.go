@@ -95,12 +95,12 @@ func (r *settingsResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	modifyPlan(ctx, r.provider, settingsModel.declaration, req, resp)
 }
 
-func (m *settingsModel) follow(prior *settingsModel) path.Paths {
+func (m *settingsModel) fillFromPrior(prior *settingsModel) path.Paths {
 	return m.followDomain(cmp.Or(prior, &settingsModel{}).domainKey)
 }
 
-// show leaves an omitted setting as it is.
-func (m *settingsModel) show(prior *settingsModel, _ tfrun.Review) {
+// applyReview leaves an omitted setting as it is.
+func (m *settingsModel) applyReview(prior *settingsModel, _ tfrun.Review) {
 	prior = cmp.Or(prior, &settingsModel{Locked: types.BoolUnknown(), AutoRenew: types.BoolUnknown(), WhoisPrivacy: types.BoolUnknown()})
 	for _, s := range switches {
 		*s.in(m) = choose(s.in(m).IsNull(), *s.in(prior), *s.in(m))

@@ -16,12 +16,12 @@ func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	modifyPlan(ctx, r.provider, r.declaration, req, resp)
 }
 
-func (m *zoneModel) follow(prior *zoneModel) path.Paths {
+func (m *zoneModel) fillFromPrior(prior *zoneModel) path.Paths {
 	m.DeleteOnDestroy = orDefault(m.DeleteOnDestroy)
 	return m.followDomain(cmp.Or(prior, &zoneModel{}).domainKey)
 }
 
-func (m *zoneModel) show(prior *zoneModel, review tfrun.Review) {
+func (m *zoneModel) applyReview(prior *zoneModel, review tfrun.Review) {
 	domain := m.domain()
 	m.RecordSets = editSets(m.RecordSets, func(_ string, set *valueSet) { set.TTL = set.plannedTTL(domain, review) })
 	if prior == nil {

@@ -83,14 +83,14 @@ func (s Situation) planUpdate(prior Prior, wanted Declared, isSurplus func(recor
 	liveNow := record.Distinct(record.Filter(s.Live, func(e record.Entry) bool { return untouchedKeys[e.Key()] }))
 	plan.Drift = Diff(untouched, append(liveNow, record.Filter(unseen, prior.Owns)...))
 
-	if contested := plan.contested(prior); len(contested) > 0 {
-		return plan, &UncoveredError{Domain: wanted.Domain, Records: contested}
+	if changed := plan.changedWhileUnowned(prior); len(changed) > 0 {
+		return plan, &UncoveredError{Domain: wanted.Domain, Records: changed}
 	}
 	return plan, s.checkEdits(prior, targets, wanted.Records)
 }
 
-// contested finds the records that the scope did not own until now, and that the same step gives another value or TTL.
-func (p DeclaredPlan) contested(prior Prior) (records []record.Record) {
+// changedWhileUnowned finds the records that the scope did not own until now, and that the same step gives another value or TTL.
+func (p DeclaredPlan) changedWhileUnowned(prior Prior) (records []record.Record) {
 	uncovered := map[string][]record.Record{}
 	for _, r := range p.Uncovered {
 		uncovered[r.Name] = append(uncovered[r.Name], r)

@@ -27,7 +27,7 @@ type write struct {
 }
 
 // changeWhenThereIsRoom tries a write again after each removal in the domain, for as long as the CNAME
-// rule bars it. One that runs out of patience joins the blocked creates. A zone makes its own room.
+// rule forbids it. One that runs out of patience joins the blocked creates. A zone makes its own room.
 func (d *domainRun) changeWhenThereIsRoom(ctx context.Context, w write) (account.Result, error) {
 	if w.Kind == Zone {
 		return d.change(ctx, Zone, w.decide)

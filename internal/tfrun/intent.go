@@ -40,10 +40,12 @@ const UnknownContent = "(known after apply)"
 // intent is all that one resource plans in one domain.
 type intent struct {
 	facts
-	object        *object
-	domain        string
-	kind          Kind
-	fate          fate
+	object *object
+	domain string
+	kind   Kind
+	fate   fate
+	// atApply means that the run had written before this intent was entered.
+	atApply       bool
 	rewrites      bool
 	keptByAnother func(record.Record) bool
 	parts         []part

@@ -24,14 +24,18 @@ type Refreshed struct {
 
 // Refresh reads the records of a resource's state, and prepares its plan. Nameservers must be up to date already.
 func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported bool) (Refreshed, error) {
+	hadTicket := notes.Ticket != ""
 	self, now := r.object(&notes), Refreshed{}
 	self.refreshed, self.imported, self.ids = true, imported, []string{state.ID}
+	if held := state.holds(); !hadTicket && len(held) > 0 && r.ledger.has(state.Domain, held[0].Key(), isDestroyedUnrefreshed) {
+		self.endWaits() // Terraform 1.11 has planned it already, under another ticket
+	}
 	if state.Kind != Nameservers {
 		holding, err := r.holding(ctx, state, notes, imported)
 		if err != nil || notes.Yielded {
 			return now, err
 		}
-		now.Entries, now.Findings = holding.Entries, r.oddities(state, holding)
+		now.Entries, now.Findings = holding.Entries, r.refreshWarnings(state, holding)
 		state.Records, notes.Seen = record.Records(holding.Entries), holding.Seen
 		if state.Kind == Record && len(now.Entries) > 0 {
 			self.ids = slices.Compact(append(self.ids, now.Entries[0].ID))
@@ -45,6 +49,8 @@ func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported
 	return now, nil
 }
 
+func isDestroyedUnrefreshed(p part) bool { return p.by.fate == destroyed && !p.by.refreshed }
+
 func (r *Run) holding(ctx context.Context, state Resource, notes Notes, imported bool) (reconcile.Holding, error) {
 	doubt := account.IfLacking(state.Records)
 	if imported {
@@ -57,7 +63,7 @@ func (r *Run) holding(ctx context.Context, state Resource, notes Notes, imported
 	return reconcile.RefreshScope(live.Entries, *state.asPrior(notes)), err
 }
 
-func (r *Run) oddities(state Resource, holding reconcile.Holding) []Finding {
+func (r *Run) refreshWarnings(state Resource, holding reconcile.Holding) []Finding {
 	found := findings{domain: state.Domain}
 	found.list(Copies, holding.Copied)
 	if len(holding.Incomplete) > 0 && r.FirstMention(state.Domain, "incomplete") {
@@ -75,7 +81,7 @@ func (r *Run) oddities(state Resource, holding reconcile.Holding) []Finding {
 func (r *Run) meetEarlierHolders(ctx context.Context, self *object, state Resource) (note ApplyNote) {
 	for held, earlier := range r.ledger.addHolder(state.Domain, self, state.Kind, state.holds()) {
 		for _, other := range earlier {
-			// Between other kinds, a note can help only an object and the one that replaced it.
+			// Sets, zones and nameservers share only after create_before_destroy, where the adoption times differ.
 			if state.Kind != Record && other.adoptedAt == self.adoptedAt {
 				continue
 			}
@@ -92,6 +98,11 @@ func (r *Run) meetEarlierHolders(ctx context.Context, self *object, state Resour
 }
 
 func (r *Run) awaitPlan(ctx context.Context, other *object) {
+	select {
+	case <-other.planned:
+		return
+	default:
+	}
 	if r.waitRanOut.Load() && !r.hasPlanned.Load() {
 		return // with -refresh-only, every further wait would run out too
 	}

@@ -106,6 +106,7 @@ func (v *reviewer) createOrUpdate(ctx context.Context, prior *Resource, planned 
 func (v *reviewer) isOnlyRespelled(prior, planned Resource) bool {
 	sorted := func(r Resource) []record.Record { return slices.SortedFunc(slices.Values(r.holds()), record.Compare) }
 	return (v.self.refreshed || v.Notes.ForApply.Imported) && !v.ForceUpdate && !planned.Unknowns.Any() &&
+		// A set whose values differ in TTL is a change, unless its TTL is ignored.
 		len(prior.NoTTL) == len(planned.NoTTL) && slices.Equal(sorted(prior), sorted(planned))
 }
 
@@ -157,6 +158,9 @@ func (v *reviewer) destroy(ctx context.Context, prior Resource, fate fate) error
 	mayDelete := record.Filter(v.Notes.ForApply.toRemove(prior.Records), v.self.stateNote.keptByAnother())
 	v.lintRemoval(ctx, deleted, nil)
 	if prior.Kind == Record {
+		if fate == continues { // with create_before_destroy, the apply will follow the state's note
+			v.list(MayDelete, mayDelete)
+		}
 		return nil
 	}
 	// Records that are left count too, since which are left depends on the order of calls.
@@ -191,6 +195,7 @@ func (v *reviewer) refreshForDestroy(ctx context.Context, state Resource) []reco
 func (v *reviewer) intent(of Resource, fate fate) *intent {
 	own := &intent{facts: v.self.facts, object: v.self, domain: of.Domain, kind: of.Kind, fate: fate, set: of.Set}
 	own.rewrites, own.keptByAnother = v.Notes.ForApply.Rewrite, v.Notes.ForApply.keptByAnother()
+	own.atApply = v.run.applying.Load()
 	if len(own.ids) == 0 && of.ID != "" {
 		own.ids = []string{of.ID}
 	}

@@ -242,3 +242,24 @@ func TestManualHasTheSharingRules(t *testing.T) {
 	}
 	require.Equal(t, above+tfrun.SharingTable(), string(page), "the page is stale; run: go test ./internal/tfrun -update && make docs")
 }
+
+func TestStateWithoutTicketsCausesNoWait(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set(www)
+	clk := countingClock{&plan{Clock: h.Clock}, new(0)}
+	run, gone := openOn(t, h, clk), destroys(www).change(true)
+	for range 3 {
+		_, err := run.Review(t.Context(), gone)
+		require.NoError(t, err)
+		_, err = run.Refresh(t.Context(), *gone.Prior, tfrun.Notes{}, false)
+		require.NoError(t, err)
+	}
+	require.Zero(t, *clk.waits)
+}
+
+func TestReplacementWarnsOfANoteThatItsApplyMayFollow(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set(www)
+	p := planInOrder(t, h, open(t, h).Account, []instance{changes(www, "blog A 192.0.2.1").withOldNote()}, noRefresh, []int{0, 0})
+	require.Equal(t, tfrun.MayDelete, p.worst())
+}

@@ -1,5 +1,7 @@
 package tfrun
 
+import "slices"
+
 // This file has the rules for a record that one resource, the keeper, wants and another, the remover, gives up.
 
 // sharingRule is one row of the table. Its situation and its reason are written for users.
@@ -56,9 +58,13 @@ var sharingRules = []sharingRule{
 		RemovesKeptRecord, "A destroy deletes the record, and an unchanged resource does not write it again.",
 	},
 	{
-		"The remover is destroyed without a refresh first. Terraform 1.11 does that to any resource that leaves the configuration.",
-		func(_, remover part) bool { return remover.by.fate == destroyed && !remover.by.refreshed },
-		RemovesKeptRecord, "Without a refresh, neither resource knows of the other. If you gave -refresh=false, plan again without it.",
+		"The remover is destroyed without a refresh first.",
+		func(keeper, remover part) bool {
+			// A keeper that has its note without a refresh is being planned again at apply, and must get to write.
+			return isDestroyedUnrefreshed(remover) && (keeper.by.refreshed || !keeper.by.rewrites)
+		},
+		RemovesKeptRecord, "The destroy was planned without a refresh, so neither resource knows of the other. " +
+			"Terraform 1.11 always does that, and other versions do with -refresh=false.",
 	},
 	{
 		"The remover changes its value or is the old object of a `create_before_destroy`, and Terraform happens to read it after the keeper.",
@@ -78,7 +84,7 @@ var sharingRules = []sharingRule{
 		Rewritten, "The keeper is planned as an update, which writes the record again if it has been deleted.",
 	},
 	{
-		"The remover changes its value, with `-refresh=false`.",
+		"Any other case, such as a change of value with `-refresh=false`.",
 		func(_, _ part) bool { return true },
 		RemovesKeptRecord, "Without a refresh, neither resource knows of the other. If you gave -refresh=false, plan again without it.",
 	},
@@ -86,12 +92,13 @@ var sharingRules = []sharingRule{
 
 // judgeShared takes two parts in one record, and says nothing unless the first wants it and the second gives it up.
 func judgeShared(keeper, remover part) verdict {
-	meet := (keeper.role == writes && remover.role == drops && !remover.isKeptByAnother()) ||
-		(keeper.role == keeps && remover.role == takesOver) || (keeper.mayKeep() && remover.mayDrop())
-	for _, rule := range sharingRules {
-		if meet && rule.applies(keeper, remover) {
-			return verdict{rule.finding, rule.reason}
-		}
+	switch {
+	case keeper.by.atApply && remover.by.fate == destroyed: // the plan has judged this pair
+	case keeper.role == writes && remover.role == drops && !remover.isKeptByAnother(), // a new holder, and the record goes
+		keeper.role == keeps && remover.role == takesOver, // a default that is managed
+		keeper.mayKeep() && remover.mayDrop():             // two holders
+		rule := sharingRules[slices.IndexFunc(sharingRules, func(rule sharingRule) bool { return rule.applies(keeper, remover) })]
+		return verdict{rule.finding, rule.reason}
 	}
 	return verdict{}
 }

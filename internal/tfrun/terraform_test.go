@@ -173,7 +173,7 @@ func (p *plan) worst() tfrun.FindingKind {
 	return slices.MinFunc(p.found, func(a, b tfrun.Finding) int { return cmp.Compare(a.Kind, b.Kind) }).Kind
 }
 
-// apply carries out the plan in a new process, one instance after another. A deposed object always goes last.
+// apply carries out the plan in a new process, one instance after another.
 func (p *plan) apply(h *sandboxtest.Hover, order []int) {
 	run := open(p.t, h)
 	review := func(change tfrun.PlannedChange) tfrun.Review {
@@ -182,11 +182,7 @@ func (p *plan) apply(h *sandboxtest.Hover, order []int) {
 		require.False(p.t, slices.ContainsFunc(again.Findings, func(f tfrun.Finding) bool { return f.Kind.Fails() }), "%+v", again.Findings)
 		return again
 	}
-	isDeposed := func(i int) bool { return p.instances[i].deposed }
-	for _, i := range slices.Concat(slices.DeleteFunc(slices.Clone(order), isDeposed),
-		slices.DeleteFunc(slices.Clone(order), func(i int) bool {
-			return !isDeposed(i)
-		})) {
+	for _, i := range order {
 		in, notes := p.instances[i], p.reviews[i].Notes
 		change := in.change(true)
 		if in.deposed {

@@ -26,7 +26,7 @@ func (r *Run) ignoredTTLs(prior, planned Resource) map[record.SetKey]bool {
 	d := r.domain(planned.Domain)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	// A set that was written without a TTL and is planned with one shows that a zone ignores its record_sets.
+	// If a set has no ttl as written and arrives with the state's, such as 900, the zone ignores its record_sets.
 	ignoresSets := slices.ContainsFunc(planned.Records, func(r record.Record) bool {
 		return d.omittedTTLs[r.SetKey()] && !planned.NoTTL[r.SetKey()]
 	})
