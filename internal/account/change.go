@@ -90,8 +90,8 @@ func (r *Result) describe(plan reconcile.Plan, after []record.Entry) {
 }
 
 // WriteDirectly runs work, which writes by a client of its own, with the domain locked and its restore point saved.
-// Work must send each write through Noted.
-func (a *Account) WriteDirectly(ctx context.Context, live Live, work func(Noted) error) error {
+// Work must send each write through JournaledWrite.
+func (a *Account) WriteDirectly(ctx context.Context, live Live, work func(JournaledWrite) error) error {
 	lock, err := a.locks.Acquire(ctx, live.Name)
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func (a *Account) WriteDirectly(ctx context.Context, live Live, work func(Noted)
 		return err
 	}
 	lock.Advance()
-	return work(a.noted(ctx, live.Name))
+	return work(a.journaledWrite(ctx, live.Name))
 }
 
 // locked runs work when the domain is this caller's, in this process and among those of the machine.

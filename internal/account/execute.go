@@ -22,12 +22,7 @@ func (d *domain) execute(ctx context.Context, plan reconcile.Plan, r Request) er
 		}
 	}
 	var failures []error
-	stops := func(err error) bool {
-		if err != nil {
-			failures = append(failures, err)
-		}
-		return err != nil && (!r.KeepGoing || !concernsOneRecord(err))
-	}
+	mustStopAfter := func(err error) bool { return !r.KeepGoing || !concernsOneRecord(err) }
 	failedSwaps, failedSets := map[string]bool{}, map[record.SetKey]bool{}
 	for i, write := range plan.Writes {
 		if failedSwaps[write.New.Name] {
@@ -35,9 +30,10 @@ func (d *domain) execute(ctx context.Context, plan reconcile.Plan, r Request) er
 		}
 		announce(i, write.Clear, write.Change())
 		d.account.options.Logger.InfoContext(ctx, "Writing a record", "domain", d.name, "name", write.New.Name, "type", write.New.Type)
-		if err := d.write(ctx, write); stops(err) {
-			return join(failures)
-		} else if err != nil {
+		if err := d.write(ctx, write); err != nil {
+			if failures = append(failures, err); mustStopAfter(err) {
+				return join(failures)
+			}
 			failedSets[write.New.SetKey()], failedSwaps[write.New.Name] = true, len(write.Clear) > 0
 		}
 	}
@@ -46,13 +42,20 @@ func (d *domain) execute(ctx context.Context, plan reconcile.Plan, r Request) er
 		return join(failures)
 	}
 	announce(len(plan.Writes), deletes)
-	if err := d.delete(ctx, deletes); err == nil || !r.KeepGoing || !concernsOneRecord(err) || len(deletes) == 1 {
-		stops(err)
+	switch err := d.delete(ctx, deletes); {
+	case err == nil:
 		return join(failures)
+	case mustStopAfter(err) || len(deletes) == 1:
+		return join(append(failures, err))
 	}
 	for _, entry := range deletes { // Hover does not say which of them it refused
-		if _, isThere := d.current(entry); isThere && stops(d.delete(ctx, []record.Entry{entry})) {
-			break
+		if _, isThere := d.current(entry); !isThere {
+			continue
+		}
+		if err := d.delete(ctx, []record.Entry{entry}); err != nil {
+			if failures = append(failures, err); mustStopAfter(err) {
+				break
+			}
 		}
 	}
 	return join(failures)

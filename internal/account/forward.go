@@ -65,7 +65,7 @@ func (a *Account) SetForward(ctx context.Context, name string, from *hover.Forwa
 		}
 		return d.writeChecked(ctx, lock, checkedWrite{
 			what: "the forward", wanted: describeForward(want),
-			noted: journal.Write{
+			entry: journal.Write{
 				Subject: journal.Forward, Old: journal.ForwardValue(live.URL, live.Stealth), New: journal.ForwardValue(want.URL, want.Stealth),
 			},
 			send: func(ctx context.Context) error { return a.client.SetForward(ctx, d.listed, want) },

@@ -21,8 +21,8 @@ func mustFinish(ctx context.Context) context.Context {
 	return context.WithValue(ctx, mustFinishKey{}, true)
 }
 
-// note fails only for a folder that the user named. Any other failure is a warning, given once.
-func (a *Account) note(ctx context.Context, lines ...journal.Line) error {
+// addToJournal fails only for a folder that the user named. Any other failure is a warning, given once.
+func (a *Account) addToJournal(ctx context.Context, lines ...journal.Line) error {
 	if a.journal == nil {
 		return nil
 	}
@@ -42,23 +42,23 @@ func (a *Account) noteOutcome(ctx context.Context, write *journal.Write, stored 
 	isUnknown := errors.As(err, new(*hover.UnknownOutcomeError)) || errors.As(err, new(*UncheckedError)) ||
 		errors.As(err, new(*reconcile.EditedError)) || (isRegistrar && registrar.Err == nil)
 	if !isUnknown {
-		_ = a.note(mustFinish(ctx), journal.Line{Outcome: &journal.Outcome{Write: write.Number, Done: err == nil, Stored: stored}})
+		_ = a.addToJournal(mustFinish(ctx), journal.Line{Outcome: &journal.Outcome{Write: write.Number, Done: err == nil, Stored: stored}})
 	}
 }
 
 // NoteFinished marks this run, an undo, as having reversed all that it set out to.
 func (a *Account) NoteFinished(ctx context.Context) {
-	_ = a.note(mustFinish(ctx), journal.Line{Finished: true}) // it only warns
+	_ = a.addToJournal(mustFinish(ctx), journal.Line{Finished: true}) // it only warns
 }
 
-// Noted runs send between the note of one write and that of its outcome. Old is nil
+// JournaledWrite runs send between the note of one write and that of its outcome. Old is nil
 // for a create, and sent for a delete. Send gives the record as Hover stored it.
-type Noted func(old, sent *record.Entry, send func() (record.Entry, error)) (record.Entry, error)
+type JournaledWrite func(old, sent *record.Entry, send func() (record.Entry, error)) (record.Entry, error)
 
-func (a *Account) noted(ctx context.Context, domain string, found ...journal.Line) Noted {
+func (a *Account) journaledWrite(ctx context.Context, domain string, found ...journal.Line) JournaledWrite {
 	return func(old, sent *record.Entry, send func() (record.Entry, error)) (record.Entry, error) {
 		write := recordWrite(domain, old, sent)
-		if err := a.note(ctx, append(found, journal.Line{Write: write})...); err != nil {
+		if err := a.addToJournal(ctx, append(found, journal.Line{Write: write})...); err != nil {
 			return record.Entry{}, err
 		}
 		stored, err := send()
@@ -82,15 +82,15 @@ func recordWrite(domain string, old, sent *record.Entry) *journal.Write {
 	return write
 }
 
-// notedPut is the journal's part in a create, or with old in an update. The caller holds the lock.
-func (d *domain) notedPut(
+// journaledPut is the journal's part in a create, or with old in an update. The caller holds the lock.
+func (d *domain) journaledPut(
 	ctx context.Context, old *record.Entry, want record.Record, send func() (record.Entry, error),
 ) (record.Entry, error) {
 	sent := record.Entry{Record: want, AsStored: d.asStored[want.Key()]}
 	if old != nil {
 		old = new(d.asListed(*old))
 	}
-	stored, err := d.account.noted(ctx, d.name, d.foundLines(sent)...)(old, &sent, send)
+	stored, err := d.account.journaledWrite(ctx, d.name, d.foundLines(sent)...)(old, &sent, send)
 	if err == nil && old != nil {
 		d.expectGone(*old)
 	}
@@ -100,14 +100,14 @@ func (d *domain) notedPut(
 	return stored, err
 }
 
-// notedDelete is the journal's part in a delete, which may take some entries and not others. The caller holds the lock.
-func (d *domain) notedDelete(ctx context.Context, entries []record.Entry, send func() error) error {
+// journaledDelete is the journal's part in a delete, which may take some entries and not others. The caller holds the lock.
+func (d *domain) journaledDelete(ctx context.Context, entries []record.Entry, send func() error) error {
 	lines, writes := d.foundLines(entries...), make([]*journal.Write, len(entries))
 	for i, entry := range entries {
 		writes[i] = recordWrite(d.name, new(d.asListed(entry)), nil)
 		lines = append(lines, journal.Line{Write: writes[i]})
 	}
-	if err := d.account.note(ctx, lines...); err != nil {
+	if err := d.account.addToJournal(ctx, lines...); err != nil {
 		return err
 	}
 	err := send()

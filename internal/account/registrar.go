@@ -32,20 +32,20 @@ var Settings = map[journal.Subject]hover.Setting{
 // checkedWrite is a write that only reading back can confirm, since Hover's replies to it are unrecorded.
 type checkedWrite struct {
 	what, wanted string
-	noted        journal.Write
+	entry        journal.Write
 	send         func(context.Context) error
 	// read describes what Hover has, and reports whether that is what is wanted.
 	read func(context.Context) (actual string, took bool, err error)
 }
 
 func (d *domain) writeChecked(ctx context.Context, lock *domainlock.Turn, write checkedWrite) error {
-	write.noted.Domain = d.name
-	if err := d.account.note(ctx, journal.Line{Write: &write.noted}); err != nil {
+	write.entry.Domain = d.name
+	if err := d.account.addToJournal(ctx, journal.Line{Write: &write.entry}); err != nil {
 		return err
 	}
 	d.advance(lock)
 	err := d.sendChecked(ctx, write)
-	d.account.noteOutcome(ctx, &write.noted, nil, err)
+	d.account.noteOutcome(ctx, &write.entry, nil, err)
 	return err
 }
 
@@ -134,7 +134,7 @@ func (a *Account) SetNameservers(ctx context.Context, change NameserverChange) (
 		}
 		return d.writeChecked(ctx, lock, checkedWrite{
 			what: "the nameservers", wanted: HostList(change.To),
-			noted: journal.Write{Subject: journal.Nameservers, Old: journal.NameserversValue(previous), New: journal.NameserversValue(change.To)},
+			entry: journal.Write{Subject: journal.Nameservers, Old: journal.NameserversValue(previous), New: journal.NameserversValue(change.To)},
 			send:  func(ctx context.Context) error { return a.client.SetNameservers(ctx, d.listed, change.To) },
 			read: func(ctx context.Context) (string, bool, error) {
 				info, err := d.rereadRegistration(ctx, lock)
@@ -170,15 +170,15 @@ func (a *Account) SetSwitch(ctx context.Context, name string, setting hover.Sett
 			confirmed = err == nil
 			return err
 		}
-		noted := journal.Write{Old: journal.SettingValue(info.Switches[setting].Bool()), New: journal.SettingValue(on, true)}
+		entry := journal.Write{Old: journal.SettingValue(info.Switches[setting].Bool()), New: journal.SettingValue(on, true)}
 		for subject, named := range Settings {
 			if named == setting {
-				noted.Subject = subject
+				entry.Subject = subject
 			}
 		}
 		var sendErr error
 		return d.writeChecked(ctx, lock, checkedWrite{
-			what: fmt.Sprintf("the %s setting", setting), wanted: strconv.FormatBool(on), noted: noted,
+			what: fmt.Sprintf("the %s setting", setting), wanted: strconv.FormatBool(on), entry: entry,
 			send: func(ctx context.Context) error {
 				sendErr = a.client.SetSwitch(ctx, d.listed, setting, on)
 				return sendErr

@@ -26,7 +26,7 @@ var errVanished = errors.New("the record is no longer there")
 // create makes exactly one record, and leaves none if Hover stores something else.
 func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, error) {
 	before := d.entries()
-	stored, err := d.notedPut(ctx, nil, want, func() (record.Entry, error) { return d.sendCreate(ctx, before, want) })
+	stored, err := d.journaledPut(ctx, nil, want, func() (record.Entry, error) { return d.sendCreate(ctx, before, want) })
 	if err != nil || stored.Record == want {
 		return stored, err
 	}
@@ -140,11 +140,11 @@ func (d *domain) replaceVanished(ctx context.Context, before []record.Entry, old
 }
 
 func (d *domain) edit(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
-	return d.notedPut(ctx, &old, want, func() (record.Entry, error) { return d.sendUpdate(ctx, old, want) })
+	return d.journaledPut(ctx, &old, want, func() (record.Entry, error) { return d.sendUpdate(ctx, old, want) })
 }
 
 func (d *domain) remove(ctx context.Context, entries []record.Entry) error {
-	return d.notedDelete(ctx, entries, func() error { return d.sendDelete(ctx, entries) })
+	return d.journaledDelete(ctx, entries, func() error { return d.sendDelete(ctx, entries) })
 }
 
 // spelled gives a record as it is to be sent.

@@ -33,10 +33,10 @@ account, so it is safe to share. The exit status is 1 if anything differs.
 			if err != nil {
 				return err
 			}
-			writes := doctor.Writes{Domain: domain, Within: func(info hover.Domain, entries []record.Entry, tests func(account.Noted) error) error {
+			within := func(info hover.Domain, entries []record.Entry, tests func(account.JournaledWrite) error) error {
 				return a.WriteDirectly(ctx, account.Live{Domain: info, Entries: entries}, tests)
-			}}
-			return doctor.Run(ctx, env.settings(), env.options(), writes, env.Stdout)
+			}
+			return doctor.Run(ctx, env.settings(), env.options(), doctor.Writes{Domain: domain, Within: within}, env.Stdout)
 		}
 	},
 }

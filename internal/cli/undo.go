@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/undo"
 )
 
 const revertAdvice = "If Terraform manages any of this, its next apply will redo the change unless you revert the configuration."
@@ -21,9 +22,9 @@ var undoCommand = command{
 what it changed, nameservers and settings included. It shows the changes and asks.
 
 A RUN is an id from "history". With no RUN, it takes the newest apply or restore.
-If someone else has changed a record since, undo leaves that record alone, does the
-rest and exits with 1. Running it again is safe: it finishes the job or does nothing.
-To redo a change, give the id of its undo.
+If someone else has changed a record since, undo leaves all the records of that name
+and type alone, does the rest and exits with 1. Running it again is safe: it finishes
+the job or does nothing. To redo a change, give the id of its undo.
 
   --dry-run  Print the changes, and write nothing
   --yes      Do not ask; needed where there is no terminal
@@ -42,10 +43,19 @@ func runUndo(ctx context.Context, env Environment, ids []string, dryRun, yes boo
 	if err != nil {
 		return err
 	}
-	runs, err := chooseRuns(env, store, ids)
-	if err != nil || len(runs) == 0 {
+	list, err := listRuns(env, store)
+	if err != nil {
 		return err
 	}
+	runs, err := list.choose(ids)
+	if err != nil {
+		return err
+	}
+	if len(runs) == 0 {
+		env.say(revertAdvice)
+		return nil
+	}
+	earlierUndos := undo.EarlierUndos(list.all, idsOf(runs))
 	store.Spare(idsOf(runs)...)
 	a, err := env.accountWith(store, journal.Start{Origin: backup.OriginUndo, Undoes: idsOf(runs)})
 	if err != nil {
@@ -71,7 +81,10 @@ func runUndo(ctx context.Context, env Environment, ids []string, dryRun, yes boo
 		env.say("This was a dry run, so nothing was changed.")
 		return nil
 	case writes == 0 && left == 0:
-		env.say("There is nothing to write: this is already undone.")
+		if len(earlierUndos) > 0 { // one was killed after its last write
+			a.NoteFinished(ctx)
+		}
+		env.say("There is nothing to write: this is already undone.\n%s", revertAdvice)
 		return nil
 	case writes > 0:
 		if err := env.confirm(ctx, yes, again); err != nil {
@@ -89,7 +102,7 @@ func runUndo(ctx context.Context, env Environment, ids []string, dryRun, yes boo
 			record.CountOf(left, "change"), revertAdvice)
 	}
 	a.NoteFinished(ctx)
-	env.say("Undone. To redo the change, run:\n\n  %s\n\n%s", undoLine([]string{a.RunID()}), revertAdvice)
+	env.say("Undone. To redo the change, run:\n\n  %s\n\n%s", undoLine(append([]string{a.RunID()}, earlierUndos...)), revertAdvice)
 	return nil
 }
 

@@ -17,6 +17,8 @@ const (
 	// oldestUnnamedRun is the age past which undo wants to be told the run.
 	oldestUnnamedRun = 24 * time.Hour
 	mostListedRuns   = 10
+
+	olderReleaseAdvice = "Releases before 0.3.0 kept only restore points. To go back to one of those, run:\n\n  " + program + " restore DOMAIN"
 )
 
 // runList is the runs of a store, newest first.
@@ -42,38 +44,36 @@ func listRuns(env Environment, store *backup.Store) (runList, error) {
 	return list, nil
 }
 
-// chooseRuns gives the runs to reverse, oldest first, and tells the user which they are. It leaves out those that are undone.
-func chooseRuns(env Environment, store *backup.Store, ids []string) (chosen []journal.Run, err error) {
-	list, err := listRuns(env, store)
-	if err == nil && len(ids) == 0 {
-		ids, err = list.newest()
-	}
-	if err != nil {
-		return nil, err
+// choose gives the runs to reverse, oldest first, and tells the user which they are. It leaves out those that are undone.
+func (l runList) choose(ids []string) (chosen []journal.Run, err error) {
+	if len(ids) == 0 {
+		if ids, err = l.newest(); err != nil {
+			return nil, err
+		}
 	}
 	wanted := map[string]bool{}
 	for _, id := range ids {
 		id = strings.ToLower(strings.TrimSpace(id))
-		if wanted[id] = true; !slices.ContainsFunc(list.listed, func(run backup.Run) bool { return run.ID == id }) {
+		if wanted[id] = true; !slices.ContainsFunc(l.listed, func(run backup.Run) bool { return run.ID == id }) {
 			return nil, fmt.Errorf("there is no run %q. To list the runs with their ids, run:\n\n  %s history", record.Shorten(id), program)
 		}
 	}
-	for _, run := range list.listed {
+	for _, run := range l.listed {
 		if !wanted[run.ID] {
 			continue
 		}
-		switch by := undo.UndoneBy(list.all, run.ID); {
+		switch by := undo.UndoneBy(l.all, run.ID); {
 		case run.Err != nil:
 			return nil, run.Err
 		case by != "":
-			env.say("Run %s is already undone, by run %s. Nothing was changed for it.", run.ID, by)
+			l.env.say("Run %s is already undone, by run %s. Nothing was changed for it.", run.ID, by)
 		default:
-			env.say("Undoing %s.", list.describe(run.Run))
+			l.env.say("Undoing %s.", l.describe(run.Run))
 			chosen = slices.Insert(chosen, 0, run.Run)
 		}
 	}
 	if len(chosen) > 0 {
-		list.mentionEarlierApplies(chosen)
+		l.mentionEarlierApplies(chosen)
 	}
 	return chosen, nil
 }
@@ -82,7 +82,7 @@ func chooseRuns(env Environment, store *backup.Store, ids []string) (chosen []jo
 func (l runList) newest() ([]string, error) {
 	i := slices.IndexFunc(l.listed, func(run backup.Run) bool { return run.Origin != backup.OriginUndo && !backup.IsRoutine(run.Origin) })
 	if i < 0 && len(l.listed) > 0 {
-		return nil, l.askWhich("no apply or restore is in the journal")
+		return nil, l.askWhich("no apply or restore is in the journal", olderReleaseAdvice)
 	}
 	if i < 0 {
 		return nil, errors.New(l.noRuns())
@@ -90,13 +90,12 @@ func (l runList) newest() ([]string, error) {
 	run := l.listed[i].Run
 	for _, domain := range journal.Domains(run) {
 		if point := l.newerPointOfNoRun(run, domain); point != "" {
-			return nil, l.askWhich(fmt.Sprintf("an apply that is not in the journal, as from an older release, wrote to %s after the newest run. "+
-				"To go back to before that apply, run:\n\n  %s\n\nSo the newest run may not be the one that you mean", domain,
-				restoreLine(domain, point)))
+			return nil, l.askWhich(fmt.Sprintf("the last apply to %s is not in the journal", domain),
+				"That apply was probably made by an older release. To go back to before it, run:\n\n  "+restoreLine(domain, point))
 		}
 	}
 	if l.env.Clock.Now().Sub(run.End()) > oldestUnnamedRun && undo.UndoneBy(l.all, run.ID) == "" {
-		return nil, l.askWhich("the newest run is over a day old")
+		return nil, l.askWhich("the newest run is over a day old", "")
 	}
 	return []string{run.ID}, nil
 }
@@ -116,14 +115,15 @@ func (l runList) newerPointOfNoRun(run journal.Run, domain string) string {
 	return ""
 }
 
-func (l runList) askWhich(why string) error {
+// askWhich lists the latest runs. More is a last paragraph, or empty.
+func (l runList) askWhich(why, more string) error {
 	var rows strings.Builder
 	for _, run := range l.listed[:min(len(l.listed), mostListedRuns)] {
 		fmt.Fprintf(&rows, "  %s\n", l.describe(run.Run))
 	}
-	return fmt.Errorf("nothing was changed, since %s. The latest runs are:\n\n%s\nSee what each wrote with \"%s history\", "+
-		"and then run:\n\n  %s",
-		why, &rows, program, undoLine([]string{"RUN"}))
+	return errors.New(strings.TrimSpace(fmt.Sprintf(
+		"nothing was changed, since %s. The latest runs are:\n\n%s\nSee what each wrote with \"%s history\", and then run:\n\n  %s\n\n%s",
+		why, &rows, program, undoLine([]string{"RUN"}), more)))
 }
 
 func (l runList) noRuns() string {
@@ -131,9 +131,8 @@ func (l runList) noRuns() string {
 		return fmt.Sprintf("no journal is kept, since %s is %q. Unset it, or set it to the journal's folder.", backup.DirVariable, backup.Off)
 	}
 	dir, _ := l.store.RunsDir() // the listing would have failed
-	return fmt.Sprintf("there is no run in %s. If the provider has a backup_dir, set %s to the same.\n"+
-		"Releases before 0.3.0 kept only restore points. To go back to one of those, run:\n\n  %s restore DOMAIN", dir, backup.DirVariable,
-		program)
+	return fmt.Sprintf("there is no run in %s. If the provider has a backup_dir, set %s to the same.\n%s",
+		dir, backup.DirVariable, olderReleaseAdvice)
 }
 
 // mentionEarlierApplies is for a failed apply and its retry, which are two runs.

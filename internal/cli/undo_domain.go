@@ -22,6 +22,13 @@ var turningOff = map[journal.Subject]string{
 	journal.WhoisPrivacy: "This turns off WHOIS privacy for %s. The owner's details may then be published.",
 }
 
+var leftAloneBecause = map[undo.Reason]string{
+	undo.ChangedSince:   "Leaving %s alone, because someone else has changed it since",
+	undo.ChangedBetween: "Someone else changed %s between the writes to it, so it goes back only as far as their change",
+	undo.BlockedByCNAME: "Leaving %s alone, because a CNAME cannot share its name with the records that are there now",
+	undo.NoEarlierValue: "Leaving %s alone, because Hover reported no earlier value to go back to. Change it in the control panel",
+}
+
 // domainUndo is one domain's part of an undo.
 type domainUndo struct {
 	env     Environment
@@ -110,7 +117,7 @@ func (u *domainUndo) leftAlone() (n int) {
 		return 1
 	}
 	for _, r := range u.reversals {
-		if r.Conflict || r.Irreversible {
+		if r.Reason != 0 {
 			n++
 		}
 	}
@@ -146,23 +153,15 @@ func (u *domainUndo) showLeftAlone(text *strings.Builder) {
 	if u.unreachable != nil {
 		fmt.Fprintf(text, "Skipping %s: %v.\n", record.Printable(u.domain), u.unreachable)
 	}
-	const changed = "someone else has changed it since"
-	row := func(what, why, before, now string) {
-		fmt.Fprintf(text, "Leaving %s alone, because %s:\n  before the run:  %s\n  now:             %s\n", what, why, before, now)
+	row := func(what string, reason undo.Reason, before, now string) {
+		fmt.Fprintf(text, leftAloneBecause[reason]+":\n  before the run:  %s\n  now:             %s\n", what, before, now)
 	}
 	for _, c := range u.records.Skipped {
-		why := changed
-		if c.Blocked {
-			why = "a CNAME cannot share its name with the records that are there now"
-		}
-		row(record.Printable(record.Record{Name: c.Name}.FQDN(u.domain)+" "+c.Type), why, valueList(c.Before), valueList(c.Now))
+		row(record.Printable(record.Record{Name: c.Name}.FQDN(u.domain)+" "+c.Type), c.Reason, valueList(c.Before), valueList(c.Now))
 	}
 	for _, r := range u.reversals {
-		what := fmt.Sprintf("%s of %s", r.Subject, u.domain)
-		if r.Conflict {
-			row(what, changed, r.Before.String(), r.Now.String())
-		} else if r.Irreversible {
-			row(what, "it had no value before, and only the control panel can remove one", r.Before.String(), r.Now.String())
+		if r.Reason != 0 {
+			row(fmt.Sprintf("%s of %s", r.Subject, u.domain), r.Reason, r.Before.String(), r.Now.String())
 		}
 	}
 }

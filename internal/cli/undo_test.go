@@ -247,10 +247,29 @@ func TestUndoOfAFailedApplyAndItsRetry(t *testing.T) {
 	stopped := run(t, h, "", append(both, "--yes")...)
 	stopped.ends(t, 1, "did not finish")
 	h.Holds("a TXT newest", "b TXT old")
-	run(t, h, "", stopped.printedCommand(t)...).ends(t, 0, "Undone")
+	finished := run(t, h, "", stopped.printedCommand(t)...)
+	finished.ends(t, 0, "Undone")
 	h.Holds(good...)
 	undo(t, h).ends(t, 0, "already undone")
 	h.Holds(good...)
+
+	// The redo reverses both parts of the undo.
+	run(t, h, "", append(finished.printedCommand(t), "--yes")...).ends(t, 0, "Undone")
+	h.Holds("a TXT newest", "b TXT newer")
+}
+
+func TestUndoGoesBackOnlyAsFarAsSomeoneElsesChange(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1")
+	first := startApply(t, h).declares("www A 192.0.2.2")
+	h.Set("www A 192.0.2.3")
+	second := startApply(t, h).declares("www A 192.0.2.4")
+	for range 2 {
+		got := undo(t, h, first.RunID(), second.RunID())
+		got.ends(t, 1, "left 1 change alone")
+		require.Contains(t, got.stdout, "goes back only as far as their change")
+		h.Holds("www A 192.0.2.3")
+	}
 }
 
 func TestUndoPointsAtHoverOnlyOnceTheRecordsAreBack(t *testing.T) {
@@ -269,6 +288,7 @@ func TestBareUndoDoesNotGuess(t *testing.T) {
 	undo(t, h).ends(t, 1, "terraform-provider-hover restore DOMAIN")
 	run(t, h, "", "ddns", "home.example.com", "192.0.2.9").ends(t, 0, "")
 	undo(t, h).ends(t, 1, "no apply or restore")
+	undo(t, h).ends(t, 1, "terraform-provider-hover restore DOMAIN")
 
 	a := startApply(t, h).declares("www A 192.0.2.2")
 	h.Clock.Advance(25 * time.Hour)

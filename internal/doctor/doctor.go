@@ -38,7 +38,7 @@ type Writes struct {
 	Domain string
 	// Within runs the tests, given the domain as it was just read. It is where a caller locks the domain.
 	// The tests send each write through the function that they are given.
-	Within func(info hover.Domain, entries []record.Entry, tests func(account.Noted) error) error
+	Within func(info hover.Domain, entries []record.Entry, tests func(account.JournaledWrite) error) error
 }
 
 // Run prints the report. Its error is for the person at the terminal, and not for sharing.
@@ -73,7 +73,7 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 		domain := domains[max(i, 0)]
 		// Without a working listing, the test record could not be cleaned up.
 		if entries, canList := d.tryReads(ctx, domain); canList && writes.Domain != "" {
-			err = writes.Within(domain, entries, func(noted account.Noted) error { return d.tryWrites(ctx, domain, noted) })
+			err = writes.Within(domain, entries, func(journaled account.JournaledWrite) error { return d.tryWrites(ctx, domain, journaled) })
 		} else {
 			d.line("skipped", "record writes: they need --write DOMAIN and a working listing")
 		}

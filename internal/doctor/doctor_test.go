@@ -19,7 +19,7 @@ func examine(ctx context.Context, t *testing.T, h *sandboxtest.Hover) (string, e
 	t.Helper()
 	var out strings.Builder
 	writes := doctor.Writes{
-		Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func(account.Noted) error) error {
+		Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func(account.JournaledWrite) error) error {
 			return tests(func(_, _ *record.Entry, send func() (record.Entry, error)) (record.Entry, error) { return send() })
 		},
 	}

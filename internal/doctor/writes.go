@@ -31,12 +31,12 @@ type probe struct {
 	// ids are those that our writes were given, which find a record that is listed without its name.
 	ids         map[string]bool
 	listingLags bool
-	noted       account.Noted
+	journaled   account.JournaledWrite
 }
 
-func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain, noted account.Noted) error {
+func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain, journaled account.JournaledWrite) error {
 	p := &probe{doctor: d, domain: domain.Listed, name: "_hover-doctor-" + strings.ToLower(rand.Text()[:12]), ids: map[string]bool{}}
-	p.noted = noted
+	p.journaled = journaled
 	p.run(ctx)
 	// Ctrl-C ends the tests, and not the cleaning up.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
@@ -69,7 +69,7 @@ func (p *probe) live(ctx context.Context) ([]record.Entry, error) {
 
 func (p *probe) create(ctx context.Context, r record.Record) (record.Entry, error) {
 	p.seen = nil
-	created, err := p.noted(nil, asSent(r), func() (record.Entry, error) { return p.client.CreateRecord(ctx, p.domain, r) })
+	created, err := p.journaled(nil, asSent(r), func() (record.Entry, error) { return p.client.CreateRecord(ctx, p.domain, r) })
 	if err == nil && created.Name == p.name {
 		p.ids[created.ID] = true
 	}
@@ -78,7 +78,7 @@ func (p *probe) create(ctx context.Context, r record.Record) (record.Entry, erro
 
 func (p *probe) update(ctx context.Context, old record.Entry, r record.Record) error {
 	p.seen = nil
-	updated, err := p.noted(&old, asSent(r), func() (record.Entry, error) { return p.client.UpdateRecord(ctx, p.domain, old.ID, r) })
+	updated, err := p.journaled(&old, asSent(r), func() (record.Entry, error) { return p.client.UpdateRecord(ctx, p.domain, old.ID, r) })
 	if err == nil {
 		p.ids[updated.ID] = true
 	}
@@ -86,7 +86,7 @@ func (p *probe) update(ctx context.Context, old record.Entry, r record.Record) e
 }
 
 func (p *probe) delete(ctx context.Context, old record.Entry) error {
-	_, err := p.noted(&old, nil, func() (record.Entry, error) { return old, p.client.DeleteRecords(ctx, p.domain, []string{old.ID}) })
+	_, err := p.journaled(&old, nil, func() (record.Entry, error) { return old, p.client.DeleteRecords(ctx, p.domain, []string{old.ID}) })
 	return err
 }
 

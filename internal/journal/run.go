@@ -39,13 +39,17 @@ func Read(file []byte) (run Run, err error) {
 			run.Start = *line.Start
 		case line.Found != nil:
 			run.Lines = append(run.Lines, line)
-		case line.Write != nil && !line.Write.isWhole():
+		case line.Write != nil && !line.Write.hasRequiredValues():
 			return Run{}, fmt.Errorf("line %d lacks a value; correct or remove it", number)
 		case line.Write != nil:
-			line.Write.Unconfirmed, writes[line.Write.Number], run.Lines = true, line.Write, append(run.Lines, line)
+			line.Write.Unconfirmed = true // until its outcome follows
+			writes[line.Write.Number] = line.Write
+			run.Lines = append(run.Lines, line)
 		case line.Outcome != nil && writes[line.Outcome.Write] != nil:
 			write := writes[line.Outcome.Write]
-			write.Unconfirmed, write.New, failed[write] = false, cmp.Or(line.Outcome.Stored, write.New), !line.Outcome.Done
+			write.Unconfirmed = false
+			write.New = cmp.Or(line.Outcome.Stored, write.New)
+			failed[write] = !line.Outcome.Done
 		case line.Finished:
 			run.Finished = true
 		}
@@ -107,7 +111,7 @@ func Domains(runs ...Run) (domains []string) {
 	return slices.Compact(domains)
 }
 
-func (w Write) isWhole() bool {
+func (w Write) hasRequiredValues() bool {
 	lacksSwitch := func(v *Value) bool { return v != nil && v.On == nil }
 	switch w.Subject {
 	case Record:

@@ -14,10 +14,8 @@ type Reversal struct {
 	Subject journal.Subject
 	// Before is what the runs found, Left what they wrote last, Now what is there, and Target what is to be there.
 	Before, Left, Now, Target *journal.Value
-	// Conflict means that someone else has changed the value, so that Target is not Before.
-	Conflict bool
-	// Irreversible means that there was no value before, or Hover did not give it. Hover has no call that removes one.
-	Irreversible bool
+	// Reason is set where Target is not Before.
+	Reason Reason
 }
 
 // Writes reports whether there is anything to write. Now and Target are then both set.
@@ -31,24 +29,27 @@ func (r Reversal) Write() journal.Write {
 // Registrar plans the reversal of one or more writes to one subject, oldest first.
 func Registrar(writes []journal.Write, now *journal.Value) Reversal {
 	r := Reversal{Subject: writes[0].Subject, Before: writes[0].Old, Left: writes[len(writes)-1].New, Now: now, Target: now}
-	if now.IsSame(r.Before) {
+	// A missing forward is known not to be there. Any other missing value is one that Hover did not report.
+	if now.IsSame(r.Before) && (now != nil || r.Subject == journal.Forward) {
 		return r
 	}
-	// A stretch is the values of a series of our writes, with no change by anyone else between them.
-	var stretches [][]*journal.Value
+	// series has the values on the way since someone else last changed the subject.
+	var series []*journal.Value
 	for _, w := range writes {
-		if last := len(stretches) - 1; last >= 0 && w.Old != nil && slices.ContainsFunc(stretches[last], w.Old.IsSame) {
-			stretches[last] = append(stretches[last], w.New)
-		} else {
-			stretches = append(stretches, []*journal.Value{w.Old, w.New})
+		if w.Old == nil || !slices.ContainsFunc(series, w.Old.IsSame) {
+			series = []*journal.Value{w.Old}
 		}
+		series = append(series, w.New)
 	}
-	for _, stretch := range slices.Backward(stretches) {
-		r.Conflict = !slices.ContainsFunc(stretch, r.Target.IsSame)
-		if r.Irreversible = !r.Conflict && stretch[0] == nil; r.Conflict || r.Irreversible {
-			break
-		}
-		r.Target = stretch[0]
+	switch {
+	case !slices.ContainsFunc(series, now.IsSame):
+		r.Reason = ChangedSince
+	case series[0] == nil:
+		r.Reason = NoEarlierValue
+	case !series[0].IsSame(r.Before):
+		r.Target, r.Reason = series[0], ChangedBetween
+	default:
+		r.Target = r.Before
 	}
 	return r
 }

@@ -7,20 +7,39 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 )
 
-// UndoneBy gives the id of the undo that has reversed a run, or "". Runs are all that are known.
-// An undo no longer counts once another has begun to reverse it in turn.
+// The functions here take all the known runs, newest first.
+
+// UndoneBy gives the id of the undo that has reversed a run, or "".
+// A run is no longer undone once a redo has begun: an undo of one of its undos.
 func UndoneBy(runs []journal.Run, id string) string {
-	undosOf := func(id string, among []journal.Run) []journal.Run {
-		return slices.DeleteFunc(slices.Clone(among), func(r journal.Run) bool { return !slices.Contains(r.Undoes, id) })
+	isUndo := map[string]bool{}
+	for _, run := range runs {
+		isUndo[run.ID] = slices.Contains(run.Undoes, id)
 	}
-	for _, undo := range undosOf(id, runs) {
-		others := slices.DeleteFunc(slices.Clone(runs), func(r journal.Run) bool { return r.ID == id })
-		stands := func(redo journal.Run) bool { return len(redo.Writes()) > 0 && UndoneBy(others, redo.ID) == "" }
-		if undo.Finished && !slices.ContainsFunc(undosOf(undo.ID, others), stands) {
-			return undo.ID
+	isFinished := false
+	for i, run := range runs {
+		wrote := len(run.Undoes) > 0 && len(run.Writes()) > 0
+		isRedo := wrote && slices.ContainsFunc(run.Undoes, func(undone string) bool { return isUndo[undone] })
+		if isRedo && !isFinished && UndoneBy(runs[:i], run.ID) == "" {
+			return ""
+		}
+		// The undo that finishes the job may have found nothing left to write. Then an earlier one is named.
+		if isFinished = isFinished || (isUndo[run.ID] && run.Finished); isFinished && isUndo[run.ID] && wrote {
+			return run.ID
 		}
 	}
 	return ""
+}
+
+// EarlierUndos gives the ids of the undos that have reversed part of these runs, and that are not redone.
+func EarlierUndos(runs []journal.Run, ids []string) (undos []string) {
+	for _, run := range runs {
+		isOfThese := slices.ContainsFunc(run.Undoes, func(id string) bool { return slices.Contains(ids, id) })
+		if isOfThese && len(run.Writes()) > 0 && UndoneBy(runs, run.ID) == "" {
+			undos = append(undos, run.ID)
+		}
+	}
+	return undos
 }
 
 // EndedShortlyBefore reports whether a run ended within an hour before another began, as a failure does before its retry.

@@ -102,14 +102,44 @@ func TestUndoneBy(t *testing.T) {
 		"": {
 			nil, {reverses("undo", "apply", false)},
 			{reverses("undo", "apply", true), reverses("redo", "undo", true)}, {reverses("undo", "apply", true), reverses("redo", "undo", false)},
+			{reverses("half", "apply", false), reverses("undo", "apply", true), reverses("redo", "half", true)},
 		},
 		"undo": {
 			{reverses("undo", "apply", true)},
+			{reverses("first", "apply", true), reverses("redo", "first", true), reverses("undo", "apply", true)},
+			{reverses("undo", "apply", false), {Start: journal.Start{ID: "idle", Undoes: []string{"apply"}}, Finished: true}},
 			{reverses("undo", "apply", true), reverses("redo", "undo", true), reverses("again", "redo", true)},
 		},
 	} {
 		for _, list := range runs {
+			slices.Reverse(list)
 			require.Equal(t, want, undo.UndoneBy(list, "apply"), "%+v", list)
 		}
+	}
+}
+
+func TestRegistrar(t *testing.T) {
+	on, off := journal.SettingValue(true, true), journal.SettingValue(false, true)
+	at := func(host string) *journal.Value { return journal.NameserversValue([]string{host}) }
+	for name, test := range map[string]struct {
+		// values are the old and the new one of each write.
+		values      []*journal.Value
+		now, target *journal.Value
+		reason      undo.Reason
+	}{
+		"one write":       {[]*journal.Value{on, off}, off, on, 0},
+		"back already":    {[]*journal.Value{on, off}, on, on, 0},
+		"never reported":  {[]*journal.Value{nil, off}, nil, nil, undo.NoEarlierValue},
+		"two writes":      {[]*journal.Value{at("a"), at("b"), at("b"), at("c")}, at("c"), at("a"), 0},
+		"changed since":   {[]*journal.Value{at("a"), at("b")}, at("x"), at("x"), undo.ChangedSince},
+		"changed between": {[]*journal.Value{at("a"), at("b"), at("x"), at("c")}, at("c"), at("x"), undo.ChangedBetween},
+	} {
+		var writes []journal.Write
+		for pair := range slices.Chunk(test.values, 2) {
+			writes = append(writes, journal.Write{Old: pair[0], New: pair[1]})
+		}
+		got := undo.Registrar(writes, test.now)
+		require.Equal(t, test.target, got.Target, name)
+		require.Equal(t, test.reason, got.Reason, name)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// stretch is a series of our writes to one group, with no change by anyone else between them.
-type stretch struct {
+// writeSeries is our writes to one group, with no change by anyone else between them.
+type writeSeries struct {
 	// found are the values before the first write.
 	found []record.Entry
 	// ttls has every value that the group had on the way, with its TTLs. Nil stands for any, where Hover listed none.
@@ -22,15 +22,15 @@ type stretch struct {
 	hasLongTXT   bool
 }
 
-func newStretch(found []record.Entry) *stretch {
-	s := &stretch{found: found, ttls: map[record.Key]map[int64]bool{}, untouched: record.Keys(record.Records(found))}
+func newWriteSeries(found []record.Entry) *writeSeries {
+	s := &writeSeries{found: found, ttls: map[record.Key]map[int64]bool{}, untouched: record.Keys(record.Records(found))}
 	s.fewest = len(s.untouched)
-	s.resume(found)
+	s.continueFrom(found)
 	return s
 }
 
-// resume goes on from values that the stretch admits.
-func (s *stretch) resume(values []record.Entry) {
+// continueFrom sets the values that the next write starts from.
+func (s *writeSeries) continueFrom(values []record.Entry) {
 	s.copies = map[record.Key]int{}
 	for _, e := range values {
 		s.add(e)
@@ -38,7 +38,7 @@ func (s *stretch) resume(values []record.Entry) {
 	s.endStep()
 }
 
-func (s *stretch) add(e record.Entry) {
+func (s *writeSeries) add(e record.Entry) {
 	s.copies[e.Key()]++
 	s.hasLongTXT = s.hasLongTXT || e.IsLongTXT()
 	switch ttls, known := s.ttls[e.Key()]; {
@@ -51,20 +51,22 @@ func (s *stretch) add(e record.Entry) {
 	}
 }
 
-func (s *stretch) remove(e record.Entry) {
+func (s *writeSeries) remove(e record.Entry) {
 	delete(s.untouched, e.Key())
 	if s.copies[e.Key()]--; s.copies[e.Key()] <= 0 {
 		delete(s.copies, e.Key())
 	}
 }
 
-func (s *stretch) endStep() {
+// endStep follows each whole write, so that an edit does not count as a delete and a create.
+func (s *writeSeries) endStep() {
 	s.fewest, s.most = min(s.fewest, len(s.copies)), max(s.most, len(s.copies))
 }
 
-// admits reports whether values are what the writes found, what they left, or a step between the two in
-// either direction. Steps may come in any order, since a write may have failed or an undo may have stopped.
-func (s *stretch) admits(values []record.Entry) bool {
+// couldBeOurWork reports whether values are what the writes found, what they left, or a step between the two.
+// Steps may come in any order, since a write may have failed or an undo may have stopped. So where the writes
+// took {a, b} to {a, c} by an edit, only those two pass: {a, d} has a stranger, {c} lacks a, and {a, b, c} has too many.
+func (s *writeSeries) couldBeOurWork(values []record.Entry) bool {
 	present, most := record.Keys(record.Records(values)), s.most
 	if s.hasLongTXT {
 		most++ // it is changed by a create and then a delete

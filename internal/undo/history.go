@@ -1,0 +1,85 @@
+package undo
+
+import (
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+// history is what the runs did to one group.
+type history struct {
+	// original are the values before the first write.
+	original []record.Entry
+	// latest is the writes since someone else last changed the group. Nothing before them can be reversed.
+	latest *writeSeries
+}
+
+// snapshot is a set as the journal last found it.
+type snapshot struct {
+	values map[group][]record.Entry
+	// writtenSince has the groups whose values a later write has outdated.
+	writtenSince map[group]bool
+}
+
+// replay follows the lines of a journal.
+type replay struct {
+	histories map[group]*history
+	snapshots map[record.SetKey]snapshot
+}
+
+// histories gives the history of each group that the runs wrote to.
+func histories(runs []journal.Run, domain string) map[group]*history {
+	r := replay{map[group]*history{}, map[record.SetKey]snapshot{}}
+	for _, run := range runs {
+		for _, line := range run.Lines {
+			if f := line.Found; f != nil && f.Domain == domain {
+				r.snapshots[record.SetKey{Name: f.Name, Type: f.Type}] = snapshot{byGroup(entriesOf(f.Values)), map[group]bool{}}
+			}
+			if w := line.Write; w != nil && w.Domain == domain && w.Subject == journal.Record {
+				r.write(*w)
+			}
+		}
+	}
+	return r.histories
+}
+
+// write may touch two groups, since an edit can change a TXT value's kind.
+func (r replay) write(w journal.Write) {
+	if w.Old != nil {
+		series := r.seriesFor(groupOf(w.Old.Entry().Record))
+		series.remove(w.Old.Entry())
+		defer series.endStep()
+	}
+	if w.New != nil {
+		series := r.seriesFor(groupOf(w.New.Entry().Record))
+		series.add(w.New.Entry())
+		defer series.endStep()
+	}
+}
+
+// seriesFor gives the series that a group's next write belongs to. It starts a new one where someone else has been at work.
+func (r replay) seriesFor(g group) *writeSeries {
+	found, isKnown := r.snapshots[g.SetKey]
+	values, h := found.values[g], r.histories[g]
+	switch {
+	case h == nil:
+		h = &history{original: values, latest: newWriteSeries(values)}
+		r.histories[g] = h
+	case !isKnown || found.writtenSince[g]:
+	case h.latest.couldBeOurWork(values):
+		h.latest.continueFrom(values)
+	default:
+		h.latest = newWriteSeries(values)
+	}
+	if isKnown {
+		found.writtenSince[g] = true
+	}
+	return h.latest
+}
+
+func entriesOf(values []journal.Value) []record.Entry {
+	entries := make([]record.Entry, len(values))
+	for i, value := range values {
+		entries[i] = value.Entry()
+	}
+	return entries
+}
