@@ -6,6 +6,8 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -26,12 +28,40 @@ func isDKIMKey(r record.Record) bool {
 	return hasKey
 }
 
+var (
+	// misspeltSelectorPattern is a name that ends in anything like _domainkey.
+	misspeltSelectorPattern = regexp.MustCompile(`domain[_-]?keys?$`)
+	// meantAsKeyPattern is a value with a tag that only keys have, or a bare key.
+	meantAsKeyPattern = regexp.MustCompile(`(?i)dkim[0-9]|(?:^|[; ])(?:v *= *dkim|[kp] *=)|^[a-z0-9+/ ]{40,}=*$|-----BEGIN`)
+	hostNamePattern   = regexp.MustCompile(`(?i)^(?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+\.?$`)
+)
+
 func (c *checker) checkDKIM(r record.Record) {
-	if !isSelector(r.Name) {
+	switch {
+	case !isSelector(r.Name):
+		c.checkDKIMName(r)
+	case hostNamePattern.MatchString(r.Content):
+		c.report(RuleDKIMKey, r, "The value is a host name and no key, so every signature with this selector fails. "+
+			"This should be a CNAME: change the record's type.")
+	case meantAsKeyPattern.MatchString(r.Content):
+		if cause, fix := dkimFault(r.Content); cause != "" {
+			c.report(RuleDKIMKey, r, "%s, so every signature with this selector fails. %s", cause, fix)
+		}
+	}
+}
+
+// checkDKIMName passes a key at any other name, since a CNAME in any domain may lead there.
+func (c *checker) checkDKIMName(r record.Record) {
+	isMisspelt := misspeltSelectorPattern.MatchString(r.Name) && !strings.HasSuffix("."+r.Name, "._domainkey")
+	if r.Name != record.Apex && !isMisspelt {
 		return
 	}
-	if cause, fix := dkimFault(r.Content); cause != "" {
-		c.report(RuleDKIMKey, r, "%s, so every signature with this selector fails. %s", cause, fix)
+	tags := parseTags(r.Content)
+	version, _ := tags.find("v")
+	key, _ := tags.find("p")
+	if version.value == "DKIM1" && key.value != "" && !slices.ContainsFunc(c.aliasesOf[r.FQDN(c.Domain)], isSelector) {
+		c.report(RuleDKIMName, r, `Receivers ask for a DKIM key at SELECTOR._domainkey, so none will see this one. `+
+			`Give it the name that your mail service states, such as "s1._domainkey".`)
 	}
 }
 
@@ -41,7 +71,7 @@ const copyKeyAgain = "Copy the whole value again from your mail service, in one 
 func dkimFault(value string) (cause, fix string) {
 	tags := parseTags(value)
 	key, hasKey := tags.find("p")
-	if version, hasVersion := tags.find("v"); hasVersion && !strings.EqualFold(version.value, "DKIM1") {
+	if version, hasVersion := tags.find("v"); hasVersion && version.value != "DKIM1" {
 		return "The version is not DKIM1", `Start the value with exactly "v=DKIM1;".`
 	}
 	if !hasKey {
@@ -53,6 +83,12 @@ func dkimFault(value string) (cause, fix string) {
 	encoded := strings.Join(strings.FieldsFunc(key.value, func(r rune) bool { return r == ' ' || r == '\t' }), "")
 	if encoded == "" { // revoked
 		return "", ""
+	}
+	if hashes, found := tags.find("h"); found && !hashes.lists("sha256") {
+		return fmt.Sprintf("The tag %s does not allow sha256", quoteTerm(hashes.written)), "Write h=sha256, or remove the tag."
+	}
+	if services, found := tags.find("s"); found && !services.lists("*", "email", "tlsrpt") {
+		return fmt.Sprintf("The tag %s does not allow email", quoteTerm(services.written)), "Write s=email, or remove the tag."
 	}
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
 	if err != nil {
@@ -66,6 +102,9 @@ func dkimFault(value string) (cause, fix string) {
 			return fmt.Sprintf("The Ed25519 key has %d bytes, not %d", len(data), ed25519.PublicKeySize),
 				"Give the bare key in base64, without a PEM or ASN.1 wrapping."
 		}
+	default:
+		return fmt.Sprintf("Receivers do not know the key type %s", quoteTerm(kind.written)),
+			"Give k=rsa or k=ed25519, and a semicolon before the next tag."
 	}
 	return "", ""
 }

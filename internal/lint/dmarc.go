@@ -32,6 +32,8 @@ func (c *checker) checkDMARC(r record.Record) {
 	}
 	if fault := dmarcFault(r.Content); fault != "" {
 		c.report(RuleDMARCSyntax, r, "%s", fault)
+	} else if dropped := droppedDMARCTag(r.Content); dropped != "" && !acceptsReports(r.Name) {
+		c.report(RuleDMARCTag, r, "%s", dropped)
 	}
 	if !isAskedForDMARC(r.Name) && !c.mayAnswerForDMARC(r) {
 		c.report(RuleDMARCName, r,
@@ -59,7 +61,7 @@ func (c *checker) mayAnswerForDMARC(r record.Record) bool {
 }
 
 // dmarcFault gives the message for a policy's first fault, or "". A bad value of any
-// other tag is none, since receivers fall back on the tag's default.
+// other tag is left to droppedDMARCTag, since receivers fall back on the tag's default.
 func dmarcFault(value string) string {
 	tags := parseTags(value)
 	for i, t := range tags {
@@ -74,7 +76,7 @@ func dmarcFault(value string) string {
 					"Give none, quarantine or reject, and a semicolon before the next tag.", quoteTerm(t.written))
 			}
 		case "rua", "ruf":
-			if address, found := badAddress(t.value); found {
+			if address, found := badAddress(t.value); found && t.value != "" {
 				return fmt.Sprintf("The %s address %s is no URI, so receivers send it no reports. "+
 					"Write it as in mailto:reports@example.com, with commas between addresses.", tags[i].name, quoteTerm(address))
 			}
@@ -82,6 +84,48 @@ func dmarcFault(value string) string {
 	}
 	if name := tags.repeated(); name != "" {
 		return fmt.Sprintf("The tag %s stands twice, so receivers may discard the whole policy. Keep one.", quoteTerm(name))
+	}
+	return ""
+}
+
+// dmarcValues are the values that receivers take for each optional tag (RFC 7489, 9989).
+var dmarcValues = map[string]struct {
+	pattern *regexp.Regexp
+	fix     string
+}{
+	"pct":   {regexp.MustCompile(`^(?:100|0?[0-9]{1,2})$`), "Give a number from 0 to 100."},
+	"ri":    {regexp.MustCompile(`^[0-9]+$`), "Give a number of seconds."},
+	"adkim": {regexp.MustCompile(`^[rs]$`), "Give r for relaxed or s for strict."},
+	"aspf":  {regexp.MustCompile(`^[rs]$`), "Give r for relaxed or s for strict."},
+	"fo":    {regexp.MustCompile(`^[01ds](?: *: *[01ds])*$`), "Give any of 0, 1, d and s, with colons between them."},
+	"t":     {regexp.MustCompile(`^[yn]$`), "Give y or n."},
+	"psd":   {regexp.MustCompile(`^[ynu]$`), "Give y, n or u."},
+	"rua":   {reportAddressesPattern, reportAddressesFix},
+	"ruf":   {reportAddressesPattern, reportAddressesFix},
+}
+
+const reportAddressesFix = "Write each address as in mailto:reports@example.com, or remove the tag."
+
+var (
+	reportAddressesPattern = regexp.MustCompile(`^(?:(?:mailto|https?):[^,]*(?:,[ \t]*|$))+$`)
+	// missedPolicyPattern is a policy under another name than p, or one that has run into the tag before it.
+	missedPolicyPattern = regexp.MustCompile(`(?:^[a-z]+|[ \t,]p)[ \t]*=[ \t]*(?:none|quarantine|reject)$`)
+)
+
+// droppedDMARCTag gives the message for the first tag that receivers drop from a policy that they accept, or "".
+func droppedDMARCTag(value string) string {
+	tags, lowerCase := parseTags(value), parseTags(strings.ToLower(value))
+	_, hasPolicy := lowerCase.find("p")
+	for i, t := range lowerCase {
+		if !hasPolicy && t.name != "sp" && t.name != "np" && missedPolicyPattern.MatchString(t.written) {
+			return fmt.Sprintf("Receivers see no policy in %s, so they enforce nothing. "+
+				`Write it as a tag of its own, as in "v=DMARC1; p=reject".`, quoteTerm(tags[i].written))
+		}
+	}
+	for i, t := range lowerCase {
+		if allowed, isKnown := dmarcValues[t.name]; isKnown && !allowed.pattern.MatchString(t.value) {
+			return fmt.Sprintf("Receivers cannot use the tag %s, so they drop it. %s", quoteTerm(tags[i].written), allowed.fix)
+		}
 	}
 	return ""
 }

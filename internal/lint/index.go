@@ -115,6 +115,19 @@ func (x index) nextAlias(host string) (record.Record, bool) {
 	return record.Record{}, false
 }
 
+// endOfAliases gives the host that the zone's CNAMEs lead to. It gives up after a few, as resolvers do.
+func (x index) endOfAliases(host string) string {
+	const mostAliases = 8
+	for range mostAliases {
+		alias, isAlias := x.nextAlias(host)
+		if !isAlias {
+			break
+		}
+		host = alias.Content
+	}
+	return host
+}
+
 var everyType = []string{record.A, record.AAAA, record.CNAME, record.MX, record.SRV, record.TXT}
 
 func wildcardBelow(name string) string {

@@ -19,14 +19,11 @@ const longestShownTerm = 48
 type Finding struct {
 	Rule  string
 	Level Level
-	// Record may hold a secret. Show it with Subject.
+	// Record may hold a secret, if it is a TXT record that is not served yet.
 	Record record.Record
 	// Message says what receivers will do, and the fix. Of a TXT value it quotes at most the one term at fault.
 	Message string
 }
-
-// Subject names the record, safe to print: a TXT value is given only by its length.
-func (f Finding) Subject() string { return f.Record.Redacted().String() }
 
 // Zone is a domain's records as they will be after the apply, ignored ones and other types included.
 type Zone struct {
@@ -38,6 +35,8 @@ type Zone struct {
 	// Declared is nil, or true for a record that will be there although its set is uncertain,
 	// such as an SPF record beside a token that is not known yet. It is judged like any other.
 	Declared func(record.Record) bool
+	// OutsideTXT has the TXT values of hosts in other zones, as far as DNS was asked. See OutsideIncludes.
+	OutsideTXT map[string][]string
 }
 
 func (z Zone) isUncertain(name string, types ...string) bool {
@@ -60,22 +59,8 @@ func Check(zone Zone) []Finding {
 }
 
 // CheckRecord judges a record that is managed by itself, and gives only findings about it.
-// The neighbours are what will stand beside it, at its name. Someone else may yet change
-// them, so a finding that rests on one is a warning, and none rests on what is absent.
+// The neighbours are what will stand beside it, at its name. No finding rests on what is absent.
 func CheckRecord(domain string, r record.Record, neighbours []record.Record) []Finding {
-	findings := checkAmong(domain, r, neighbours)
-	if len(findings) > 0 && len(neighbours) > 0 {
-		own := checkAmong(domain, r, nil)
-		for i, finding := range findings {
-			if !slices.Contains(own, finding) {
-				findings[i].Level = Warning
-			}
-		}
-	}
-	return sorted(findings)
-}
-
-func checkAmong(domain string, r record.Record, neighbours []record.Record) []Finding {
 	c := newChecker(Zone{Domain: domain, Records: append([]record.Record{r}, neighbours...)})
 	c.partial = true
 	c.checkRecord(r)
@@ -84,7 +69,7 @@ func checkAmong(domain string, r record.Record, neighbours []record.Record) []Fi
 			c.report(clash.rule, r, "%s", clash.message)
 		}
 	}
-	return c.findings
+	return sorted(c.findings)
 }
 
 // checker gathers the findings of one zone.
@@ -92,20 +77,29 @@ type checker struct {
 	index
 	findings []Finding
 	spfs     map[string]spfRecord
-	// spfAt holds the one SPF record of each name that was asked for, or nil.
-	spfAt map[string]*record.Record
+	// spfAt holds the SPF records of each name that was asked for.
+	spfAt map[string][]record.Record
+	// excluded are the SPF records that a term such as -include: leads to. It is nil until it is needed.
+	excluded map[record.Record]bool
+	// unaskedHosts are those that were looked for in OutsideTXT in vain.
+	unaskedHosts map[string]bool
 	// inLoop holds each CNAME's name that was followed, and whether it comes back to itself.
 	inLoop map[string]bool
 }
 
 func newChecker(zone Zone) *checker {
-	return &checker{index: newIndex(zone), spfs: map[string]spfRecord{}, spfAt: map[string]*record.Record{}, inLoop: map[string]bool{}}
+	return &checker{
+		index: newIndex(zone), spfs: map[string]spfRecord{}, spfAt: map[string][]record.Record{},
+		unaskedHosts: map[string]bool{}, inLoop: map[string]bool{},
+	}
 }
 
 func (c *checker) checkRecord(r record.Record) {
 	c.checkRepeatedDomain(r)
 	c.checkOtherHost(r)
 	switch r.Type {
+	case record.A, record.AAAA:
+		c.checkAddress(r)
 	case record.TXT:
 		c.checkQuoting(r)
 		c.checkSPF(r)

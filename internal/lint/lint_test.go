@@ -92,9 +92,25 @@ var mistakes = map[string][]string{
 		"@ TXT v=spf1 include:a.example.com | a CNAME b.example.com | b TXT v=spf1" + includes(10),
 		"@ TXT v=spf1 include:EXAMPLE.com -all",
 	},
+	"spf-include": {
+		"@ TXT v=spf1 include:_spf.example.com -all", "@ TXT v=spf1 redirect=_SPF.example.com. | _spf TXT token",
+		"@ TXT v=spf1 include:_spf.example.com -all | " + parking, "@ TXT v=spf1 include:a.example.com | a CNAME b.example.com | b A 192.0.2.1",
+		"@ TXT v=spf1 include:a.example.com | a TXT v=spf1 include:b.example.com",
+		"sub TXT v=spf1 include:a.example.com | a A 192.0.2.1 | * TXT v=spf1 -all",
+	},
+	"spf-typo": each("@ TXT v=spf1 ", "include=example.net -all", "IP4=192.0.2.1 -all", "include:_spf.example.net-all",
+		"mx v=spf1 a -all", "redirect=example.net-all"),
+	"spf-open spf-typo": {"@ TXT v=spf1 mx ~all v=spf1 a ~all"},
+	"dmarc-tag": each("_dmarc TXT v=DMARC1; ", "p=none; pct=150", "p=none; pct=50%", "p=none; adkim=strict", "p=none; ruf=", "p=none; fo=1,d",
+		"p=none; rua=malito:a@example.com", "p=none; rua=mailto:a@example.com,mail:b@example.com",
+		"policy=reject", "pct=100 p=reject", "adkim=s, p=reject"),
+	"dkim-name": each("", "@ TXT v=DKIM1; p=AAAA", "s1.domainkey TXT v=DKIM1; p=AAAA", "s1_domainkey TXT v=DKIM1; p=AAAA",
+		"s1._domainkeys TXT v=DKIM1; p=AAAA", "@ TXT v=DKIM1; p=AAAA | www CNAME example.com | @ A 192.0.2.1"),
+	"unreachable-address":     {"a A 169.254.3.4", "a A 224.0.0.1", "a AAAA fe80::1", "a AAAA ff02::1"},
 	"spf-lookups spf-lookups": {"@ TXT v=spf1 include:a.example.com -all | a TXT v=spf1 redirect=example.com"},
-	"spf-open":                each("@ TXT v=spf1 ", "+all", "mx ALL", "-all mx", "~all -all"),
-	"dmarc-multiple":          {"_dmarc TXT v=DMARC1; p=none | _dmarc TXT v=DMARC1; p=reject"},
+	"spf-open": append(each("@ TXT v=spf1 ", "+all", "mx ALL", "-all mx", "~all -all"),
+		"@ TXT v=spf1 include:_a.example.com -all | _a TXT v=spf1 +all"),
+	"dmarc-multiple": {"_dmarc TXT v=DMARC1; p=none | _dmarc TXT v=DMARC1; p=reject"},
 	"dmarc-syntax": each("_dmarc TXT ",
 		"p=none; v=DMARC1", "p=reject", "v=dmarc1; p=none", "v=DMARC1 p=none", "v=DMARC; p=none",
 		"v=DMARC1; p=block", "v=DMARC1; p=rejct", "v=DMARC1; p=", "v=DMARC1; p=none; sp=no",
@@ -111,6 +127,8 @@ var mistakes = map[string][]string{
 		"p="+rsaKey(2048)[:200], "p="+rsaKey(2048)[:201], "p=not*base64", "p="+rsaKey(512), "p="+rsaKey(1023),
 		"k=ed25519; p="+rsaKey(1024), "k=ed25519; p="+encode(make([]byte, 31)),
 		"p="+encode(make([]byte, 32)), "p=; p="+rsaKey(1024), rsaKey(1024),
+		"k=ras; p="+rsaKey(1024), "k=rsa t=s; p="+rsaKey(1024), "h=rsa-sha256; p="+rsaKey(1024), "v=dkim1; p="+rsaKey(1024),
+		"s=mail; p="+rsaKey(1024), "s1.domainkey.u1.example.net",
 	), "s._domainkey.sub TXT p=AAAA", "s._domainkey TXT p="+rsaKey(1024)+" | s._domainkey TXT p="+rsaKey(2048)),
 	"mta-sts": slices.Concat(
 		each("_mta-sts TXT ", "v=STSv1", "v=STSv1; id=", "v=STSv1; id=2026-01-01", "v=STSv1; id="+strings.Repeat("1", 33),
@@ -174,6 +192,15 @@ var soundZones = slices.Concat(
 		"www CNAME shop.example.net.example.com | *.net A 192.0.2.1",
 		"www CNAME api.dev.example.com | * A 192.0.2.1",
 		"www 2 AAAA 100::1",
+		"@ TXT v=spf1 include:a.example.com include:x.b.example.com include:%{i}.example.com | a CNAME example.net | b NS ns.example.net",
+		"@ TXT v=spf1 include:a.example.com | * TXT v=spf1 -all", "@ TXT v=spf1 include:a.example.com | * CNAME example.net",
+		"@ TXT v=spf1 -all redirect=gone.example.com",
+		"@ TXT v=spf1 -include:deny.example.com mx -all | deny TXT v=spf1 -ip4:192.0.2.0/24 +all",
+		"example.net._report._dmarc TXT v=DMARC1; pct=150",
+		"keys TXT v=DKIM1; p=AAAA | _domainkey TXT v=DKIM1; p=AAAA | @ TXT v=DKIM1; p= | s1.domainkey.u1 TXT v=DKIM1; p=AAAA",
+		"s1.domainkey TXT v=DKIM1; p=AAAA | s1._domainkey CNAME s1.domainkey.example.com",
+		"a._domainkey TXT heritage=external-dns,external-dns/owner=k8s | b._domainkey TXT o=~",
+		"printer._ipp._tcp SRV 0 0 631 example.net | a A 10.0.0.1 | a A 127.0.0.1 | a AAAA fd00::1",
 	},
 	each("@ TXT ", "v=spf1", "V=SPF1 MX Include:Example.NET -ALL", "v=spf1  a   mx ~all ", "v=spf1 ?all", "v=spf1 mx",
 		"v=spf1 -all future=x ra=post%%master exp=why.example.net",
@@ -182,11 +209,12 @@ var soundZones = slices.Concat(
 		"v=spf1 exists:%{ir}.%{v}.%{l1r+-}._spf.%{D2} include:%{d}.example.net. a:example.xn--p1ai -all",
 		"v=spf1"+includes(10)+strings.Repeat(" ip4:192.0.2.1", 20)+" -all exp=why.example.net redirect=unused.example.net",
 		`{"a":"","b":"\"","c":["x", " "]}`, `name="" other="x"`, `say "a" "b" now`, `"one" "value"`, `C:\temp`),
-	each("_dmarc TXT ", "v=DMARC1; p=Reject", "v=DMARC1", "V = DMARC1 ; P = none ;",
+	each("_dmarc TXT ", "v=DMARC1; p=Reject", "v=DMARC1", "v=DMARC1; sp=reject", "v=DMARC1; p=none; policy=reject", "V = DMARC1 ; P = none ;",
 		"v=DMARC1; rua=mailto:a@example.com!10m , mailto:b@example.net",
 		"v=DMARC1;p=none;pct=50;np=reject;t=y;psd=n;fo=1:d;future=x;"),
 	each("s._domainkey TXT ", "v=DKIM1; p=", "p="+rsaKey(1024), "v=DKIM1; k=rsa; t=s; p="+rsaKey(2048)[:99]+" "+rsaKey(2048)[99:]+";",
-		"p="+encode(x509.MarshalPKCS1PublicKey(publicKey(2048))), "k=ed25519; p="+encode(make([]byte, 32))),
+		"p="+encode(x509.MarshalPKCS1PublicKey(publicKey(2048))), "k=ed25519; p="+encode(make([]byte, 32)),
+		"s=tlsrpt; h=sha1 : sha256; p="+rsaKey(1024)),
 )
 
 func TestCheckFindsEachMistake(t *testing.T) {
@@ -222,6 +250,9 @@ func TestNoFindingRestsOnAnUncertainSet(t *testing.T) {
 		{"@ TXT v=spf1 bad | @ TXT v=spf1 -all", "@ TXT", ""},
 		{"@ TXT v=spf1 include:a.example.com | a TXT v=spf1" + includes(10), "a TXT", ""},
 		{"policy TXT v=DMARC1; p=none", "_dmarc CNAME", ""},
+		{"@ TXT v=spf1 include:a.example.com", "a TXT", ""},
+		{"@ TXT v=spf1 include:a.example.com", "a A", "spf-include"},
+		{"_deny TXT v=spf1 +all", "@ TXT", ""},
 	} {
 		z := zone(c.zone)
 		z.Uncertain = func(set record.SetKey) bool { return set.Name+" "+set.Type == c.uncertain }
@@ -236,13 +267,13 @@ func TestNoFindingRestsOnAnUncertainSet(t *testing.T) {
 func TestCheckRecordJudgesTheFirstAmongTheRest(t *testing.T) {
 	for text, want := range map[string]string{
 		"@ TXT v=spf1 bad":                                            "spf-syntax",
-		"@ TXT v=spf1 bad | @ TXT v=spf1 -all":                        "spf-multiple? spf-syntax",
-		"@ TXT v=spf1 -all | @ TXT v=spf1 bad":                        "spf-multiple?",
+		"@ TXT v=spf1 bad | @ TXT v=spf1 -all":                        "spf-multiple spf-syntax",
+		"@ TXT v=spf1 -all | @ TXT v=spf1 bad":                        "spf-multiple",
 		"@ TXT v=spf1 -all | @ 300 TXT v=spf1 -all":                   "",
 		"@ TXT token | @ TXT v=spf1 bad | @ TXT v=spf1 -all":          "",
 		"@ TXT v=spf1 include:example.com":                            "spf-lookups",
-		"@ MX 10 mx.example.net | @ MX 0 .":                           "null-mx?",
-		"@ MX 5 . | @ MX 10 mx.example.net":                           "null-mx null-mx?",
+		"@ MX 10 mx.example.net | @ MX 0 .":                           "null-mx",
+		"@ MX 5 . | @ MX 10 mx.example.net":                           "null-mx null-mx",
 		"@ MX 10 mail.example.com":                                    "",
 		"@ MX 10 example.com":                                         "",
 		"@ MX 10 mx.example.net.example.com":                          "missing-dot",
@@ -282,9 +313,54 @@ func TestAFindingQuotesOnlyTheTermAtFault(t *testing.T) {
 		findings := lint.Check(zone(text))
 		require.Len(t, findings, 1, text)
 		assert.Contains(t, findings[0].Message, want)
-		assert.NotContains(t, strings.ToUpper(findings[0].Subject()+findings[0].Message), "SECRET")
+		assert.NotContains(t, strings.ToUpper(findings[0].Message), "SECRET")
 	}
-	assert.Equal(t, "@ TXT (10 bytes)", lint.Check(zone("@ TXT v=spf1 bad"))[0].Subject())
+}
+
+func TestIncludesOfOtherZones(t *testing.T) {
+	outside := map[string][]string{
+		"ok.example.net": {"token", "v=spf1 ip4:192.0.2.1 -all"}, "deep.example.net": {"v=spf1 include:many.example.net"},
+		"many.example.net": {"v=spf1" + strings.Repeat(" a", 9)}, "empty.example.net": {"token"}, "two.example.net": {"v=spf1", "v=spf1 mx"},
+		"via.example.net": {"v=spf1 include:empty.example.net"}, "loop.example.net": {"v=spf1 redirect=example.com"},
+	}
+	for terms, want := range map[string]string{
+		"include:ok.example.net": "", "include:many.example.net": "", "include:silent.example.net": "", "include:%{i}.example.net": "",
+		"include:deep.example.net": "spf-lookups", "include:many.example.net exists:%{i}.example.net": "spf-lookups",
+		"include:loop.example.net":  "spf-lookups",
+		"include:empty.example.net": "spf-include", "include:via.example.net": "spf-include", "redirect=two.example.net": "spf-include",
+		"include:alias.example.com | alias CNAME empty.example.net": "spf-include",
+	} {
+		z := zone("@ TXT v=spf1 " + terms)
+		z.OutsideTXT = map[string][]string{}
+		for range 3 {
+			for _, host := range lint.OutsideIncludes(z) {
+				if values, answers := outside[host]; answers {
+					z.OutsideTXT[host] = values
+				}
+			}
+		}
+		assert.Equal(t, want, summary(lint.Check(z)), terms)
+	}
+}
+
+func TestInvalidRecords(t *testing.T) {
+	for text, want := range map[string]int{
+		"www CNAME example.net | www TXT x": 1, "www CNAME a.example.net | www CNAME b.example.net": 1, "@ CNAME example.net": 1,
+		"@ MX 10 192.0.2.1": 1, "www CNAME example.net | www CAA 0 issue x | sub NS ns.example.net": 0,
+	} {
+		assert.Len(t, lint.InvalidRecords(domain, records(text)), want, text)
+	}
+}
+
+func TestHasDMARC(t *testing.T) {
+	for text, want := range map[string]bool{
+		"_dmarc TXT v=DMARC1; p=none": true, "_dmarc CNAME example.net": true, "_dmarc NS ns.example.net": true,
+		"_dmarc CNAME p.example.com | p TXT v=DMARC1; p=none": true, "* TXT v=DMARC1; p=none": true,
+		"": false, "_dmarc TXT p=none": false, "* CNAME example.net": false, "_dmarc CNAME gone.example.com": false,
+		"_dmarc.sub TXT v=DMARC1; p=none": false,
+	} {
+		assert.Equal(t, want, lint.HasDMARC(zone(text)), text)
+	}
 }
 
 func TestIgnore(t *testing.T) {

@@ -47,22 +47,30 @@ func CarriesMail(r record.Record, hasHoverMail bool) bool {
 }
 
 // MailStops gives a finding for each name that had an MX which carries mail, and will have
-// no MX at all. A CNAME in its place passes, since the mail follows it.
+// no MX or only "0 .". A CNAME in its place passes, since the mail follows it.
 func MailStops(before []record.Record, after Zone, hasHoverMail bool) []Finding {
-	settled := map[string]bool{}
+	settled, refusesMail := map[string]bool{}, map[string]bool{}
 	for _, r := range after.Records {
-		if r.Type == record.MX || r.Type == record.CNAME {
+		if isNullMX(r) {
+			refusesMail[r.Name] = true
+		} else if r.Type == record.MX || r.Type == record.CNAME {
 			settled[r.Name] = true
 		}
 	}
 	var findings []Finding
 	for _, r := range before {
-		if CarriesMail(r, hasHoverMail) && !settled[r.Name] && !after.isUncertain(r.Name, record.MX) {
-			settled[r.Name] = true
+		switch {
+		case !CarriesMail(r, hasHoverMail) || settled[r.Name] || after.isUncertain(r.Name, record.MX):
+		case refusesMail[r.Name]:
+			findings = append(findings, newFinding(RuleMailStops, r,
+				`The plan replaces the last working MX of %q with "0 .", so all its mail will bounce. Keep an MX if the name is to take mail.`,
+				r.FQDN(after.Domain)))
+		case r.Name == record.Apex || !after.isUncertain(r.Name, record.CNAME):
 			findings = append(findings, newFinding(RuleMailStops, r,
 				`The plan removes the last MX of %q, so its mail will bounce, or go to its A or AAAA address. `+
-					`Keep an MX, or give "0 ." if the name is to take no mail.`, r.FQDN(after.Domain)))
+					`Keep an MX if the name is to take mail.`, r.FQDN(after.Domain)))
 		}
+		settled[r.Name] = settled[r.Name] || CarriesMail(r, hasHoverMail)
 	}
 	return sorted(findings)
 }

@@ -34,7 +34,8 @@ func TestMailStops(t *testing.T) {
 		{hovers, "", true, "mail-stops"},
 		{hovers, "", false, ""},
 		{own, "@ MX 20 b.example.net", false, ""},
-		{own, "@ MX 0 .", false, ""},
+		{own, "@ MX 0 .", false, "mail-stops"},
+		{hovers, "@ MX 0 .", false, ""},
 		{"@ MX 0 .", "", false, ""},
 		{"sub MX 10 a.example.net", "sub CNAME example.net", false, ""},
 	} {

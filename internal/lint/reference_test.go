@@ -24,7 +24,9 @@ func TestReferencePageIsCurrent(t *testing.T) {
 
 	var want strings.Builder
 	want.WriteString(introduction + heading + "| Id | Level | Runs in | Finds |\n|---|---|---|---|\n")
-	runsIn := map[lint.Scope]string{lint.PlanAndCheck: "plan, `check`", lint.PlanOnly: "plan", lint.CheckOnly: "`check`"}
+	runsIn := map[lint.Scope]string{
+		lint.PlanAndCheck: "plan, `check`", lint.PlanOnly: "plan", lint.CheckOnly: "`check`", lint.LiveOnly: "`check --live`",
+	}
 	for _, rule := range lint.Rules() {
 		fmt.Fprintf(&want, "| `%s` | %s | %s | %s |\n", rule.ID, rule.Level, runsIn[rule.Scope], rule.Description)
 	}

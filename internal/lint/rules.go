@@ -19,28 +19,38 @@ const (
 
 // The rules' ids. They are public: configurations and scripts hold them.
 const (
-	RuleSPFMultiple   = "spf-multiple"
-	RuleSPFSyntax     = "spf-syntax"
-	RuleSPFLookups    = "spf-lookups"
-	RuleSPFOpen       = "spf-open"
-	RuleDMARCMultiple = "dmarc-multiple"
-	RuleDMARCSyntax   = "dmarc-syntax"
-	RuleDMARCName     = "dmarc-name"
-	RuleDKIMKey       = "dkim-key"
-	RuleMTASTS        = "mta-sts"
-	RuleNullMX        = "null-mx"
-	RuleTargetCNAME   = "target-cname"
-	RuleTargetMissing = "target-missing"
-	RuleCNAMELoop     = "cname-loop"
-	RuleSRVName       = "srv-name"
-	RuleMissingDot    = "missing-dot"
-	RuleTXTQuoting    = "txt-quoting"
-	RuleOtherHost     = "other-host"
-	RuleBesideLive    = "beside-live"
-	RuleMailStops     = "mail-stops"
-	RuleForwardStops  = "forward-stops"
-	RuleExpiry        = "expiry"
-	RuleRequire       = "require"
+	RuleSPFMultiple        = "spf-multiple"
+	RuleSPFSyntax          = "spf-syntax"
+	RuleSPFLookups         = "spf-lookups"
+	RuleSPFOpen            = "spf-open"
+	RuleDMARCMultiple      = "dmarc-multiple"
+	RuleDMARCSyntax        = "dmarc-syntax"
+	RuleDMARCName          = "dmarc-name"
+	RuleDKIMKey            = "dkim-key"
+	RuleMTASTS             = "mta-sts"
+	RuleNullMX             = "null-mx"
+	RuleTargetCNAME        = "target-cname"
+	RuleTargetMissing      = "target-missing"
+	RuleCNAMELoop          = "cname-loop"
+	RuleSRVName            = "srv-name"
+	RuleMissingDot         = "missing-dot"
+	RuleTXTQuoting         = "txt-quoting"
+	RuleOtherHost          = "other-host"
+	RuleBesideLive         = "beside-live"
+	RuleMailStops          = "mail-stops"
+	RuleForwardStops       = "forward-stops"
+	RuleExpiry             = "expiry"
+	RuleRequire            = "require"
+	RuleSPFInclude         = "spf-include"
+	RuleSPFTypo            = "spf-typo"
+	RuleDMARCTag           = "dmarc-tag"
+	RuleDKIMName           = "dkim-name"
+	RuleUnreachableAddress = "unreachable-address"
+	RuleFinalDot           = "final-dot"
+	RuleInvalidRecord      = "invalid-record"
+	RuleNotServed          = "not-served"
+	RuleDelegation         = "delegation"
+	RuleTargetGone         = "target-gone"
 )
 
 // Scope says where a rule runs.
@@ -51,8 +61,10 @@ const (
 	PlanAndCheck Scope = iota
 	// PlanOnly rules judge a change.
 	PlanOnly
-	// CheckOnly rules judge a registration, in the check command.
+	// CheckOnly rules run in the check command.
 	CheckOnly
+	// LiveOnly rules ask DNS servers, in check --live.
+	LiveOnly
 )
 
 // Rule describes one kind of finding.
@@ -70,33 +82,50 @@ var rules = []Rule{
 	{RuleSPFSyntax, Error, PlanAndCheck,
 		"An SPF term that cannot be read, such as `inlcude:`, a bad address, prefix or macro, or a second `redirect`."},
 	{RuleSPFLookups, Error, PlanAndCheck, "More than 10 SPF terms that cost a DNS lookup, or includes that loop. " +
-		"Includes are followed within the zone only, so the true count may be higher."},
+		"Only `check --live` follows includes into other zones."},
 	{RuleSPFOpen, Warning, PlanAndCheck,
 		"`+all` or a bare `all`, which lets anyone send, and a mechanism after `all`, which is never reached."},
+	{RuleSPFInclude, Error, PlanAndCheck,
+		"An `include` or `redirect` of a name that has no SPF record. Only `check --live` judges names in other zones."},
+	{RuleSPFTypo, Warning, PlanAndCheck,
+		"A legal SPF term that allows nobody, such as `include=example.net`, `include:example.net-all` or a second `v=spf1`."},
 	{RuleDMARCMultiple, Error, PlanAndCheck, "Two DMARC policies at one name (RFC 9989, which replaced RFC 7489)."},
 	{RuleDMARCSyntax, Error, PlanAndCheck,
 		"A policy that does not start with `v=DMARC1`, a value such as `p=block`, a repeated tag, or a report address that is no URI."},
+	{RuleDMARCTag, Warning, PlanAndCheck,
+		"A DMARC tag that receivers drop, such as `pct=150`, `adkim=strict` or an empty `ruf=`, or a policy that they miss, as in `policy=reject`."},
 	{RuleDMARCName, Warning, PlanAndCheck, "A DMARC policy at a name that no receiver asks for."},
 	{RuleDKIMKey, Error, PlanAndCheck,
-		"At a DKIM selector: two keys, or a key that is missing, cut, not base64, RSA under 1024 bits or no Ed25519 key (RFC 6376, 8301, 8463)."},
+		"At a DKIM selector: two keys, or a key that is missing, cut, not base64, RSA under 1024 bits or no Ed25519 key (RFC 6376, 8301, 8463). " +
+			"Also a `v`, `k`, `h` or `s` tag that makes receivers ignore the key, and a host name that should be a CNAME."},
+	{RuleDKIMName, Warning, PlanAndCheck, "A DKIM key at `@`, or at a misspelt name such as `s1.domainkey`."},
 	{RuleMTASTS, Error, PlanAndCheck, "A bad or second record at `_mta-sts` (RFC 8461) or `_smtp._tls` (RFC 8460)."},
 	{RuleNullMX, Error, PlanAndCheck, "An MX to `.` beside another MX, or with a priority other than 0 (RFC 7505)."},
 	{RuleTargetCNAME, Warning, PlanAndCheck, "An MX or SRV target that is a CNAME in the zone (RFC 2181, 2782)."},
 	{RuleTargetMissing, Error, PlanAndCheck, "An MX or SRV target in the zone that has no address. " +
 		"It is a warning for a CNAME's target, and where only Hover's parking wildcard answers."},
 	{RuleCNAMELoop, Error, PlanAndCheck, "A CNAME that leads back to itself."},
-	{RuleSRVName, Warning, PlanAndCheck, "An SRV name that does not start with `_service._proto` (RFC 2782)."},
+	{RuleSRVName, Warning, PlanAndCheck, "An SRV name that is neither `_service._proto` (RFC 2782) nor a DNS-SD instance (RFC 6763)."},
+	{RuleUnreachableAddress, Warning, PlanAndCheck, "A link-local or multicast address."},
 	{RuleMissingDot, Warning, PlanAndCheck,
 		"What a zone file makes of a full name without its final dot: the domain twice, or a target such as `mx.example.net.example.com`."},
 	{RuleTXTQuoting, Warning, PlanAndCheck,
 		"Another tool's quoting inside a TXT value: `\"\"` or `\" \"` between two parts, `\\;`, or a quote left open."},
 	{RuleOtherHost, Warning, PlanAndCheck, "What works only at Cloudflare: TTL 1, `AAAA 100::`, or a CNAME to `cfargotunnel.com`."},
 	{RuleBesideLive, Warning, PlanOnly, "A new record resource that adds an A, AAAA, MX or SRV value beside a different live one."},
-	{RuleMailStops, Warning, PlanOnly, "The removal of a name's last MX."},
+	{RuleMailStops, Warning, PlanOnly, "The removal of a name's last working MX, or its replacement by `0 .`."},
 	{RuleForwardStops, Warning, PlanOnly, "The removal of Hover's address from `@` while a forward is set."},
+	{RuleInvalidRecord, Error, CheckOnly,
+		"What a plan would refuse, such as a CNAME beside another record, a CNAME at `@`, or an MX that names an address."},
+	{RuleFinalDot, Warning, CheckOnly,
+		"A CNAME that Hover stores with a final dot. One user has reported that such a name is not served."},
 	{RuleExpiry, Error, CheckOnly,
 		"A registration that has lapsed. It is a warning where one ends within `--expires-within` days and will not renew by itself."},
 	{RuleRequire, Error, CheckOnly, "A domain that lacks something that `--require` names."},
+	{RuleNotServed, Error, LiveOnly, "A name and type for which one of Hover's nameservers fails, or gives other values than Hover stores."},
+	{RuleDelegation, Error, LiveOnly,
+		"A nameserver that does not answer for the domain with authority, or a DS record whose key does not sign the zone."},
+	{RuleTargetGone, Warning, LiveOnly, "A CNAME whose target in another zone does not exist, or such an MX or SRV target with no address."},
 }
 
 // Rules lists every rule.

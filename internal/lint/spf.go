@@ -1,16 +1,9 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
-)
-
-const (
-	mostSPFLookups = 10
-	// mostAliases bounds the CNAMEs that one include is followed through.
-	mostAliases = 8
 )
 
 // isSPF reports whether receivers take a TXT record for SPF.
@@ -36,12 +29,17 @@ func (c *checker) checkSPF(r record.Record) {
 	switch {
 	case spf.badTerm != "":
 		c.report(RuleSPFSyntax, r, "Receivers cannot read the term %s, so every SPF check ends in an error. %s", quoteTerm(spf.badTerm), spf.fix)
-	case spf.allowsAll:
+	case spf.typo != "":
+		c.report(RuleSPFTypo, r, "The term %s is legal, but it allows nobody to send. %s", quoteTerm(spf.typo), spf.typoFix)
+	}
+	switch {
+	case spf.allowsAll && !c.mayListRefusedSenders(r):
 		c.report(RuleSPFOpen, r,
 			"An all without - or ~ lets every host on the internet pass SPF for this name. End the record with ~all or -all.")
 	case spf.unreached != "":
 		c.report(RuleSPFOpen, r, "Receivers stop at all, and never reach the term %s. Move all to the end.", quoteTerm(spf.unreached))
 	}
+	c.checkIncludes(r)
 	switch count, loops := c.countLookups([]record.Record{r}, 0); {
 	case loops:
 		c.report(RuleSPFLookups, r, "The record's includes go round in a loop, so an SPF check that gets that far ends in an error. "+
@@ -60,54 +58,4 @@ func (c *checker) parsedSPF(r record.Record) spfRecord {
 		c.spfs[r.Content] = spf
 	}
 	return spf
-}
-
-// countLookups adds the lookups of the path's last record to count. Like a receiver, it stops once it is over the limit.
-func (c *checker) countLookups(path []record.Record, count int) (total int, loops bool) {
-	for _, host := range c.parsedSPF(path[len(path)-1]).lookups {
-		count++
-		included := c.includedSPF(host)
-		if included != nil && slices.Contains(path, *included) {
-			return count, true
-		}
-		if included != nil && count <= mostSPFLookups {
-			count, loops = c.countLookups(append(path, *included), count)
-		}
-		if loops || count > mostSPFLookups {
-			break
-		}
-	}
-	return count, loops
-}
-
-// includedSPF gives the SPF record that a host is certain to have in this zone, or nil.
-func (c *checker) includedSPF(host string) *record.Record {
-	host = strings.TrimSuffix(host, ".")
-	if strings.Contains(host, "%") {
-		return nil
-	}
-	for range mostAliases {
-		alias, isAlias := c.nextAlias(host)
-		if !isAlias {
-			break
-		}
-		host = alias.Content
-	}
-	name, inZone := c.relative(host)
-	if !inZone {
-		return nil
-	}
-	if !c.names[name] {
-		var certain bool
-		if name, certain = c.source(name, everyType...); !certain {
-			return nil
-		}
-	}
-	if _, asked := c.spfAt[name]; !asked {
-		c.spfAt[name] = nil
-		if found := record.Filter(c.set(name, record.TXT), isSPF); len(found) == 1 {
-			c.spfAt[name] = &found[0]
-		}
-	}
-	return c.spfAt[name]
 }

@@ -3,6 +3,7 @@ package lint
 import (
 	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,10 +18,11 @@ const (
 )
 
 var (
-	spfTextPattern     = regexp.MustCompile(`^` + spfText + `$`)
-	spfDomainPattern   = regexp.MustCompile(`^` + spfText + `(?:\.` + spfTopLabel + `\.?|` + spfMacro + `)$`)
-	spfModifierPattern = regexp.MustCompile(`^([a-z][a-z0-9_.-]*)=`)
-	spfPrefixesPattern = regexp.MustCompile(`(?:/([0-9]+))?(?://([0-9]+))?$`)
+	spfTextPattern      = regexp.MustCompile(`^` + spfText + `$`)
+	spfDomainPattern    = regexp.MustCompile(`^` + spfText + `(?:\.` + spfTopLabel + `\.?|` + spfMacro + `)$`)
+	spfModifierPattern  = regexp.MustCompile(`^([a-z][a-z0-9_.-]*)=`)
+	spfJoinedAllPattern = regexp.MustCompile(`^[-+~?]?(?:include:|a:|mx:|ptr:|exists:|redirect=).*-all$`)
+	spfPrefixesPattern  = regexp.MustCompile(`(?:/([0-9]+))?(?://([0-9]+))?$`)
 )
 
 // spfRecord is what the rules need to know of an SPF record.
@@ -32,6 +34,10 @@ type spfRecord struct {
 	// allowsAll is true for +all, and unreached is the first mechanism after any all.
 	allowsAll bool
 	unreached string
+	// excludes are the hosts of includes such as -include:, whose senders are refused.
+	excludes []string
+	// typo is the first term that is legal and authorises nobody, and typoFix says what to do about it.
+	typo, typoFix string
 }
 
 // parseSPF reads the terms that follow the version.
@@ -44,6 +50,9 @@ func parseSPF(terms string) spfRecord {
 			return spfRecord{badTerm: written, fix: "Type it again: only plain ASCII may stand in a term, with plain spaces between terms."}
 		}
 		term := strings.ToLower(written)
+		if fix := checkSPFTypo(term); fix != "" && spf.typo == "" {
+			spf.typo, spf.typoFix = written, fix
+		}
 		if match := spfModifierPattern.FindStringSubmatch(term); match != nil {
 			name, value := match[1], term[len(match[0]):]
 			if fix := checkSPFModifier(name, value, modifiers[name] != ""); fix != "" {
@@ -65,6 +74,9 @@ func parseSPF(terms string) spfRecord {
 			sawAll, spf.allowsAll = true, term == "all" || term == "+all"
 		case name == "include":
 			spf.lookups = append(spf.lookups, argument[1:])
+			if strings.ContainsAny(term[:1], "-~?") {
+				spf.excludes = append(spf.excludes, argument[1:])
+			}
 		case name != "ip4" && name != "ip6":
 			spf.lookups = append(spf.lookups, "")
 		}
@@ -84,6 +96,20 @@ func splitSPFMechanism(term string) (name, argument string) {
 		return term[:end], term[end:]
 	}
 	return term, ""
+}
+
+// checkSPFTypo gives the fix for a term that receivers read as something other than what was meant, or "".
+func checkSPFTypo(term string) (fix string) {
+	name, value, _ := strings.Cut(term, "=")
+	switch {
+	case strings.HasSuffix(term, spfVersion):
+		return "Two records seem to have been pasted together. Keep one v=spf1 at the start, and one all at the end."
+	case value != "" && slices.Contains([]string{"include", "ip4", "ip6", "a", "mx", "ptr", "exists"}, name):
+		return "Write a colon after " + name + ", in place of the equals sign."
+	case spfJoinedAllPattern.MatchString(term):
+		return "Put a space before -all."
+	}
+	return ""
 }
 
 // checkSPFModifier and checkSPFMechanism give the fix for a bad term, and "" for a sound one.

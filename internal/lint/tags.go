@@ -13,6 +13,11 @@ type tag struct {
 	written string
 }
 
+// lists reports whether a value with colons between its elements has one of the words.
+func (t tag) lists(words ...string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(t.value), ":"), func(s string) bool { return slices.Contains(words, trimSpace(s)) })
+}
+
 type tagList []tag
 
 func trimSpace(text string) string { return strings.Trim(text, " \t") }

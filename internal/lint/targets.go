@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +30,22 @@ func (c *checker) checkNullMX(r record.Record) {
 	}
 }
 
+func (c *checker) checkAddress(r record.Record) {
+	switch address, _ := netip.ParseAddr(r.Content); {
+	case address.IsLinkLocalUnicast():
+		c.report(RuleUnreachableAddress, r, "The address is link-local: it works only on its own network, so other clients cannot reach it. "+
+			"Give the host's public address.")
+	case address.IsMulticast():
+		c.report(RuleUnreachableAddress, r, "The address is for multicast, so clients cannot connect to it. Give the host's public address.")
+	}
+}
+
+// serviceInstancePattern is the name of a DNS-SD instance, such as printer._ipp._tcp (RFC 6763).
+var serviceInstancePattern = regexp.MustCompile(`^[^.]+\._[^.]+\._(?:tcp|udp)(?:\.|$)`)
+
 func (c *checker) checkServiceName(r record.Record) {
 	isService, isProtocol := strings.HasPrefix(r.Name, "_"), strings.HasPrefix(record.Parent(r.Name), "_")
-	if (!isService || !isProtocol) && !startsWithLabels(r.Name, "*") {
+	if (!isService || !isProtocol) && !startsWithLabels(r.Name, "*") && !serviceInstancePattern.MatchString(r.Name) {
 		c.report(RuleSRVName, r,
 			`Clients ask for an SRV record at _service._proto, so none will find this one. Give it a name such as "_sip._tls".`)
 	}
