@@ -23,12 +23,7 @@ func TestPlansLintWhatTheyDeclare(t *testing.T) {
 			require.Equal(t, sandboxtest.Traffic{Reads: 2}, p.traffic(func() { p.settled().says("dmarc-syntax") }))
 
 			p.Vars["HOVER_LINT"] = "error"
-			output = p.refused().says("Error: dmarc-syntax", "Warning: spf-open")
-			if way == "records" {
-				output.says("Warning: spf-multiple")
-			} else {
-				output.says("Error: spf-multiple")
-			}
+			p.refused().says("Error: dmarc-syntax", "Error: spf-multiple", "spf-open: example.com TXT").omits("Error: spf-open")
 			p.Vars["HOVER_LINT_IGNORE"] = "spf-multiple, dmarc-syntax,target-missing"
 			p.settled().says("spf-open").omits("dmarc-syntax")
 			p.Vars["HOVER_LINT"] = "off"
@@ -44,7 +39,7 @@ func TestLintSettings(t *testing.T) {
 	p.declare(open).refused().says("HOVER_LINT_IGNORE", "spf-opne")
 	p.declare("provider \"hover\" {\nlint = \"error\"\nlint_ignore = []\n}", open).refused().says("Error: spf-syntax")
 	p.declare("provider \"hover\" {\nlint = \"loud\"\nlint_ignore = [\"spf\"]\n}", open).fails("validate").
-		says(`give "warn", "error" or "off"`, "Invalid lint rule")
+		says(`give "warn", "error", "strict" or "off"`, "Invalid lint rule")
 }
 
 func TestLintSaysNothingWhereItCannotTell(t *testing.T) {
@@ -69,9 +64,26 @@ func TestLintOfWhatAPlanChanges(t *testing.T) {
 	p.declare(singles("pool A 192.0.2.1", "pool A 192.0.2.2", mail[0], mail[1], "www A 192.0.2.1", "@ A 192.0.2.1")).
 		apply().says("beside-live: www.example.com A", "192.0.2.9", "forward-stops")
 	p.settled().omits("Warning")
-	p.declare(singles("pool A 192.0.2.1", "pool A 192.0.2.2", "@ MX 0 .")).run("plan").omits("mail-stops")
+	p.declare(singles("pool A 192.0.2.1", "pool A 192.0.2.2", "@ MX 0 .")).run("plan").says("mail-stops")
 	p.declare("").apply().says("mail-stops")
 
 	p.Set(and(mail, "@ A "+sandbox.ParkingAddress)...)
 	p.declare(importing("hover_dns_zone.main", domain), zone(records("@ A 192.0.2.1"))).run("plan").says("mail-stops", "forward-stops")
+}
+
+func TestStrictLintStopsAParkedZone(t *testing.T) {
+	p := start(t)
+	p.Vars["HOVER_LINT"] = "strict"
+	p.declare(zone(records(and(mail, "www A 192.0.2.1")...))).apply()
+	p.declare(zone(records("@ MX 0 ."))).refused().says("Error: mail-stops", `replaces the last working MX of "example.com" with "0 ."`)
+	p.declare(zone(records(mail...))).apply().says("Warning: This plan deletes 1 record")
+	p.Holds(mail...)
+}
+
+func TestChangeOfFormListsItsWrites(t *testing.T) {
+	p := start(t)
+	p.declare(everyWay["zone"](spf, "www A 192.0.2.1")).apply()
+	p.declare(everyWay["record_sets"](spf, "www A 192.0.2.1")).run("plan").omits("Warning")
+	p.declare(everyWay["record_sets"](spf, "www A 192.0.2.11", "new TXT secret")).run("plan").
+		says("This plan also changes records", "+ new TXT (6 bytes) ~ www A 192.0.2.1 -> www A 192.0.2.11")
 }

@@ -54,9 +54,11 @@ func TestVerifyWritesNothingUntilTheNewServersAreReady(t *testing.T) {
 
 	// Without verify, and without a write, no question is asked.
 	newHost.Questions()
-	p.declare(nameservers(third)).apply().says(`- "a.dns.example.net"`).omits("Warning")
+	p.declare(nameservers(third)).apply().says("This replaces the nameservers", "Set verify = true").omits("glue")
 	p.declare(nameservers(third, verifying)).apply("-replace=hover_nameservers.main").omits("This replaces")
 	p.isDelegatedTo(third)
+	p.declare(nameservers([]string{"ns1.example.com", "ns2.example.net"}, verifying)).run("plan").
+		says("This replaces the nameservers", "Resolvers can find ns1.example.com only if").omits("Set verify")
 	require.Zero(t, newHost.Questions())
 }
 

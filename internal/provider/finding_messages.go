@@ -7,6 +7,8 @@ import (
 
 const whatOwnersOwn = "A hover_dns_zone owns all that it does not ignore, and a hover_dns_record_set all of its name and type, so "
 
+const newNameserversRisk = "It is delegated to {hosts} now. After the apply, its web sites and its mail depend on what the new ones serve."
+
 // findingMessages word what a plan finds. wordFinding fills in what stands in braces.
 // A summary names the domain, because Terraform folds the warnings that share one.
 var findingMessages = map[tfrun.FindingKind]message{
@@ -83,6 +85,9 @@ Between resources of different types, use a removed block with destroy = false.`
 			"and allow_overwrite lets it delete every other value of its name and type."},
 	tfrun.DeletesEdited: {"This plan deletes {count} of {domain} that it shows with an older value",
 		"{edits}The apply deletes what is there now."},
+	tfrun.WritesInNewForm: {"This plan also changes records of {domain}",
+		"{changes}\n\nThe zone moves between records and record_sets, so Terraform shows every record as changed. " +
+			"Only those listed here change at Hover, and any whose value is not known yet."},
 	tfrun.ReplacesDefaults: {"Hover's default records in {domain} make way",
 		"{records}\n\nHover put this in the domain when it was registered. " +
 			"The apply replaces or deletes what is listed here, unless you declare it."},
@@ -116,8 +121,12 @@ Between resources of different types, use a removed block with destroy = false.`
 	tfrun.ForwardStays: {"The forward of {domain} stays at Hover",
 		"No call to remove a forward is known, so Terraform only forgets it. " +
 			"To remove it, open the domain in Hover's control panel and go to its forwards."},
-	tfrun.ReplacesNameservers: {"This replaces the nameservers of {domain}",
-		"It is delegated to {hosts} now. After the apply, its web sites and its mail depend on what the new ones serve."},
+	tfrun.ReplacesNameservers: {"This replaces the nameservers of {domain}", newNameserversRisk},
+	tfrun.ReplacesNameserversUnverified: {"This replaces the nameservers of {domain}",
+		newNameserversRisk + " Set verify = true to have the apply ask them first, and stop if they are not ready."},
+	tfrun.NeedsGlue: {"A nameserver inside {domain} needs a glue record",
+		"Resolvers can find {hosts} only if the registry holds the address, as a glue record. The provider cannot set one. " +
+			"Add it in Hover's control panel before you apply, or the domain may stop resolving."},
 	tfrun.TurnsOffSetting: {"This turns off {setting} for {domain}", "{risk}"},
 	tfrun.ForwardDelegated: {"The apex of {domain} does not point at Hover",
 		"The domain is delegated to {hosts}. The forward works only while that host gives the apex the address " + hover.ParkingAddress + "."},

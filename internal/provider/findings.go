@@ -32,7 +32,10 @@ func reportFindings(findings []tfrun.Finding, diags *diag.Diagnostics) {
 
 // wordFinding fills in the finding's message.
 func wordFinding(f tfrun.Finding) message {
-	var entries, others []string
+	var entries, changes, others []string
+	for _, change := range f.Changes {
+		changes = append(changes, "  "+change.String())
+	}
 	for _, entry := range f.Entries {
 		entries = append(entries, fmt.Sprintf("  %s  %s", record.Printable(entry.ID), entry.Record))
 	}
@@ -44,6 +47,7 @@ func wordFinding(f tfrun.Finding) message {
 		"{records}", record.Table(f.Domain, f.Records), "{all records}", record.FullTable(f.Domain, f.Records),
 		"{sets}", describeSets(f.Records), "{may be deleted}", strings.Join(others, "\n\n"), "{name}", record.Printable(f.Name),
 		"{entries}", strings.Join(entries, "\n"), "{edits}", editRows(f.Edits, "in the state:"),
+		"{changes}", strings.Join(changes, "\n"),
 		"{reason}", f.Reason, "{forget holders}", forgetHolders(f.Domain, f.IDs),
 		"{hosts}", account.HostList(f.Hosts), "{previous hosts}", account.HostList(f.PreviousHosts),
 		"{setting}", switchOf(f.Setting).argument, "{risk}", switchOf(f.Setting).risk,
@@ -93,7 +97,7 @@ func reportLint(f tfrun.Finding, add func(summary, detail string)) {
 		if i < 0 {
 			i, groups, rules = len(groups), append(groups, message{summary: summary}), append(rules, found.Rule)
 		}
-		groups[i].detail += fmt.Sprintf("  %s\n\n%s\n\n", found.Subject(), found.Message)
+		groups[i].detail += fmt.Sprintf("  %s\n\n%s\n\n", found.Record, found.Message)
 	}
 	for i, group := range groups {
 		add(group.summary, fmt.Sprintf("%sIf this is meant, add %q to the provider's lint_ignore.", group.detail, rules[i]))

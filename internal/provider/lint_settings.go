@@ -12,10 +12,10 @@ import (
 
 func parseLintMode(text string) (tfrun.LintMode, error) {
 	switch mode := cmp.Or(tfrun.LintMode(strings.ToLower(strings.TrimSpace(text))), tfrun.LintWarn); mode {
-	case tfrun.LintWarn, tfrun.LintError, tfrun.LintOff:
+	case tfrun.LintWarn, tfrun.LintError, tfrun.LintStrict, tfrun.LintOff:
 		return mode, nil
 	default:
-		return "", fmt.Errorf(`lint (HOVER_LINT) is %q; give "warn", "error" or "off"`, text)
+		return "", fmt.Errorf(`lint (HOVER_LINT) is %q; give "warn", "error", "strict" or "off"`, text)
 	}
 }
 

@@ -51,7 +51,7 @@ func normalHosts(set types.Set) []string {
 
 func (m nameserversModel) declaration() (d declaration) {
 	d.Kind, d.Domain, d.PreviousHosts = tfrun.Nameservers, m.domain(), normalHosts(m.Previous)
-	d.OnlyForgotten = !m.RestoreOnDestroy.ValueBool()
+	d.OnlyForgotten, d.Verifies = !m.RestoreOnDestroy.ValueBool(), m.Verify.ValueBool()
 	if hosts := normalHosts(m.Nameservers); len(hosts) == len(m.Nameservers.Elements()) {
 		d.Hosts = hosts
 	}

@@ -115,9 +115,9 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 			},
 			"lint": schema.StringAttribute{
 				Optional: true, Validators: parseValidator("lint setting", parseLintMode),
-				MarkdownDescription: "What a plan does with mistakes that break mail or a name: `\"warn\"` (the default), `\"error\"`, " +
-					"with which findings of that level fail it, " +
-					"or `\"off\"`. Environment: `HOVER_LINT`.",
+				MarkdownDescription: "What a plan does with mistakes that break mail or a name. `\"warn\"`, the default, shows them. " +
+					"`\"error\"` fails the plan on those of level error, and `\"strict\"` on those of level warning too. " +
+					"`\"off\"` does not look. Environment: `HOVER_LINT`.",
 			},
 			"lint_ignore": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType,

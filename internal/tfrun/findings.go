@@ -1,6 +1,12 @@
 package tfrun
 
 import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
@@ -35,6 +41,7 @@ const (
 	MayDelete
 	MayDeleteUnlisted
 	DeletesEdited
+	WritesInNewForm
 	ReplacesDefaults
 	ReplacesUnlistedDefaults
 	DefaultMXStays
@@ -48,6 +55,8 @@ const (
 	NameserversStay
 	ForwardStays
 	ReplacesNameservers
+	ReplacesNameserversUnverified
+	NeedsGlue
 	TurnsOffSetting
 	ForwardDelegated
 	ForwardNotReached
@@ -62,11 +71,10 @@ const (
 // Fails reports whether a finding of this kind fails the plan.
 func (k FindingKind) Fails() bool { return k < HandedOver }
 
-// Finding has the fields that its kind needs.
+// Finding has the fields that its kind needs. Those that Review returns are fit to print.
 type Finding struct {
-	Kind   FindingKind
-	Domain string
-	// Records are fit to print: those that are only planned are redacted.
+	Kind    FindingKind
+	Domain  string
 	Records []record.Record
 	// Others are the records that may be deleted too.
 	Others []record.Record
@@ -79,6 +87,7 @@ type Finding struct {
 	Setting              hover.Setting
 	Entries              []record.Entry
 	Edits                []reconcile.Edit
+	Changes              []reconcile.Change
 	Lint                 []lint.Finding
 }
 
@@ -104,4 +113,37 @@ func (f *findings) list(kind FindingKind, records []record.Record) {
 	if len(records) > 0 {
 		f.add(Finding{Kind: kind, Records: records})
 	}
+}
+
+// withoutSecrets redacts each TXT value that is neither served by Hover nor in the prior state, since it may be sensitive.
+func (v *reviewer) withoutSecrets(ctx context.Context, prior *Resource, found []Finding) []Finding {
+	held := sync.OnceValue(func() map[record.Key]bool { return record.Keys(cmp.Or(prior, &Resource{}).Records) })
+	served := sync.OnceValue(func() map[record.Key]bool {
+		if v.run.Account == nil || v.domain == "" {
+			return nil
+		}
+		live, _ := v.run.Read(ctx, v.domain, account.Never) // without a listing, nothing counts as served
+		return record.Keys(record.Records(live.Entries))
+	})
+	printable := func(r record.Record) record.Record {
+		if r.Type != record.TXT || r.Content == UnknownContent || held()[r.Key()] || served()[r.Key()] {
+			return r
+		}
+		return r.Redacted()
+	}
+	for i, f := range found {
+		found[i].Records = slices.Clone(f.Records) // it may be the caller's
+		for j, r := range f.Records {
+			found[i].Records[j] = printable(r)
+		}
+		for j, one := range f.Lint {
+			f.Lint[j].Record = printable(one.Record)
+		}
+		for j, change := range f.Changes {
+			if change.New != nil {
+				f.Changes[j].New = new(printable(*change.New))
+			}
+		}
+	}
+	return found
 }

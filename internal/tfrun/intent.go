@@ -75,11 +75,3 @@ func (p part) mayDrop() bool { return p.role == drops || p.role == undecided }
 
 // isKeptByAnother reports whether the resource leaves the record at Hover for another.
 func (p part) isKeptByAnother() bool { return p.by.keptByAnother(p.Record) }
-
-// printable redacts a value that Hover may not serve yet.
-func (p part) printable() record.Record {
-	if p.role == writes && p.Content != UnknownContent {
-		return p.Redacted()
-	}
-	return p.Record
-}

@@ -137,3 +137,14 @@ func (l *ledger) after(domain, name string, live []record.Entry) (staying, plann
 		return e.Name == name && e.IsIdentified() && !written[e.Key()] && (kept[e.Key()] || !going[e.Key()])
 	})), planned
 }
+
+// ofOtherRecordResources gives what the record resources so far, other than one, will have at a name.
+// Each of two such resources sees the other if it is planned second. A zone or a set does not look at them.
+func (l *ledger) ofOtherRecordResources(domain, name string, except *object) (records []record.Record) {
+	for _, p := range l.atName(domain, name) {
+		if p.by.kind == Record && p.by.object != except && p.role.stays() {
+			records = append(records, p.Record)
+		}
+	}
+	return records
+}

@@ -80,7 +80,7 @@ func (o overlaps) sorted() (found []Finding) {
 				finding.IDs = p.by.ids
 			}
 			if _, added := records[p.Key()]; !added || p.role != writes {
-				records[p.Key()] = p.printable()
+				records[p.Key()] = p.Record
 			}
 		}
 		finding.Records = slices.SortedFunc(maps.Values(records), record.Compare)

@@ -38,6 +38,8 @@ type Resource struct {
 	OnlyForgotten bool
 	// Hosts are the sorted nameservers, or nil while one is unknown. PreviousHosts are what a destroy puts back.
 	Hosts, PreviousHosts []string
+	// Verifies means that the apply asks new nameservers first.
+	Verifies bool
 	// Switches are the settings that have a known value.
 	Switches map[hover.Setting]bool
 }

@@ -61,7 +61,7 @@ func (r *Run) Review(ctx context.Context, change PlannedChange) (_ Review, err e
 			err = v.createOrUpdate(ctx, nil, *change.Planned)
 		}
 	}
-	v.Findings = v.all
+	v.Findings = v.withoutSecrets(ctx, change.Prior, v.all)
 	return v.Review, err
 }
 
@@ -156,7 +156,7 @@ func (v *reviewer) destroy(ctx context.Context, prior Resource, fate fate) error
 	// apply follows it, so the records that it lists are reported as ones that may be deleted.
 	deleted := v.self.stateNote.toRemove(prior.Records)
 	mayDelete := record.Filter(v.Notes.ForApply.toRemove(prior.Records), v.self.stateNote.keptByAnother())
-	v.lintRemoval(ctx, deleted, nil)
+	v.lintRemoval(ctx, deleted)
 	if prior.Kind == Record {
 		if fate == continues { // with create_before_destroy, the apply will follow the state's note
 			v.list(MayDelete, mayDelete)

@@ -14,9 +14,10 @@ import (
 type LintMode string
 
 const (
-	LintWarn  LintMode = "warn"
-	LintError LintMode = "error"
-	LintOff   LintMode = "off"
+	LintWarn   LintMode = "warn"
+	LintError  LintMode = "error"
+	LintStrict LintMode = "strict"
+	LintOff    LintMode = "off"
 )
 
 // LintSettings say what a plan does with the lint's findings.
@@ -27,14 +28,25 @@ type LintSettings struct {
 
 func (v *reviewer) lints() bool { return v.run.Account != nil && v.run.lint.Mode != LintOff }
 
-func (v *reviewer) report(found []lint.Finding) {
-	byKind := map[FindingKind][]lint.Finding{}
-	for _, finding := range v.run.lint.Ignore.Filter(found) {
+func (m LintMode) failsOn(level lint.Level) bool {
+	return m == LintStrict || (m == LintError && level == lint.Error)
+}
+
+// report adds the lint's findings. Only a certain one may fail the plan: one that the plan finds in any order of calls.
+// A possible one rests on a live record that a resource which is planned later may delete, or on the lack of one that it may add.
+func (v *reviewer) report(certain, possible []lint.Finding) {
+	byKind, isReported := map[FindingKind][]lint.Finding{}, map[lint.Finding]bool{}
+	for _, finding := range v.run.lint.Ignore.Filter(certain) {
 		kind := LintWarnings
-		if v.run.lint.Mode == LintError && finding.Level == lint.Error {
+		if v.run.lint.Mode.failsOn(finding.Level) {
 			kind = LintErrors
 		}
-		byKind[kind] = append(byKind[kind], finding)
+		byKind[kind], isReported[withoutMessage(finding)] = append(byKind[kind], finding), true
+	}
+	for _, finding := range v.run.lint.Ignore.Filter(possible) {
+		if !isReported[withoutMessage(finding)] {
+			byKind[LintWarnings] = append(byKind[LintWarnings], finding)
+		}
 	}
 	for _, kind := range []FindingKind{LintWarnings, LintErrors} {
 		if len(byKind[kind]) > 0 {
@@ -42,6 +54,8 @@ func (v *reviewer) report(found []lint.Finding) {
 		}
 	}
 }
+
+func withoutMessage(f lint.Finding) lint.Finding { return lint.Finding{Rule: f.Rule, Record: f.Record} }
 
 // lintScope judges a zone or a set as it will be after the apply. What someone has added
 // since the plan is left out, so that it cannot stop the apply.
@@ -67,8 +81,16 @@ func (v *reviewer) lintScope(ctx context.Context, live account.Live, planned Res
 	if planned.Kind == RecordSet {
 		found = withOwnFindings(found, planned)
 	}
-	v.lintRemoval(ctx, p.Removed, planned.Unknowns.MayAffect)
-	v.report(found)
+	var possible []lint.Finding
+	// Nothing else may put a record where this resource owns one, so the lack of one is certain.
+	if lost := removalsToLint(p.Removed); len(lost) > 0 {
+		after.Records = append(record.Filter(record.Records(live.Entries), func(r record.Record) bool { return !removed[r.Key()] }),
+			planned.Records...)
+		found = append(found, v.whatStops(ctx, lost, after, live.HasMail)...)
+		after.Uncertain = planned.Unknowns.MayAffect // a CNAME under ignore may or may not take the place of an MX
+		possible = lint.MailStops(lost, after, live.HasMail)
+	}
+	v.report(found, possible)
 }
 
 // withOwnFindings adds what a record resource with each value would draw, since a set knows as little of the rest of its zone.
@@ -90,18 +112,28 @@ func (v *reviewer) lintRecord(ctx context.Context, want record.Record, isNew boo
 	}
 	live, _ := v.run.Read(ctx, v.domain, account.IfEmpty) // without a listing the record is judged alone
 	staying, planned := v.run.ledger.after(v.domain, want.Name, live.Entries)
-	found := lint.CheckRecord(v.domain, want, record.Filter(slices.Concat(staying, planned), func(r record.Record) bool {
-		return r.Key() != want.Key() && r.Content != UnknownContent
-	}))
-	if isNew && len(record.Copies(live.Entries, want.Key())) == 0 {
-		found = append(found, lint.BesideLive(want, staying)...)
+	checkBeside := func(neighbours []record.Record) []lint.Finding {
+		return lint.CheckRecord(v.domain, want, record.Filter(neighbours, func(r record.Record) bool {
+			return r.Key() != want.Key() && r.Content != UnknownContent
+		}))
 	}
-	v.report(found)
+	possible := checkBeside(slices.Concat(staying, planned))
+	if isNew && len(record.Copies(live.Entries, want.Key())) == 0 {
+		possible = append(possible, lint.BesideLive(want, staying)...)
+	}
+	v.report(checkBeside(v.run.ledger.ofOtherRecordResources(v.domain, want.Name, v.self)), possible)
 }
 
-// lintRemoval judges records that go, once their resource's intent is in the ledger. Uncertain may be nil.
-func (v *reviewer) lintRemoval(ctx context.Context, removed []record.Record, uncertain func(record.SetKey) bool) {
-	removed = record.Filter(removed, func(r record.Record) bool { return r.Type == record.MX || r.Content == hover.ParkingAddress })
+func removalsToLint(removed []record.Record) []record.Record {
+	return record.Filter(removed, func(r record.Record) bool { return r.Type == record.MX || r.Content == hover.ParkingAddress })
+}
+
+// lintRemoval judges records that go with a record resource or a destroy, once that intent is in the ledger.
+func (v *reviewer) lintRemoval(ctx context.Context, removed []record.Record) {
+	// Each new address at a name takes over the same default, and one warning is enough.
+	removed = record.Filter(removalsToLint(removed), func(r record.Record) bool {
+		return r.Type == record.MX || v.run.FirstMention(v.domain, lint.RuleForwardStops+" "+r.Name)
+	})
 	if !v.lints() || len(removed) == 0 {
 		return
 	}
@@ -109,17 +141,22 @@ func (v *reviewer) lintRemoval(ctx context.Context, removed []record.Record, unc
 	if err != nil {
 		return // a destroy must work where the domain cannot be read
 	}
-	after := lint.Zone{Domain: v.domain, Uncertain: uncertain}
+	after := lint.Zone{Domain: v.domain}
 	for _, set := range record.BySet(removed) {
 		staying, planned := v.run.ledger.after(v.domain, set[0].Name, live.Entries)
 		after.Records = append(append(after.Records, staying...), planned...)
 	}
+	v.report(nil, v.whatStops(ctx, removed, after, live.HasMail))
+}
+
+// whatStops finds the mail and the forward that depend on the removed records.
+func (v *reviewer) whatStops(ctx context.Context, removed []record.Record, after lint.Zone, hasHoverMail bool) []lint.Finding {
 	hasForward := func() bool {
-		if v.run.lint.Ignore[lint.RuleForwardStops] || !v.run.FirstMention(v.domain, lint.RuleForwardStops) {
+		if v.run.lint.Ignore[lint.RuleForwardStops] {
 			return false
 		}
 		forward, err := v.run.Forward(ctx, v.domain)
 		return err == nil && forward.URL != ""
 	}
-	v.report(slices.Concat(lint.MailStops(removed, after, live.HasMail), lint.ForwardStops(removed, after, hasForward)))
+	return slices.Concat(lint.MailStops(removed, after, hasHoverMail), lint.ForwardStops(removed, after, hasForward))
 }

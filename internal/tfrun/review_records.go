@@ -58,7 +58,7 @@ func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned 
 	v.explainWrites(live, []record.Record{want}, plan)
 	if isKnown {
 		v.lintRecord(ctx, want, true)
-		v.lintRemoval(ctx, plan.Removed, nil)
+		v.lintRemoval(ctx, plan.Removed)
 	}
 }
 
@@ -85,7 +85,7 @@ func (v *reviewer) updateRecord(ctx context.Context, prior, planned Resource) {
 	v.lintRecord(ctx, want, false)
 	if !sameContent {
 		v.checkTXT(planned.Records)
-		v.lintRemoval(ctx, prior.Records, nil)
+		v.lintRemoval(ctx, prior.Records)
 	}
 }
 
@@ -120,7 +120,7 @@ func (v *reviewer) scope(ctx context.Context, live account.Live, prior *Resource
 		old := record.Keys(v.self.priorOfFirstCall.Records)
 		planned.MayOverwrite = func(r record.Record) bool { return old[r.Key()] }
 	}
-	v.list(MixedTTLs, record.Redacted(record.MixedTTLs(planned.Records)))
+	v.list(MixedTTLs, record.MixedTTLs(planned.Records))
 
 	p, err := previewScope(situation(live, v.run.domain(live.Name)), prior.asPrior(v.Notes), planned)
 	// An edit is the apply's to report, on a fresh listing. A set's conflict may be deleted by a resource that is planned later.
@@ -138,6 +138,9 @@ func (v *reviewer) scope(ctx context.Context, live account.Live, prior *Resource
 		deleted = record.Filter(p.Removed, func(r record.Record) bool { return !defaults[r.Key()] })
 	}
 	v.listDeletions(deleted, p.mayDelete)
+	if changes := p.Changes(); prior != nil && prior.OneTTLPerSet != planned.OneTTLPerSet && len(changes) > 0 {
+		v.add(Finding{Kind: WritesInNewForm, Changes: changes})
+	}
 	v.explainWrites(live, planned.Records, p.Plan)
 	v.list(NowIgnored, p.Released)
 	v.list(NoLongerIgnored, p.Uncovered)
@@ -212,6 +215,6 @@ func (v *reviewer) explainWrites(live account.Live, wanted []record.Record, plan
 }
 
 func (v *reviewer) checkTXT(written []record.Record) {
-	v.list(PastedTXT, record.Redacted(record.Filter(written, record.Record.LooksPasted)))
-	v.list(LongTXT, record.Redacted(record.Filter(written, record.Record.IsLongTXT)))
+	v.list(PastedTXT, record.Filter(written, record.Record.LooksPasted))
+	v.list(LongTXT, record.Filter(written, record.Record.IsLongTXT))
 }

@@ -17,10 +17,23 @@ func (v *reviewer) nameservers(info hover.Domain, prior *Resource, planned Resou
 	} else {
 		own.add(writes, planned.holds()...)
 	}
-	// The plan of a create shows no old value.
 	v.addToLedger(own)
-	if prior == nil && len(info.Nameservers) > 0 && !slices.Equal(planned.Hosts, info.Nameservers) {
-		v.add(Finding{Kind: ReplacesNameservers, Hosts: info.Nameservers})
+	isUnchanged := prior != nil && slices.Equal(prior.Hosts, planned.Hosts)
+	if isUnchanged || len(info.Nameservers) == 0 || slices.Equal(planned.Hosts, info.Nameservers) {
+		return
+	}
+	kind := ReplacesNameserversUnverified
+	if planned.Verifies {
+		kind = ReplacesNameservers
+	}
+	v.add(Finding{Kind: kind, Hosts: info.Nameservers})
+	// A host that is a nameserver already has its glue.
+	inDomain := slices.DeleteFunc(slices.Clone(planned.Hosts), func(host string) bool {
+		_, isInside := record.CutDomain(host, info.Name)
+		return !isInside || slices.Contains(info.Nameservers, host)
+	})
+	if len(inDomain) > 0 {
+		v.add(Finding{Kind: NeedsGlue, Hosts: inDomain})
 	}
 }
 

@@ -126,8 +126,14 @@ type plan struct {
 }
 
 func planInOrder(t *testing.T, h *sandboxtest.Hover, a *account.Account, instances []instance, mode cli, order []int) *plan {
+	return lintInOrder(t, h, a, tfrun.LintOff, instances, mode, order)
+}
+
+func lintInOrder(
+	t *testing.T, h *sandboxtest.Hover, a *account.Account, lint tfrun.LintMode, instances []instance, mode cli, order []int,
+) *plan {
 	p := &plan{Clock: h.Clock, t: t, instances: slices.Clone(instances), reviews: make([]tfrun.Review, len(instances))}
-	p.run = tfrun.New(a, p, tfrun.LintSettings{Mode: tfrun.LintOff})
+	p.run = tfrun.New(a, p, tfrun.LintSettings{Mode: lint})
 	for i, in := range instances {
 		p.left, p.instances[i].notes.Ticket = append(p.left, in.calls(mode)), fmt.Sprint("object ", i)
 	}
