@@ -65,7 +65,9 @@ func Records(runs []journal.Run, domain string, live []record.Entry) RecordPlan 
 	incomplete := record.Filter(live, func(e record.Entry) bool { return !e.IsIdentified() })
 	for g, h := range all {
 		// What Hover does not list cannot be judged.
-		isUnclear := slices.ContainsFunc(incomplete, func(e record.Entry) bool { return e.Type == g.Type && (e.Missing.Name || e.Name == g.Name) })
+		isUnclear := slices.ContainsFunc(incomplete, func(e record.Entry) bool {
+			return e.Type == g.Type && (e.Missing.Name || e.Name == g.Name)
+		})
 		switch {
 		case !isUnclear && isSame(now[g], h.original):
 			continue
