@@ -39,10 +39,13 @@ func TestVerifyWritesNothingUntilTheNewServersAreReady(t *testing.T) {
 		p.applyFails().says(newHost.Addr+" serves no MX for example.com", "Mail to that name would stop")
 		newHost.Set(servedSOA, mx, ds)
 		p.applyFails().says(newHost.Addr+" serves no DNSKEY", "Remove the DS record")
+		newHost.Set(servedSOA, mx, ds, key)
+		p.applyFails().says("its DNSKEY has no signature", "Have the new host sign the zone")
 	}))
 	require.Empty(t, p.resources())
 
-	newHost.Set(servedSOA, mx, ds, key, "example.com. NS a.dns.example.net.", "blog.example.com. A 192.0.2.2")
+	newHost.Set(servedSOA, mx, ds, key, dnstest.Sign(t, domain, 1, p.Clock.Now(), key),
+		"example.com. NS a.dns.example.net.", "blog.example.com. A 192.0.2.2")
 	p.apply().says("give other answers", `www.example.com A with nothing in place of "192.0.2.1"`, `example.com MX with "10 mx.example.net"`,
 		`example.com NS with "a.dns.example.net" in place of "a.dns.example.net", "b.dns.example.net"`).
 		omits("blog.example.com", sandbox.ParkingAddress)

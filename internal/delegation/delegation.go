@@ -1,4 +1,4 @@
-// Package delegation asks a domain's new nameservers whether they are ready for it, before it is handed to them.
+// Package delegation asks nameservers whether they are ready for a domain.
 package delegation
 
 import (
@@ -55,17 +55,16 @@ type Difference struct {
 }
 
 // Verify succeeds where each server answers with authority for the domain, serves an MX at each
-// name that has one which carries mail, and serves a key that matches the parent's DS, if there is one.
+// name that has one which carries mail, and signs the zone with a key that matches the parent's DS, if there is one.
 // It then gives the sets that differ, each once. Otherwise it tries again for the GracePeriod,
 // and returns a *NotReadyError or a *ParentError.
 func (v Verifier) Verify(ctx context.Context, move Move) ([]Difference, error) {
-	servers := v.Servers
-	if len(servers) == 0 {
-		servers = v.serversOf(move.Nameservers)
-	}
-	clk := cmp.Or[clock.Clock](v.DNS.Clock, clock.System{})
+	servers, clk := v.ServersFor(move.Nameservers), v.clock()
 	for deadline := clk.Now().Add(GracePeriod); ; {
-		err := v.checkReady(ctx, servers, move)
+		faults, err := v.Faults(ctx, move)
+		if len(faults) > 0 { // these come before the parent's silence, since the user can act on them
+			err = &NotReadyError{faults}
+		}
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
@@ -82,6 +81,16 @@ func (v Verifier) Verify(ctx context.Context, move Move) ([]Difference, error) {
 	}
 }
 
+func (v Verifier) clock() clock.Clock { return cmp.Or[clock.Clock](v.DNS.Clock, clock.System{}) }
+
+// ServersFor gives the servers that are asked for these nameservers, as host:port.
+func (v Verifier) ServersFor(nameservers []string) []string {
+	if len(v.Servers) > 0 {
+		return v.Servers
+	}
+	return v.serversOf(nameservers)
+}
+
 func (v Verifier) serversOf(hosts []string) []string {
 	servers := make([]string, len(hosts))
 	for i, host := range hosts {
@@ -90,20 +99,18 @@ func (v Verifier) serversOf(hosts []string) []string {
 	return servers
 }
 
-// checkReady puts the servers' faults before the parent's silence, since the user can act on them.
-func (v Verifier) checkReady(ctx context.Context, servers []string, move Move) error {
+// Faults asks once, and gives the first fault of each server that has one. They are valid beside a *ParentError.
+func (v Verifier) Faults(ctx context.Context, move Move) ([]Fault, error) {
 	signers, parentErr := v.parentDS(ctx, move.Domain)
-	faults := askEach(servers, func(server string) []Fault {
+	v.DNS.WantsSignatures = len(signers) > 0
+	faults := askEach(v.ServersFor(move.Nameservers), func(server string) []Fault {
 		if fault := v.firstFault(ctx, server, move, signers); fault != nil {
 			fault.Server = server
 			return []Fault{*fault}
 		}
 		return nil
 	})
-	if len(faults) > 0 {
-		return &NotReadyError{faults}
-	}
-	return parentErr
+	return faults, parentErr
 }
 
 func (v Verifier) firstFault(ctx context.Context, server string, move Move, signers []*dns.DS) *Fault {
@@ -126,13 +133,7 @@ func (v Verifier) firstFault(ctx context.Context, server string, move Move, sign
 	if len(signers) == 0 {
 		return nil
 	}
-	switch keys, err := v.DNS.Exchange(ctx, server, move.Domain, dns.TypeDNSKEY); {
-	case err != nil:
-		return &Fault{Cause: NoAnswer, Name: move.Domain, Err: err}
-	case !anyKeyMatches(keys.Answer, signers):
-		return &Fault{Cause: NoMatchingKey, Name: move.Domain}
-	}
-	return nil
+	return v.signingFault(ctx, server, move.Domain, signers)
 }
 
 func (v Verifier) differences(ctx context.Context, servers []string, move Move) []Difference {

@@ -6,6 +6,7 @@ import (
 	"net"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/miekg/dns"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
@@ -40,7 +41,13 @@ func TestEachServerMustBeReady(t *testing.T) {
 	otherKey, otherDS := dnstest.Key(t, "example.com", 2)
 	withHoverMail := move("@ MX " + sandbox.HoverMail)
 	withHoverMail.HasHoverMail = true
-	good := dnstest.Serve(t, soa, mx, key, "sub."+mx)
+	now := clock.NewFake().Now()
+	sign := func(seed byte, at time.Time, set ...string) string {
+		return dnstest.Sign(t, "example.com", seed, at, set...)
+	}
+	signed, lastWeek := sign(1, now, key), now.AddDate(0, 0, -7)
+	const hasKey, expired = "has the key of the parent's DS record for example.com, but ", "from 2026-02-21 12:00 UTC to 2026-02-23 12:00 UTC"
+	good := dnstest.Serve(t, soa, mx, key, signed, "sub."+mx)
 	for name, c := range map[string]struct {
 		move   delegation.Move
 		serves []string
@@ -56,7 +63,18 @@ func TestEachServerMustBeReady(t *testing.T) {
 		"another MX":      {move("@ MX 5 mail.example.org"), []string{soa, mx}, ""},
 		"no mail to lose": {move("@ MX "+sandbox.HoverMail, "sub MX 0 ."), []string{soa}, ""},
 		"an alias":        {move("sub MX 5 mail.example.org"), []string{soa, "sub.example.com. CNAME example.net."}, ""},
-		"one key matches": {move(), []string{soa, otherDS, ds, key}, ""},
+		"one key matches": {move(), []string{soa, otherDS, ds, key, signed, sign(1, now, soa)}, ""},
+		"no signature":    {move(), []string{soa, ds, key}, hasKey + "its DNSKEY has no signature by that key"},
+		"another key signs": {
+			move(), []string{soa, ds, key, otherKey, sign(2, now, key, otherKey)}, hasKey + "its DNSKEY has no signature by that key",
+		},
+		"a wrong signature": {move(), []string{soa, ds, key, otherKey, signed}, hasKey + "the signature of its DNSKEY is wrong"},
+		"expired keys": {
+			move(), []string{soa, ds, key, sign(1, lastWeek, key)}, hasKey + "the signature of its DNSKEY is valid only " + expired,
+		},
+		"expired records": {
+			move(), []string{soa, ds, key, signed, sign(1, lastWeek, soa)}, hasKey + "the signature of its SOA is valid only " + expired,
+		},
 	} {
 		server := dnstest.Serve(t, c.serves...)
 		_, err := verifier(good.Addr, server.Addr).Verify(t.Context(), c.move)
@@ -151,6 +169,6 @@ func TestWithoutStandInsTheHostsAndTheParentAreAsked(t *testing.T) {
 
 	hosts["parent.example.org"] = []string{"127.0.0.1"}
 	require.ErrorContains(t, verify(), "serves no DNSKEY")
-	server.Set(soa, ds, key)
+	server.Set(soa, ds, key, dnstest.Sign(t, m.Domain, 1, v.DNS.Clock.Now(), key))
 	require.NoError(t, verify())
 }

@@ -1,12 +1,14 @@
 package delegation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/miekg/dns"
 )
@@ -34,11 +36,7 @@ func (v Verifier) parentDS(ctx context.Context, domain string) (signers []*dns.D
 			continue
 		}
 		answered = true
-		for _, rr := range reply.Answer {
-			if ds, isDS := rr.(*dns.DS); isDS {
-				signers = append(signers, ds)
-			}
-		}
+		signers = append(signers, ofType[*dns.DS](reply.Answer)...)
 		if !standIns { // any one of the stand-ins may be the parent
 			break
 		}
@@ -72,12 +70,69 @@ func (v Verifier) parentServers(ctx context.Context, domain string) ([]string, e
 	return nil, err
 }
 
-func anyKeyMatches(answer []dns.RR, signers []*dns.DS) bool {
-	return slices.ContainsFunc(answer, func(rr dns.RR) bool {
-		key, isKey := rr.(*dns.DNSKEY)
-		return isKey && slices.ContainsFunc(signers, func(ds *dns.DS) bool {
-			own := key.ToDS(ds.DigestType)
-			return own != nil && own.KeyTag == ds.KeyTag && own.Algorithm == ds.Algorithm && strings.EqualFold(own.Digest, ds.Digest)
-		})
+// signingFault follows a validating resolver: a key that the parent names must sign the zone's keys.
+// Other records are signed apart from the keys and may expire apart from them, so the SOA stands for those.
+func (v Verifier) signingFault(ctx context.Context, server, domain string, signers []*dns.DS) *Fault {
+	keySet, keysErr := v.DNS.Exchange(ctx, server, domain, dns.TypeDNSKEY)
+	soa, soaErr := v.DNS.Exchange(ctx, server, domain, dns.TypeSOA)
+	if err := cmp.Or(keysErr, soaErr); err != nil {
+		return &Fault{Cause: NoAnswer, Name: domain, Err: err}
+	}
+	keys := ofType[*dns.DNSKEY](keySet.Answer)
+	trusted := slices.DeleteFunc(slices.Clone(keys), func(key *dns.DNSKEY) bool { return !matchesAny(key, signers) })
+	if len(trusted) == 0 {
+		return &Fault{Cause: NoMatchingKey, Name: domain}
+	}
+	err := checkSignatures(keySet.Answer, dns.TypeDNSKEY, trusted, v.clock().Now())
+	if err == nil && len(ofType[*dns.RRSIG](soa.Answer)) > 0 {
+		err = checkSignatures(soa.Answer, dns.TypeSOA, keys, v.clock().Now())
+	}
+	if err != nil {
+		return &Fault{Cause: NoValidSignature, Name: domain, Err: err}
+	}
+	return nil
+}
+
+func matchesAny(key *dns.DNSKEY, signers []*dns.DS) bool {
+	return slices.ContainsFunc(signers, func(ds *dns.DS) bool {
+		own := key.ToDS(ds.DigestType)
+		return own != nil && own.KeyTag == ds.KeyTag && own.Algorithm == ds.Algorithm && strings.EqualFold(own.Digest, ds.Digest)
 	})
+}
+
+// checkSignatures succeeds where one of the keys has signed the answer's records of a type, for this time.
+// A signature in an algorithm that the library lacks is judged by its dates alone.
+func checkSignatures(answer []dns.RR, signedType uint16, keys []*dns.DNSKEY, now time.Time) error {
+	signed := slices.DeleteFunc(slices.Clone(answer), func(rr dns.RR) bool { return rr.Header().Rrtype != signedType })
+	fault := fmt.Errorf("its %s has no signature by that key", dns.Type(signedType))
+	for _, signature := range ofType[*dns.RRSIG](answer) {
+		for _, key := range keys {
+			if signature.TypeCovered != signedType || signature.KeyTag != key.KeyTag() {
+				continue
+			}
+			switch err := signature.Verify(key, signed); {
+			case err != nil && !errors.Is(err, dns.ErrAlg):
+				fault = fmt.Errorf("the signature of its %s is wrong", dns.Type(signedType))
+			case !signature.ValidityPeriod(now):
+				fault = fmt.Errorf("the signature of its %s is valid only from %s to %s",
+					dns.Type(signedType), signatureTime(signature.Inception), signatureTime(signature.Expiration))
+			default:
+				return nil
+			}
+		}
+	}
+	return fault
+}
+
+func signatureTime(seconds uint32) string {
+	return time.Unix(int64(seconds), 0).UTC().Format("2006-01-02 15:04 UTC")
+}
+
+func ofType[T dns.RR](rrs []dns.RR) (found []T) {
+	for _, rr := range rrs {
+		if one, is := rr.(T); is {
+			found = append(found, one)
+		}
+	}
+	return found
 }

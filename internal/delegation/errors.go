@@ -17,6 +17,8 @@ const (
 	NoMX
 	// NoMatchingKey would make every resolver that validates DNSSEC refuse the domain.
 	NoMatchingKey
+	// NoValidSignature would do the same, although the key is there.
+	NoValidSignature
 )
 
 // Fault is the first thing that was found wrong with one server.
@@ -25,7 +27,7 @@ type Fault struct {
 	Cause  Cause
 	// Name is the full name that was asked.
 	Name string
-	// Err goes with NoAnswer, and Referral may go with NoAuthority.
+	// Err goes with NoAnswer and NoValidSignature, and Referral may go with NoAuthority.
 	Err      error
 	Referral []string
 }
@@ -38,6 +40,8 @@ func (f Fault) String() string {
 		return fmt.Sprintf("%s serves no MX for %s", f.Server, f.Name)
 	case f.Cause == NoMatchingKey:
 		return fmt.Sprintf("%s serves no DNSKEY that matches the parent's DS record for %s", f.Server, f.Name)
+	case f.Cause == NoValidSignature:
+		return fmt.Sprintf("%s has the key of the parent's DS record for %s, but %v", f.Server, f.Name, f.Err)
 	case len(f.Referral) > 0:
 		return fmt.Sprintf("%s does not answer with authority for %s: it gives a referral to %s",
 			f.Server, f.Name, strings.Join(f.Referral, ", "))

@@ -45,7 +45,7 @@ func (c Client) Ask(ctx context.Context, server, domain string, set record.SetKe
 	if err != nil {
 		return Answer{}, err
 	}
-	answer := Answer{Authoritative: reply.Authoritative, Referral: referral(reply)}
+	answer := Answer{Authoritative: reply.Authoritative, Referral: Referral(reply)}
 	for _, rr := range reply.Answer {
 		if r, err := zonefile.FromRR(domain, rr); err == nil && r.SetKey() == set {
 			answer.Records = append(answer.Records, r)
@@ -56,8 +56,9 @@ func (c Client) Ask(ctx context.Context, server, domain string, set record.SetKe
 	return answer, nil
 }
 
-// referral tells a referral from an empty answer, which may list nameservers too but has an SOA (RFC 2308).
-func referral(reply *dns.Msg) (hosts []string) {
+// Referral gives the nameservers that a reply refers to. It tells that from an empty answer,
+// which may list nameservers too but has an SOA (RFC 2308).
+func Referral(reply *dns.Msg) (hosts []string) {
 	if reply.Authoritative || reply.Rcode != dns.RcodeSuccess || len(reply.Answer) > 0 {
 		return nil
 	}

@@ -16,6 +16,8 @@ import (
 
 const (
 	queryTimeout = 3 * time.Second
+	// largestUDPReply fits in one packet on nearly every network.
+	largestUDPReply = 1232
 	// nextAddressDelay is how long an address may be silent before the next is asked too (RFC 8305).
 	nextAddressDelay = 250 * time.Millisecond
 )
@@ -30,6 +32,10 @@ type Client struct {
 	Clock    clock.Clock
 	Logger   *slog.Logger
 	Resolver Resolver
+	// WantsSignatures sets the DO bit, which asks for DNSSEC's signatures.
+	WantsSignatures bool
+	// Session, if set, paces the questions and remembers their answers.
+	Session *Session
 }
 
 func (c Client) clock() clock.Clock { return cmp.Or[clock.Clock](c.Clock, clock.System{}) }
@@ -45,11 +51,29 @@ func (e *StatusError) Error() string {
 // The first of the host's addresses to reply speaks for it, so that one address
 // family may be out of reach. A reply is NOERROR or NXDOMAIN; any other is a *StatusError.
 func (c Client) Exchange(ctx context.Context, server, name string, questionType uint16) (*dns.Msg, error) {
+	q := question{server, dns.Fqdn(name), questionType, c.WantsSignatures}
+	if c.Session != nil {
+		return c.Session.ask(ctx, c, q)
+	}
 	addresses, err := c.addresses(ctx, server)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.firstReply(ctx, addresses, new(dns.Msg).SetQuestion(dns.Fqdn(name), questionType))
+	return c.send(ctx, addresses, q)
+}
+
+type question struct {
+	server, name    string
+	questionType    uint16
+	wantsSignatures bool
+}
+
+func (c Client) send(ctx context.Context, addresses []string, q question) (*dns.Msg, error) {
+	query := new(dns.Msg).SetQuestion(q.name, q.questionType)
+	if q.wantsSignatures {
+		query.SetEdns0(largestUDPReply, true)
+	}
+	reply, err := c.firstReply(ctx, addresses, query)
 	switch {
 	case err != nil:
 		return nil, cmp.Or(ctx.Err(), err)
@@ -92,7 +116,7 @@ func (c Client) firstReply(ctx context.Context, addresses []string, query *dns.M
 		var askNext <-chan time.Time
 		if asked < len(addresses) {
 			go func(address string) {
-				reply, err := askAddress(ctx, address, query)
+				reply, err := askAddress(ctx, address, query.Copy()) // packing a query changes it
 				outcomes <- outcome{reply, err}
 			}(addresses[asked])
 			asked++

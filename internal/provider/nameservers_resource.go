@@ -76,7 +76,7 @@ func (r *nameserversResource) Schema(_ context.Context, _ resource.SchemaRequest
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 				MarkdownDescription: "Whether the apply first asks each new nameserver, " +
 					"and writes nothing unless it answers with authority for the domain, " +
-					"serves an MX wherever Hover's zone has one that carries mail, and serves a key that matches the parent's DS record, " +
+					"serves an MX wherever Hover's zone has one that carries mail, and signs with a key that matches the parent's DS record, " +
 					"if there is one. " +
 					"A new zone has " + delegation.GracePeriod.String() + " to appear. Other answers that differ from Hover's records are a warning. " +
 					"The provider's `dns_servers`, if set, gets every question. A restore is not verified. Defaults to `false`.",

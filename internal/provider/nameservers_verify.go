@@ -24,6 +24,8 @@ var adviceForFault = map[delegation.Cause]string{
 		"depends_on makes this resource wait for them.",
 	delegation.NoMatchingKey: "Resolvers that validate DNSSEC would refuse the whole domain. " +
 		"Remove the DS record in the control panel, and wait for its TTL to pass.",
+	delegation.NoValidSignature: "Resolvers that validate DNSSEC would refuse the whole domain. " +
+		"Have the new host sign the zone, or remove the DS record in the control panel.",
 }
 
 // verifyDelegation reports whether the write may go ahead. It asks nothing without verify, or where there is nothing to write.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/miekg/dns"
 	"github.com/stretchr/testify/require"
@@ -98,7 +99,11 @@ func (s *Server) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
 	}
 	for _, rr := range s.rrs {
 		header, question := rr.Header(), query.Question[0]
-		if strings.EqualFold(header.Name, question.Name) && (header.Rrtype == question.Qtype || header.Rrtype == dns.TypeCNAME) {
+		answersType := header.Rrtype
+		if signature, isSignature := rr.(*dns.RRSIG); isSignature && query.IsEdns0() != nil && query.IsEdns0().Do() {
+			answersType = signature.TypeCovered
+		}
+		if strings.EqualFold(header.Name, question.Name) && (answersType == question.Qtype || answersType == dns.TypeCNAME) {
 			reply.Answer = append(reply.Answer, rr)
 		}
 	}
@@ -122,6 +127,22 @@ func (h Hosts) LookupNetIP(_ context.Context, _, host string) ([]netip.Addr, err
 // Key gives a zone's DNSKEY record and the DS record that matches it. Each seed gives another key.
 func Key(t testing.TB, zone string, seed byte) (key, ds string) {
 	t.Helper()
-	key = zone + ". DNSKEY 257 3 15 " + base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{seed}, ed25519.PublicKeySize))
+	key = zone + ". DNSKEY 257 3 15 " + base64.StdEncoding.EncodeToString(privateKey(seed).Public().(ed25519.PublicKey))
 	return key, RRs(t, key)[0].(*dns.DNSKEY).ToDS(dns.SHA256).String()
+}
+
+func privateKey(seed byte) ed25519.PrivateKey {
+	return ed25519.NewKeyFromSeed(bytes.Repeat([]byte{seed}, ed25519.SeedSize))
+}
+
+// Sign gives the signature of one set by the Key of that seed. It is valid for a day on either side of a time.
+func Sign(t testing.TB, zone string, seed byte, at time.Time, set ...string) string {
+	t.Helper()
+	key, _ := Key(t, zone, seed)
+	signature := &dns.RRSIG{
+		Algorithm: dns.ED25519, SignerName: zone + ".", KeyTag: RRs(t, key)[0].(*dns.DNSKEY).KeyTag(),
+		Inception: uint32(at.AddDate(0, 0, -1).Unix()), Expiration: uint32(at.AddDate(0, 0, 1).Unix()),
+	}
+	require.NoError(t, signature.Sign(privateKey(seed), RRs(t, set...)))
+	return signature.String()
 }
