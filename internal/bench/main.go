@@ -26,6 +26,7 @@ var sections = map[string]func(*bench){
 	"imports": (*bench).imports,
 	"large":   (*bench).large,
 	"lint":    (*bench).lint,
+	"live":    (*bench).live,
 	"plans":   (*bench).plans,
 }
 

@@ -31,6 +31,39 @@ var requirements = []requirement{
 		"so resolvers may never ask for the records kept there. Point it back with hover_nameservers."},
 }
 
+// recordRequirements are the names that --require takes for records.
+var recordRequirements = map[string]struct {
+	name    string
+	isMet   func(lint.Zone) bool
+	lacking string
+}{
+	"spf": {record.Apex, lint.HasSPF, `The domain has no SPF record, so receivers cannot tell who may send its mail. ` +
+		`If it sends none, add a TXT record at @ with "v=spf1 -all".`},
+	"dmarc": {"_dmarc", lint.HasDMARC, `The domain has no DMARC policy, so receivers may accept forged mail from it. ` +
+		`If it sends none, add a TXT record at _dmarc with "v=DMARC1; p=reject".`},
+}
+
+func isRecordRequirement(name string) bool { return recordRequirements[name].isMet != nil }
+
+func (p registrationPolicy) requiresRecords() bool {
+	return slices.ContainsFunc(p.required, isRecordRequirement)
+}
+
+func (p registrationPolicy) requiresOfRegistration() bool {
+	return slices.ContainsFunc(p.required, func(name string) bool { return !isRecordRequirement(name) })
+}
+
+// checkRecords finds the required records that a zone is certain to lack.
+func (p registrationPolicy) checkRecords(zone lint.Zone) (findings []lint.Finding) {
+	for name, r := range recordRequirements {
+		isUncertain := zone.Uncertain != nil && zone.Uncertain(record.SetKey{Name: r.name, Type: record.TXT})
+		if slices.Contains(p.required, name) && !isUncertain && !r.isMet(zone) {
+			findings = append(findings, lint.NewFinding(lint.RuleRequire, record.Record{Name: r.name, Type: record.TXT}, "%s", r.lacking))
+		}
+	}
+	return lint.Sorted(findings)
+}
+
 func switchOf(setting hover.Setting) func(hover.Domain) hover.Switch {
 	return func(info hover.Domain) hover.Switch { return info.Switches[setting] }
 }
@@ -55,10 +88,10 @@ type registrationPolicy struct {
 func (p *registrationPolicy) require(list string) error {
 	names := lint.SplitIgnore(strings.ReplaceAll(strings.ToLower(list), "-", "_"))
 	isUnknown := func(name string) bool {
-		return !slices.ContainsFunc(requirements, func(r requirement) bool { return r.name == name })
+		return !isRecordRequirement(name) && !slices.ContainsFunc(requirements, func(r requirement) bool { return r.name == name })
 	}
 	if len(names) == 0 || slices.ContainsFunc(names, isUnknown) {
-		return errors.New("give any of locked, auto_renew, whois_privacy and hover_dns, with commas between them")
+		return errors.New("give any of locked, auto_renew, whois_privacy, hover_dns, spf and dmarc, with commas between them")
 	}
 	p.required = append(p.required, names...)
 	return nil

@@ -37,6 +37,11 @@ func (r *checkReport) add(domain string, findings []lint.Finding, unchecked ...e
 	for _, f := range r.ignore.Filter(findings) {
 		r.findings = append(r.findings, checkFinding{domain, f.Rule, f.Level, f.Record.Name, f.Record.Type, f.Message, f.Record})
 	}
+	r.addUnchecked(unchecked...)
+}
+
+// addUnchecked takes errors whose text follows the words "could not check".
+func (r *checkReport) addUnchecked(unchecked ...error) {
 	for _, err := range unchecked {
 		r.unchecked = append(r.unchecked, fmt.Errorf("could not check %w", err))
 	}
@@ -71,7 +76,7 @@ func (r *checkReport) writeText(out io.Writer) error {
 	var text strings.Builder
 	for _, f := range r.findings {
 		fmt.Fprintf(&text, "%s: %s (%s)\n", f.Domain, f.Level, f.Rule)
-		if f.Type != "" {
+		if f.record.Content != "" {
 			fmt.Fprintf(&text, "  %s\n", f.record)
 		}
 		fmt.Fprintf(&text, "  %s\n\n", f.Message)

@@ -101,6 +101,22 @@ func TestCheckRequires(t *testing.T) {
 	run(t, h, "", "check", "--require", "locked").ends(t, 1, "could not check locked of example.com: Hover does not say")
 }
 
+func TestCheckRequiresMailPolicies(t *testing.T) {
+	h := sandboxtest.Start(t)
+	require.Equal(t, "3; example.com require error @ TXT; example.com require error _dmarc TXT", checkFinds(t, h, "--require", "SPF,dmarc"))
+	h.Add("@ TXT v=spf1 -all", "_dmarc CNAME policy.example.net")
+	require.Equal(t, "0", checkFinds(t, h, "--require", "spf,dmarc"))
+}
+
+func TestCheckFindsWhatAPlanWouldRefuse(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www CNAME a.example.net", "www A 192.0.2.1", "@ MX 10 192.0.2.1")
+	const want = "3; example.com invalid-record error @ MX; example.com invalid-record error www CNAME"
+	require.Equal(t, want, checkFinds(t, h))
+	file := savedZone(t, "www CNAME a.example.net.\nwww A 192.0.2.1\n@ MX 10 192.0.2.1.\n")
+	require.Equal(t, want, checkFinds(t, h, example, "--file", file))
+}
+
 func TestCheckFailsWhereItCannotRead(t *testing.T) {
 	h := sandboxtest.Start(t)
 	run(t, h, "", "check", "example.net").ends(t, 1, "example.net")
@@ -156,6 +172,7 @@ func TestCheckMisuse(t *testing.T) {
 		"--expires-within 30d":                   "give a number of days",
 		"--expires-within -1":                    "give a number of days",
 		"--file a.zone":                          "takes the one domain",
+		"--file a.zone a.com --live":             "does not go with --file",
 		"--file a.zone a.com b.com":              "takes the one domain",
 		"--file a.zone a.com --require locked":   "says nothing of the registration",
 		"https://example.com --expires-within 1": "is not a domain",

@@ -19,9 +19,10 @@ var doctorCommand = command{
 The report, on standard output, has field names and types and no values from your
 account, so it is safe to share. The exit status is 1 if anything differs.
 
-  --write DOMAIN  Also try writes, long TXT, unusual TTLs and conflicts, at one name
-                  that starts with _hover-doctor-. It saves a restore point first,
-                  and cleans up after Ctrl-C too. Without it, doctor only reads.`,
+  --write DOMAIN  Also try writes, long TXT, unusual TTLs and conflicts, at names that
+                  start with _hover-doctor-, and ask DNS what is served and how soon.
+                  That can take two minutes. It saves a restore point first, and
+                  cleans up after Ctrl-C too. Without it, doctor only reads.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var domain string
 		flags.Func("write", "", func(text string) (err error) {
@@ -33,10 +34,14 @@ account, so it is safe to share. The exit status is 1 if anything differs.
 			if err != nil {
 				return err
 			}
+			servers, err := env.dnsServers()
+			if err != nil && domain != "" {
+				return err
+			}
 			within := func(info hover.Domain, entries []record.Entry, tests func(account.JournaledWrite) error) error {
 				return a.WriteDirectly(ctx, account.Live{Domain: info, Entries: entries}, tests)
 			}
-			return doctor.Run(ctx, env.settings(), env.options(), doctor.Writes{Domain: domain, Within: within}, env.Stdout)
+			return doctor.Run(ctx, env.settings(), env.options(), doctor.Writes{Domain: domain, DNSServers: servers, Within: within}, env.Stdout)
 		}
 	},
 }

@@ -36,6 +36,8 @@ type doctor struct {
 type Writes struct {
 	// Domain is in normal spelling.
 	Domain string
+	// DNSServers, where set, are asked in place of the domain's nameservers.
+	DNSServers []string
 	// Within runs the tests, given the domain as it was just read. It is where a caller locks the domain.
 	// The tests send each write through the function that they are given.
 	Within func(info hover.Domain, entries []record.Entry, tests func(account.JournaledWrite) error) error
@@ -73,7 +75,9 @@ func Run(ctx context.Context, settings hover.Settings, options hover.Options, wr
 		domain := domains[max(i, 0)]
 		// Without a working listing, the test record could not be cleaned up.
 		if entries, canList := d.tryReads(ctx, domain); canList && writes.Domain != "" {
-			err = writes.Within(domain, entries, func(journaled account.JournaledWrite) error { return d.tryWrites(ctx, domain, journaled) })
+			err = writes.Within(domain, entries, func(journaled account.JournaledWrite) error {
+				return d.tryWrites(ctx, domain, writes.DNSServers, journaled)
+			})
 		} else {
 			d.line("skipped", "record writes: they need --write DOMAIN and a working listing")
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/doctor"
@@ -19,7 +20,8 @@ func examine(ctx context.Context, t *testing.T, h *sandboxtest.Hover) (string, e
 	t.Helper()
 	var out strings.Builder
 	writes := doctor.Writes{
-		Domain: sandboxtest.Domain, Within: func(_ hover.Domain, _ []record.Entry, tests func(account.JournaledWrite) error) error {
+		Domain: sandboxtest.Domain, DNSServers: strings.Fields(h.Vars["HOVER_DNS_SERVERS"]),
+		Within: func(_ hover.Domain, _ []record.Entry, tests func(account.JournaledWrite) error) error {
 			return tests(func(_, _ *record.Entry, send func() (record.Entry, error)) (record.Entry, error) { return send() })
 		},
 	}
@@ -141,7 +143,7 @@ func TestFailedCleanUpNamesTheRecord(t *testing.T) {
 	h := sandboxtest.Start(t)
 	h.Always("DELETE", sandbox.Respond(500, ""))
 	_, err := examine(t.Context(), t, h)
-	require.ErrorContains(t, err, "delete the records named "+h.Domain(sandboxtest.Domain).Records[3].Name)
+	require.ErrorContains(t, err, "delete the records whose names start with "+h.Domain(sandboxtest.Domain).Records[3].Name)
 }
 
 func TestUntidyListingsAreReportedAndLeaveNothing(t *testing.T) {
@@ -181,4 +183,28 @@ func TestControlCharactersAreNotPrinted(t *testing.T) {
 	report, err := examine(t.Context(), t, h)
 	require.ErrorContains(t, err, `\x1b[2J`)
 	require.NotContains(t, report+err.Error(), "\x1b")
+}
+
+func TestReportSaysWhatIsServed(t *testing.T) {
+	for _, test := range []struct {
+		quirks sandbox.Quirks
+		delay  time.Duration
+		says   []string
+	}{
+		{sandbox.Quirks{}, 0, []string{"appears in DNS: after 0s", "dot in DNS: served", "null MX in DNS: served", "400 bytes in DNS: served"}},
+		{sandbox.Quirks{ServfailOnFinalDot: true, LongTXT: sandbox.CutLongTXT}, 30 * time.Second, []string{
+			"after 30s", "dot in DNS: not served (it says SERVFAIL)", "400 bytes in DNS: not served (another value, of 255 bytes)",
+		}},
+		{sandbox.Quirks{LongTXT: sandbox.RefuseLongTXT}, 0, []string{"400 bytes in DNS: refused"}},
+		{sandbox.Quirks{}, time.Hour, []string{"appears in DNS: not within 2m0s"}},
+	} {
+		h := sandboxtest.Start(t, sandboxtest.With(test.quirks))
+		h.SetDNSDelay(test.delay)
+		report, err := examine(t.Context(), t, h)
+		require.NoError(t, err)
+		for _, phrase := range test.says {
+			require.Contains(t, report, phrase)
+		}
+		h.Holds(sandboxtest.Defaults...)
+	}
 }

@@ -24,7 +24,7 @@ const (
 	longTXTBytes = 400
 )
 
-// probe is the one name that the write tests touch.
+// probe is the name that the write tests touch. The tests of DNS add an ending to it.
 type probe struct {
 	*doctor
 	domain, name string
@@ -34,16 +34,19 @@ type probe struct {
 	journaled   account.JournaledWrite
 }
 
-func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain, journaled account.JournaledWrite) error {
+func (d *doctor) tryWrites(ctx context.Context, domain hover.Domain, dnsServers []string, journaled account.JournaledWrite) error {
 	p := &probe{doctor: d, domain: domain.Listed, name: "_hover-doctor-" + strings.ToLower(rand.Text()[:12]), ids: map[string]bool{}}
 	p.journaled = journaled
-	p.run(ctx)
+	if p.run(ctx); len(p.ids) > 0 && ctx.Err() == nil {
+		p.tryDNS(ctx, domain, dnsServers)
+	}
 	// Ctrl-C ends the tests, and not the cleaning up.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
 	defer cancel()
 	if err := p.cleanUp(ctx); err != nil {
 		d.line("differs", "cleaning up: the test record may be left")
-		return fmt.Errorf("delete the records named %s from %s in the control panel, since that failed here: %w", p.name, domain.Name, err)
+		return fmt.Errorf("delete the records whose names start with %s from %s in the control panel, since that failed here: %w",
+			p.name, domain.Name, err)
 	}
 	d.line("held", "cleaning up: the test record is gone")
 	return nil
@@ -61,7 +64,7 @@ func (p *probe) live(ctx context.Context) ([]record.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		listings[i] = record.Filter(entries, func(e record.Entry) bool { return e.Name == p.name || p.ids[e.ID] })
+		listings[i] = record.Filter(entries, func(e record.Entry) bool { return strings.HasPrefix(e.Name, p.name) || p.ids[e.ID] })
 	}
 	p.listingLags = p.listingLags || !slices.Equal(listings[0], listings[1])
 	return listings[1], nil
@@ -70,7 +73,7 @@ func (p *probe) live(ctx context.Context) ([]record.Entry, error) {
 func (p *probe) create(ctx context.Context, r record.Record) (record.Entry, error) {
 	p.seen = nil
 	created, err := p.journaled(nil, asSent(r), func() (record.Entry, error) { return p.client.CreateRecord(ctx, p.domain, r) })
-	if err == nil && created.Name == p.name {
+	if err == nil && created.Name == r.Name {
 		p.ids[created.ID] = true
 	}
 	return created, err

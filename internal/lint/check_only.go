@@ -18,9 +18,9 @@ func InvalidRecords(domain string, records []record.Record) (findings []Finding)
 	}
 	for _, r := range record.Sorted(records) {
 		if _, err := record.Parse(domain, r.Spec(domain)); err != nil {
-			findings = append(findings, newFinding(RuleInvalidRecord, r, "A plan would refuse this record: %s.", record.Printable(err.Error())))
+			findings = append(findings, NewFinding(RuleInvalidRecord, r, "A plan would refuse this record: %s.", record.Printable(err.Error())))
 		} else if r.Type == record.CNAME && atName[r.Name] > 1 {
-			findings = append(findings, newFinding(RuleInvalidRecord, r,
+			findings = append(findings, NewFinding(RuleInvalidRecord, r,
 				"A CNAME must be the only record of its name, and this name has %d records. Remove or rename the CNAME or the others.",
 				atName[r.Name]))
 			atName[r.Name] = 1 // one finding for two CNAMEs
@@ -34,7 +34,7 @@ func FinalDots(entries []record.Entry) (findings []Finding) {
 	for _, r := range record.Distinct(record.Filter(entries, func(e record.Entry) bool {
 		return e.Type == record.CNAME && e.IsIdentified() && strings.HasSuffix(strings.TrimSpace(e.AsStored), ".")
 	})) {
-		findings = append(findings, newFinding(RuleFinalDot, r,
+		findings = append(findings, NewFinding(RuleFinalDot, r,
 			"Hover stores the target with a final dot. One user has reported that Hover's nameservers then answer SERVFAIL for the name; "+
 				"this is not confirmed. Remove the dot in the control panel. To see whether the name is served, run check --live."))
 	}

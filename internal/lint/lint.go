@@ -55,7 +55,7 @@ func Check(zone Zone) []Finding {
 			c.report(clash.rule, clash.records[0], "%s", clash.message)
 		}
 	}
-	return sorted(c.findings)
+	return Sorted(c.findings)
 }
 
 // CheckRecord judges a record that is managed by itself, and gives only findings about it.
@@ -69,7 +69,7 @@ func CheckRecord(domain string, r record.Record, neighbours []record.Record) []F
 			c.report(clash.rule, r, "%s", clash.message)
 		}
 	}
-	return sorted(c.findings)
+	return Sorted(c.findings)
 }
 
 // checker gathers the findings of one zone.
@@ -119,7 +119,7 @@ func (c *checker) checkRecord(r record.Record) {
 }
 
 func (c *checker) report(rule string, r record.Record, format string, args ...any) {
-	c.findings = append(c.findings, newFinding(rule, r, format, args...))
+	c.findings = append(c.findings, NewFinding(rule, r, format, args...))
 }
 
 // warn reports a milder case of a rule whose level is error.
@@ -128,11 +128,13 @@ func (c *checker) warn(rule string, r record.Record, format string, args ...any)
 	c.findings[len(c.findings)-1].Level = Warning
 }
 
-func newFinding(rule string, r record.Record, format string, args ...any) Finding {
+// NewFinding gives a finding at its rule's level.
+func NewFinding(rule string, r record.Record, format string, args ...any) Finding {
 	return Finding{Rule: rule, Level: levelOf(rule), Record: r, Message: fmt.Sprintf(format, args...)}
 }
 
-func sorted(findings []Finding) []Finding {
+// Sorted puts findings in the display order of their records, in place.
+func Sorted(findings []Finding) []Finding {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(record.Compare(a.Record, b.Record), cmp.Compare(a.Rule, b.Rule))
 	})

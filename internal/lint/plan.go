@@ -35,7 +35,7 @@ func BesideLive(created record.Record, live []record.Record) []Finding {
 	if values = slices.Compact(values); len(values) > mostShownValues {
 		values = append(values[:mostShownValues], fmt.Sprintf("and %d more", len(values)-mostShownValues))
 	}
-	return []Finding{newFinding(RuleBesideLive, created,
+	return []Finding{NewFinding(RuleBesideLive, created,
 		"The name already has %s %s. The new record is added beside that and replaces nothing, so clients will use both. "+
 			"To replace a value, import its record and then change the content.", created.Type, strings.Join(values, ", "))}
 }
@@ -62,17 +62,17 @@ func MailStops(before []record.Record, after Zone, hasHoverMail bool) []Finding 
 		switch {
 		case !CarriesMail(r, hasHoverMail) || settled[r.Name] || after.isUncertain(r.Name, record.MX):
 		case refusesMail[r.Name]:
-			findings = append(findings, newFinding(RuleMailStops, r,
+			findings = append(findings, NewFinding(RuleMailStops, r,
 				`The plan replaces the last working MX of %q with "0 .", so all its mail will bounce. Keep an MX if the name is to take mail.`,
 				r.FQDN(after.Domain)))
 		case r.Name == record.Apex || !after.isUncertain(r.Name, record.CNAME):
-			findings = append(findings, newFinding(RuleMailStops, r,
+			findings = append(findings, NewFinding(RuleMailStops, r,
 				`The plan removes the last MX of %q, so its mail will bounce, or go to its A or AAAA address. `+
 					`Keep an MX if the name is to take mail.`, r.FQDN(after.Domain)))
 		}
 		settled[r.Name] = settled[r.Name] || CarriesMail(r, hasHoverMail)
 	}
-	return sorted(findings)
+	return Sorted(findings)
 }
 
 // ForwardStops gives a finding where the apex loses Hover's address while a forward is set.
@@ -85,7 +85,7 @@ func ForwardStops(before []record.Record, after Zone, hasForward func() bool) []
 	if i < 0 || slices.ContainsFunc(after.Records, isParking) || after.isUncertain(record.Apex, record.A) || !hasForward() {
 		return nil
 	}
-	return []Finding{newFinding(RuleForwardStops, before[i],
+	return []Finding{NewFinding(RuleForwardStops, before[i],
 		"The plan removes Hover's address from %s, and the domain's web forward works only through it, so visitors will no longer be forwarded. "+
 			"Keep this record, or remove the forward in the control panel.", after.Domain)}
 }

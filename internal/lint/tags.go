@@ -15,7 +15,8 @@ type tag struct {
 
 // lists reports whether a value with colons between its elements has one of the words.
 func (t tag) lists(words ...string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(t.value), ":"), func(s string) bool { return slices.Contains(words, trimSpace(s)) })
+	elements := strings.Split(strings.ToLower(t.value), ":")
+	return slices.ContainsFunc(elements, func(s string) bool { return slices.Contains(words, trimSpace(s)) })
 }
 
 type tagList []tag

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"net"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/miekg/dns"
-	"golang.org/x/net/idna"
 )
 
 const maxCNAMEChain = 8
@@ -86,7 +84,7 @@ func (s *Server) answer(w dns.ResponseWriter, query *dns.Msg) {
 	response := new(dns.Msg).SetRcode(query, dns.RcodeRefused)
 	s.mu.Lock()
 	if len(query.Question) == 1 {
-		resolve(response, s.dnsDelay.served(s.domains, s.options.Now()), query.Question[0])
+		s.resolve(response, s.dnsDelay.served(s.domains, s.options.Now()), query.Question[0])
 	}
 	s.mu.Unlock()
 
@@ -113,17 +111,21 @@ func closestDomain(domains []*Domain, name string) (closest *Domain) {
 }
 
 // resolve follows a CNAME into any of the domains. It leaves the response as it is for a name in none of them.
-func resolve(response *dns.Msg, domains []*Domain, question dns.Question) {
-	var zone []dns.RR
+func (s *Server) resolve(response *dns.Msg, domains []*Domain, question dns.Question) {
+	var zone *zone
 	name := question.Name
 	for range maxCNAMEChain {
 		domain := closestDomain(domains, name)
 		if domain == nil {
 			break
 		}
-		zone = zoneOf(domain)
+		zone = s.zoneOf(domain)
 		response.Authoritative, response.Rcode = true, dns.RcodeSuccess
-		atName, exists := lookUp(zone, name)
+		atName, source, exists := zone.lookUp(name)
+		if s.options.ServfailOnFinalDot && zone.hasFinalDot[source] {
+			response.Authoritative, response.Rcode, response.Answer = false, dns.RcodeServerFailure, nil
+			return
+		}
 		if !exists {
 			response.Rcode = dns.RcodeNameError
 		}
@@ -142,67 +144,6 @@ func resolve(response *dns.Msg, domains []*Domain, question dns.Question) {
 	}
 	response.Answer = dns.Dedup(response.Answer, nil)
 	if response.Authoritative && len(response.Answer) == 0 {
-		response.Ns = zone[:1]
+		response.Ns = []dns.RR{dns.Copy(zone.soa)}
 	}
-}
-
-// lookUp follows RFC 4592: a wildcard answers only below the nearest name that exists.
-func lookUp(zone []dns.RR, name string) (atName []dns.RR, exists bool) {
-	hasRecordsBelow := func(name string) bool {
-		return slices.ContainsFunc(zone, func(rr dns.RR) bool { return dns.IsSubDomain(name, rr.Header().Name) })
-	}
-	source := name
-	for ancestor := name; !hasRecordsBelow(ancestor); {
-		next, _ := dns.NextLabel(ancestor, 0)
-		ancestor = ancestor[next:]
-		source = "*." + ancestor
-	}
-	for _, rr := range zone {
-		if strings.EqualFold(rr.Header().Name, source) {
-			answer := dns.Copy(rr)
-			answer.Header().Name = name
-			atName = append(atName, answer)
-		}
-	}
-	return atName, hasRecordsBelow(source)
-}
-
-func origin(domain *Domain) string {
-	name, _ := idna.Punycode.ToASCII(domain.Name)
-	return dns.Fqdn(name)
-}
-
-// zoneOf starts with the SOA. It leaves out what no name server could load.
-func zoneOf(domain *Domain) []dns.RR {
-	records := []Record{{Name: "@", Type: "SOA", Content: "ns1.hover.com. hostmaster.hover.com. 1 10800 3600 604800 300", TTL: defaultTTL}}
-	for _, host := range domain.Nameservers {
-		records = append(records, Record{Name: "@", Type: "NS", Content: host, TTL: defaultTTL})
-	}
-	var zone []dns.RR
-	for _, record := range append(records, domain.Records...) {
-		owner := origin(domain)
-		if record.Name != "@" {
-			owner = record.Name + "." + owner
-		}
-		data := record.Content
-		if record.Type == "TXT" {
-			data = txtStrings(data)
-		}
-		if rr, err := dns.NewRR(fmt.Sprintf("%s %d IN %s %s", owner, record.TTL, record.Type, data)); err == nil && rr != nil {
-			zone = append(zone, rr)
-		}
-	}
-	return zone
-}
-
-func txtStrings(content string) string {
-	var out strings.Builder
-	for chunk := range slices.Chunk([]byte(content), txtStringBytes) {
-		out.WriteString(` "`)
-		for _, b := range chunk {
-			fmt.Fprintf(&out, `\%03d`, b)
-		}
-		out.WriteString(`"`)
-	}
-	return out.String()
 }

@@ -56,6 +56,8 @@ type Quirks struct {
 	NullFields   NullFields
 	// FloatTTL spells a TTL as 300.0.
 	FloatTTL bool
+	// ServfailOnFinalDot has the name servers fail for a CNAME whose target was saved with a final dot.
+	ServfailOnFinalDot bool
 }
 
 // NeedsCSRFToken reports whether a write without the token is turned away.
@@ -101,6 +103,8 @@ type Server struct {
 	latency  time.Duration
 	faults   func(Request) Fault
 	dnsDelay delayedView
+	// zones has each domain as the name servers last loaded it.
+	zones map[string]*zone
 	// staleListings holds what the next listing shows of each domain that lags.
 	staleListings map[*Domain][]Record
 	// secrets are all the values that a client must keep to itself.
@@ -112,7 +116,7 @@ func Start(options Options) (*Server, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	s := &Server{options: options, lastID: 1_000_000, signIns: newSignIns(), staleListings: map[*Domain][]Record{}}
+	s := &Server{options: options, lastID: 1_000_000, signIns: newSignIns(), staleListings: map[*Domain][]Record{}, zones: map[string]*zone{}}
 	for _, name := range options.Domains {
 		s.AddDomain(name)
 	}

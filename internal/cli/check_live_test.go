@@ -1,0 +1,167 @@
+package cli_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation/dnstest"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+// internet stands for all of DNS: it sends questions about example.com on to the sandbox, and answers the rest from its lines.
+type internet struct {
+	mu    sync.Mutex
+	asked map[string]int
+	// change may replace a reply, or give nil for none.
+	change func(question string, reply *dns.Msg) *dns.Msg
+}
+
+func startInternet(t *testing.T, h *sandboxtest.Hover, lines ...string) *internet {
+	in, rrs, hover := &internet{asked: map[string]int{}}, dnstest.RRs(t, lines...), h.Vars["HOVER_DNS_SERVERS"]
+	h.Vars["HOVER_DNS_SERVERS"] = dnstest.Start(t, func(w dns.ResponseWriter, query *dns.Msg) {
+		q, reply := query.Question[0], new(dns.Msg).SetRcode(query, dns.RcodeNameError)
+		reply.Authoritative = true
+		if dns.IsSubDomain("example.com.", q.Name) {
+			reply, _, _ = (&dns.Client{Net: "tcp"}).Exchange(query, hover)
+			reply.Compress = true
+		}
+		for _, rr := range rrs {
+			if rr.Header().Name == q.Name {
+				if reply.Rcode = dns.RcodeSuccess; rr.Header().Rrtype == q.Qtype || rr.Header().Rrtype == dns.TypeCNAME {
+					reply.Answer = append(reply.Answer, rr)
+				}
+			}
+		}
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		question := q.Name + " " + dns.Type(q.Qtype).String()
+		if in.asked[question]++; in.change != nil {
+			reply = in.change(question, reply)
+		}
+		if reply != nil {
+			_ = w.WriteMsg(reply) // the client may have left
+		}
+	})
+	return in
+}
+
+func (in *internet) set(change func(question string, reply *dns.Msg) *dns.Msg) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.change = change
+}
+
+// takeAsked counts the questions since it was last called.
+func (in *internet) takeAsked() (asked map[string]int) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	asked, in.asked = in.asked, map[string]int{}
+	return asked
+}
+
+func TestCheckLivePassesASoundAccount(t *testing.T) {
+	h := sandboxtest.Start(t)
+	require.Equal(t, "0", checkFinds(t, h, "--live"))
+
+	in := startInternet(t, h, "mx.example.net. AAAA 2001:db8::1", "alias.example.net. CNAME host.example.net.", "host.example.net. TXT x",
+		`spf.example.net. TXT "v=spf1 a " "-all"`)
+	h.Set("@ MX 10 mx.example.net", "a MX 10 mx.example.net", "ms MX 10 ms1.msv1.invalid", "none MX 0 .", "www CNAME alias.example.net",
+		"s1._domainkey CNAME empty.example.net", "* A 192.0.2.1", "long TXT "+strings.Repeat("k", 400), `odd TXT say "é" \ ;`,
+		"@ TXT v=spf1 include:spf.example.net include:%{i}.example.net -all", "a TXT v=spf1 include:spf.example.net -all",
+		`parts TXT "a" "b"`, "sub NS ns.example.net", "x.sub A 192.0.2.1")
+	require.Equal(t, "0", checkFinds(t, h))
+	require.Empty(t, in.takeAsked())
+	require.Equal(t, "0", checkFinds(t, h, "--live"))
+	asked := in.takeAsked()
+	require.Len(t, asked, 19)
+	require.Equal(t, 1, slices.Max(slices.Collect(maps.Values(asked))), asked)
+
+	h.Vars["HOVER_DNS_SERVERS"] = ""
+	run(t, h, "", "check", "--live").ends(t, 1, "know nothing of a sandbox")
+}
+
+func TestCheckLiveFindsWhatOnlyDNSKnows(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{ServfailOnFinalDot: true}))
+	in := startInternet(t, h, "host.example.net. A 192.0.2.1", "bare.example.net. TXT x", "alias.example.net. CNAME gone.example.net.",
+		`many.example.net. TXT "v=spf1`+strings.Repeat(" a", 10)+`"`, `evil.example.net. TXT "v=spf1 include:\027[2J.example.net"`)
+	h.Set("dot CNAME host.example.net.", "old CNAME alias.example.net", "@ MX 10 bare.example.net", "www A 192.0.2.1", "odd TXT x",
+		"@ TXT v=spf1 include:many.example.net -all", "a TXT v=spf1 include:gone.example.net -all", "b TXT v=spf1 include:evil.example.net -all")
+	in.set(func(question string, reply *dns.Msg) *dns.Msg {
+		if question == "odd.example.com. TXT" {
+			reply.Answer = dnstest.RRs(t, `odd.example.com. TXT "\027[2J"`)
+		}
+		return reply
+	})
+	require.Equal(t, "3; example.com final-dot warning dot CNAME", checkFinds(t, h))
+	require.Equal(t, "3; example.com "+strings.Join([]string{
+		"spf-lookups error @ TXT", "spf-include error a TXT", "final-dot warning dot CNAME", "target-gone warning @ MX",
+		"not-served error dot CNAME", "not-served error odd TXT", "target-gone warning old CNAME",
+	}, "; example.com "), checkFinds(t, h, "--live"))
+	text := run(t, h, "", "check", "--live").stdout
+	require.Contains(t, text, "fails (it says SERVFAIL)")
+	require.NotContains(t, text, "\x1b")
+}
+
+func TestCheckLiveWaitsForARecentWrite(t *testing.T) {
+	for delay, want := range map[time.Duration]string{8 * time.Second: "0", time.Minute: "3; example.com not-served error www A"} {
+		h := sandboxtest.Start(t)
+		h.Set("www A 192.0.2.1")
+		h.SetDNSDelay(delay)
+		startApply(t, h).declares("www A 192.0.2.2")
+		require.Equal(t, want, checkFinds(t, h, "--live"))
+	}
+}
+
+func TestCheckLiveJudgesEveryDelegation(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.AddDomain("example.org")
+	h.Edit("example.org", func(d *sandbox.Domain) { d.Nameservers = otherHost })
+	_, ds := dnstest.Key(t, example, 1)
+	in := startInternet(t, h, "example.org. SOA a.example.net. h.example.net. 1 1 1 1 1", `example.org. TXT "v=spf1 -all"`)
+	require.Equal(t, "0", checkFinds(t, h, "--live"))
+	run(t, h, "", "check", "example.org", "--require", "spf").ends(t, 1, "add --live")
+	require.Equal(t, "3; example.org require error _dmarc TXT", checkFinds(t, h, "example.org", "--live", "--require", "spf,dmarc"))
+
+	in.set(func(question string, reply *dns.Msg) *dns.Msg {
+		if question == "example.com. DS" {
+			reply.Answer = dnstest.RRs(t, ds)
+		}
+		reply.Authoritative = question != "example.org. SOA"
+		return reply
+	})
+	require.Equal(t, "3; example.com delegation error @; example.org delegation error @", checkFinds(t, h, "--live"))
+}
+
+// impatientClock ends every long wait for a reply at once.
+type impatientClock struct{ clock.Clock }
+
+func (c impatientClock) After(d time.Duration) <-chan time.Time {
+	if d > 10*time.Second {
+		return time.After(0)
+	}
+	return c.Clock.After(d)
+}
+
+func TestCheckLiveSaysWhatItCouldNotCheck(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("@ TXT v=spf1 include:spf.example.net +all", "www CNAME host.example.net")
+	require.Equal(t, "1; example.com spf-open warning @ TXT", checkFinds(t, h, "--live"))
+	run(t, h, "", "check", "--live").
+		ends(t, 1, "it says REFUSED. Not checked:\n    the SPF record of spf.example.net\n    the target host.example.net")
+
+	startInternet(t, h).set(func(string, *dns.Msg) *dns.Msg { return nil })
+	var stdout, stderr strings.Builder
+	env := cli.Environment{Clock: impatientClock{h.Clock}, Getenv: h.Getenv, Stdout: &stdout, Stderr: &stderr}
+	require.Equal(t, 1, cli.Run(t.Context(), []string{"check", "--live"}, env))
+	require.Contains(t, stdout.String(), "spf-open")
+	require.Regexp(t, `^1 finding in 1 domain.\nError: could not check anything in DNS[^\n]*port 53[^\n]*\n$`, stderr.String())
+}

@@ -1,0 +1,101 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const (
+	// appearanceLimit is what one public client of Hover waits for a change.
+	appearanceLimit = 2 * time.Minute
+	// stragglerLimit is for records that were written before one that has appeared.
+	stragglerLimit = 5 * time.Second
+)
+
+// tryDNS finds out whether the nameservers serve what Hover accepts, and how soon.
+func (p *probe) tryDNS(ctx context.Context, domain hover.Domain, servers []string) {
+	if len(servers) == 0 && domain.UsesHoverDNS() && !p.client.IsLoopback() {
+		servers = propagation.ServersOf(domain.Nameservers)
+	}
+	if len(servers) == 0 {
+		p.line("skipped", "what DNS serves: that needs a domain on Hover's nameservers, or HOVER_DNS_SERVERS")
+		return
+	}
+	client := propagation.Client{Clock: p.options.Clock}
+	for _, server := range servers {
+		if _, err := client.Ask(ctx, server, domain.Name, record.SetKey{Name: record.Apex, Type: "SOA"}); err != nil {
+			p.line("skipped", "what DNS serves: a nameserver does not answer for the domain; port 53 may be blocked")
+			return
+		}
+	}
+	waitFor := func(r record.Record, limit time.Duration) error {
+		return client.Wait(ctx, servers, propagation.Change{Domain: domain.Name, Written: []record.Record{asSent(r).Record}}, limit)
+	}
+	test := func(ending, recordType, content string) record.Record {
+		return record.Record{Name: p.name + ending, Type: recordType, Content: content, TTL: record.DefaultTTL}
+	}
+
+	doubtful := []struct {
+		question string
+		record   record.Record
+		refusal  string
+	}{
+		{question: "a CNAME with a final dot", record: test("-dot", record.CNAME, "example.com.")},
+		{question: "a null MX", record: test("-mx", record.MX, "0 .")},
+		{question: fmt.Sprintf("a TXT of %d bytes", longTXTBytes), record: test("-long", record.TXT, strings.Repeat("k", longTXTBytes))},
+	}
+	for i, d := range doubtful {
+		if _, err := p.create(ctx, d.record); err != nil {
+			doubtful[i].refusal = p.describe(createRecord, err)
+		}
+	}
+	// The plain record is written last, so the others have had at least as long once it appears.
+	const howSoon = "a change appears in DNS"
+	plain := test("-plain", record.TXT, "served")
+	if _, err := p.create(ctx, plain); err != nil {
+		p.line("skipped", "what DNS serves: the test record was not written: "+p.describe(createRecord, err))
+		return
+	}
+	written := p.options.Clock.Now()
+	if err := waitFor(plain, appearanceLimit); err != nil {
+		p.answer(howSoon, fmt.Sprintf("not within %s (%s)", appearanceLimit, describeMiss(err)))
+		return
+	}
+	p.answer(howSoon, "after "+p.options.Clock.Now().Sub(written).Round(time.Second).String())
+	for _, d := range doubtful {
+		finding := d.refusal
+		if finding == "" {
+			finding = "served"
+			if err := waitFor(d.record, stragglerLimit); err != nil {
+				finding = "not served (" + describeMiss(err) + ")"
+			}
+		}
+		p.answer(d.question+" in DNS", finding)
+	}
+}
+
+// describeMiss gives no name and no value.
+func describeMiss(err error) string {
+	timeout, isTimeout := errors.AsType[*propagation.TimeoutError](err)
+	if !isTimeout {
+		return "interrupted"
+	}
+	miss := timeout.Misses[0]
+	switch status, isStatus := errors.AsType[*propagation.StatusError](miss.Err); {
+	case isStatus:
+		return status.Error()
+	case miss.Err != nil:
+		return "no reply"
+	case len(miss.Answer.Records) > 0:
+		return fmt.Sprintf("another value, of %d bytes", len(miss.Answer.Records[0].Content))
+	default:
+		return "an empty answer"
+	}
+}

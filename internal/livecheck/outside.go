@@ -1,0 +1,171 @@
+package livecheck
+
+// The rules in this file ask a resolver about names in other zones.
+
+import (
+	"context"
+	"net"
+	"slices"
+	"strings"
+
+	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
+
+const (
+	mostAliases = 8
+	// deepestInclude is one more than a receiver follows.
+	deepestInclude = 11
+)
+
+// lookup is a resolver's answer about one name and type.
+type lookup struct {
+	exists bool
+	rrs    []dns.RR
+}
+
+// lookUp follows the CNAMEs that a server leaves unfollowed. Without an answer it adds a gap and reports false.
+func (k *check) lookUp(ctx context.Context, host string, questionType uint16, what string) (found lookup, isAnswered bool) {
+	for range mostAliases {
+		reply, reason := k.askResolvers(ctx, host, questionType)
+		if reply == nil {
+			k.addGap(what, reason)
+			return lookup{}, false
+		}
+		found, host = lookup{exists: reply.Rcode != dns.RcodeNameError}, ""
+		for _, rr := range reply.Answer {
+			if alias, isAlias := rr.(*dns.CNAME); isAlias {
+				host = alias.Target
+			} else if rr.Header().Rrtype == questionType {
+				found.rrs = append(found.rrs, rr)
+			}
+		}
+		if host == "" || !found.exists || len(found.rrs) > 0 {
+			return found, true
+		}
+	}
+	k.addGap(what, "A chain of CNAMEs does not end")
+	return lookup{}, false
+}
+
+// askResolvers gives the first answer, or else the reason why there is none.
+func (k *check) askResolvers(ctx context.Context, host string, questionType uint16) (_ *dns.Msg, reason string) {
+	reason = "This machine names no resolver in /etc/resolv.conf"
+	for _, server := range k.Resolvers {
+		switch reply, err := k.outside.Exchange(ctx, server, host, questionType); {
+		case err != nil:
+			reason = whyNoAnswer(server, err)
+		case len(propagation.Referral(reply)) > 0:
+			reason = server + " gave a referral, and no answer"
+		default:
+			return reply, ""
+		}
+	}
+	return nil, reason
+}
+
+func (k *check) checkTargets(ctx context.Context, domains []*Domain) {
+	if k.Ignore[lint.RuleTargetGone] {
+		return
+	}
+	var checks []func()
+	for _, d := range domains {
+		for _, r := range lint.WithOutsideTarget(d.Zone, d.Info.HasMail) {
+			checks = append(checks, func() { k.checkTarget(ctx, d, r) })
+		}
+	}
+	forEach(checks, func(check func()) { check() })
+}
+
+func (k *check) checkTarget(ctx context.Context, d *Domain, r record.Record) {
+	what := "the target " + r.Target()
+	found, isAnswered := k.lookUp(ctx, r.Target(), dns.TypeA, what)
+	needsAddress := r.Type != record.CNAME
+	if isAnswered && found.exists && needsAddress && len(found.rrs) == 0 {
+		found, isAnswered = k.lookUp(ctx, r.Target(), dns.TypeAAAA, what)
+	}
+	switch {
+	case !isAnswered:
+	case !found.exists:
+		k.report(d, lint.RuleTargetGone, r,
+			"The target %q does not resolve: there is no such name. Correct it, or remove the record.", r.Target())
+	case needsAddress && len(found.rrs) == 0:
+		k.report(d, lint.RuleTargetGone, r, "The target %q does not resolve to an address. Correct it, or remove the record.", r.Target())
+	}
+}
+
+func (k *check) lookUpTXT(ctx context.Context, host, what string) (values []string, isAnswered bool) {
+	found, isAnswered := k.lookUp(ctx, host, dns.TypeTXT, what)
+	for _, rr := range found.rrs {
+		if txt, isTXT := rr.(*dns.TXT); isTXT {
+			values = append(values, record.Unescape(strings.Join(txt.Txt, "")))
+		}
+	}
+	return values, isAnswered
+}
+
+// followIncludes gives each zone the outside TXT records that its SPF records lead to, one level at a time. The lint judges them.
+func (k *check) followIncludes(ctx context.Context, domains []*Domain) {
+	if k.Ignore[lint.RuleSPFLookups] && k.Ignore[lint.RuleSPFInclude] {
+		return
+	}
+	type include struct {
+		domain *Domain
+		host   string
+	}
+	asked := map[include]bool{}
+	for _, d := range domains {
+		d.Zone.OutsideTXT = map[string][]string{}
+	}
+	for range deepestInclude {
+		var level []include
+		for _, d := range domains {
+			for _, host := range lint.OutsideIncludes(d.Zone) {
+				if next := (include{d, host}); !asked[next] {
+					asked[next], level = true, append(level, next)
+				}
+			}
+		}
+		if len(level) == 0 {
+			return
+		}
+		forEach(level, func(i include) {
+			if values, isAnswered := k.lookUpTXT(ctx, i.host, "the SPF record of "+i.host); isAnswered {
+				k.mu.Lock()
+				defer k.mu.Unlock()
+				i.domain.Zone.OutsideTXT[i.host] = values
+			}
+		})
+	}
+}
+
+func (k *check) readPolicies(ctx context.Context, domains []*Domain) {
+	forEach(slices.DeleteFunc(slices.Clone(domains), func(d *Domain) bool { return !d.NeedsPolicies }), func(d *Domain) {
+		zone := lint.Zone{Domain: d.Info.Name}
+		for _, name := range []string{record.Apex, "_dmarc"} {
+			r := record.Record{Name: name, Type: record.TXT}
+			values, isAnswered := k.lookUpTXT(ctx, r.FQDN(zone.Domain), r.FQDN(zone.Domain)+" TXT")
+			if !isAnswered {
+				return
+			}
+			for _, r.Content = range values {
+				zone.Records = append(zone.Records, r)
+			}
+		}
+		d.Policies = &zone
+	})
+}
+
+// SystemResolvers gives the machine's resolvers as host:port, and none where it has no resolv.conf, as on Windows.
+func SystemResolvers() (servers []string) {
+	config, err := dns.ClientConfigFromFile("/etc/resolv.conf")
+	if err != nil {
+		return nil
+	}
+	for _, address := range config.Servers {
+		servers = append(servers, net.JoinHostPort(address, config.Port))
+	}
+	return servers
+}
