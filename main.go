@@ -16,12 +16,14 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/parentrun"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
 // version is set by the linker.
 var version = "dev"
 
 func main() {
+	userdir.SetHomeIfUnset()
 	args := os.Args[1:]
 	switch {
 	case slices.Equal(args, []string{"-debug"}) || slices.Equal(args, []string{"--debug"}):

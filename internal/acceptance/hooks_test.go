@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,10 +77,20 @@ func (p *project) startPebble() string {
 	return "https://" + address + "/dir"
 }
 
+// recipeFor names the guide's script for the version of a client that is on PATH.
+func recipeFor(p *project, client string) string {
+	if client == "lego" && strings.Contains(p.runProgram("lego", "run", "--help").text, "--domains") {
+		return "lego5.sh"
+	}
+	return client + ".sh"
+}
+
 func TestGuideToACMEHooksIssuesCertificates(t *testing.T) {
 	legoOptions := func(p *project) []string {
 		p.Env["EXEC_POLLING_INTERVAL"], p.Env["EXEC_SEQUENCE_INTERVAL"] = "1", "1"
-		return []string{"--path", "lego", "--dns.resolvers", p.DNSAddr(), "--dns.disable-cp"}
+		// The nameservers' names lead nowhere in a test, so lego must not look for them.
+		skipNameservers := map[string]string{"lego.sh": "--dns.disable-cp", "lego5.sh": "--dns.propagation.disable-ans"}
+		return []string{"--path", "lego", "--dns.resolvers", p.DNSAddr(), skipNameservers[recipeFor(p, "lego")]}
 	}
 	for name, test := range map[string]struct {
 		client, issued string
@@ -89,6 +100,10 @@ func TestGuideToACMEHooksIssuesCertificates(t *testing.T) {
 		"lego in raw mode through a CNAME": {"lego", "lego/certificates/example.com.crt", func(p *project) []string {
 			p.Add("_acme-challenge CNAME proof.example.net")
 			p.Env["EXEC_MODE"] = "RAW"
+			return legoOptions(p)
+		}},
+		"lego beside a wildcard CNAME": {"lego", "lego/certificates/example.com.crt", func(p *project) []string {
+			p.Set("* CNAME lb.example.org")
 			return legoOptions(p)
 		}},
 		"certbot": {"certbot", "certbot/live/example.com/cert.pem", func(p *project) []string {
@@ -105,7 +120,7 @@ func TestGuideToACMEHooksIssuesCertificates(t *testing.T) {
 			}
 			p := startWithHooks(t)
 			p.AddDomain("example.net")
-			args := append([]string{test.client + ".sh", "--server", p.startPebble()}, test.prepare(p)...)
+			args := append([]string{recipeFor(p, test.client), "--server", p.startPebble()}, test.prepare(p)...)
 			before := []sandbox.Domain{p.Domain(domain), p.Domain("example.net")}
 			p.SetDNSDelay(time.Second)
 			p.use("guides/acme/*.sh").runProgram("sh", args...).omits("Warning")
@@ -137,4 +152,59 @@ func TestGuidesZonesLeaveTheHooksRecordsAlone(t *testing.T) {
 	hook("ddns", "home.example.com", "192.0.2.7", "2001:db8::7")
 	p.settled()
 	p.Holds("www CNAME home.example.com", "home 300 A 192.0.2.7", "home 300 AAAA 2001:db8::7")
+}
+
+// unattendedFile gives a file of the guide, with the project's folder in place of /etc/hover.
+func (p *project) unattendedFile(name string) string {
+	text, err := os.ReadFile("../../examples/guides/unattended/" + name)
+	require.NoError(p.t, err)
+	return strings.ReplaceAll(string(text), "/etc/hover", p.Dir)
+}
+
+func TestGuideToUnattendedUse(t *testing.T) {
+	p := startWithHooks(t)
+	p.Set()
+	for name, text := range map[string]string{
+		"env":      strings.ReplaceAll(p.unattendedFile("env"), "=you", "="+sandbox.Username),
+		"password": sandbox.Password + "\n", "totp-secret": sandbox.TOTPSecret + "\n",
+	} {
+		require.NoError(t, p.Write(name, text))
+	}
+	p.Env["HOVER_USERNAME"], p.Env["HOVER_PASSWORD"], p.Env["HOVER_TOTP_SECRET"] = "", "", ""
+	const curl = `curl() { case $1 in -4*) echo "$V4";; *) echo 2001:db8::7;; esac; }; `
+
+	p.Env["V4"] = "192.0.2.7"
+	for _, job := range strings.Split(p.unattendedFile("crontab"), "*/5 * * * * ")[1:] {
+		p.runProgram("sh", "-c", curl+job).omits("Warning")
+	}
+	p.Holds("home 300 A 192.0.2.7", "home 300 AAAA 2001:db8::7")
+
+	p.Env["V4"] = "192.0.2.8"
+	_, command, _ := strings.Cut(p.unattendedFile("hover-ddns.service"), "ExecStart=/bin/sh -c ")
+	p.runProgram("sh", "-c", curl+"set -a; . ./env; "+strings.ReplaceAll(strings.Trim(command, "'\n"), "$$", "$"))
+	p.Holds("home 300 A 192.0.2.8", "home 300 AAAA 2001:db8::7")
+	require.Equal(t, 1, p.Traffic().SignIns)
+}
+
+func TestGuidesUnitsAreValid(t *testing.T) {
+	if _, err := exec.LookPath("systemd-analyze"); err != nil {
+		t.Skip("systemd-analyze is not on PATH")
+	}
+	p := start(t)
+	units := map[string]string{
+		"hover-ddns.service": p.unattendedFile("hover-ddns.service"), "hover-ddns.timer": p.unattendedFile("hover-ddns.timer"),
+		"certbot.service": "[Service]\nExecStart=/bin/sh -c true\n" + p.unattendedFile("certbot-hover.conf"),
+	}
+	for name, text := range units {
+		require.NoError(t, p.Write(name, text))
+	}
+	for name := range units {
+		p.runProgram("systemd-analyze", "verify", "./"+name).omits(name)
+	}
+}
+
+func TestProviderWarnsOfAnUnusableSessionFolder(t *testing.T) {
+	p := start(t)
+	p.Vars["HOVER_SESSION_DIR"] = filepath.Join(p.Dir, "main.tf", "below")
+	p.declare(single("www", "www A 192.0.2.1")).run("plan").says("Warning: The Hover session is not saved", "Set HOVER_SESSION_DIR")
 }

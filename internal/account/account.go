@@ -103,6 +103,9 @@ func New(client *hover.Client, options Options) *Account {
 // RunID names this account's run in the journal.
 func (a *Account) RunID() string { return a.options.Run.ID }
 
+// CheckCredentials fails where a request could not sign in. It sends nothing.
+func (a *Account) CheckCredentials() error { return a.client.CheckCredentials() }
+
 // IsSandbox reports whether the account is served from this machine.
 func (a *Account) IsSandbox() bool { return a.client.IsLoopback() }
 

@@ -29,6 +29,9 @@ func (e Environment) accountWith(store *backup.Store, run journal.Start) (*accou
 	if err != nil {
 		return nil, err
 	}
+	if warning := client.SessionDirWarning(); warning != "" {
+		e.say("Warning: %s", warning)
+	}
 	warn := func(err error) { e.say("Warning: %v. Going on without one. %s", err, backupDirAdvice) }
 	return account.New(client, account.Options{Clock: e.Clock, Notify: e.options().Notify, Warn: warn, Backups: store, Run: run}), nil
 }

@@ -18,6 +18,8 @@ import (
 const (
 	challengeArguments = "FQDN VALUE | -- DOMAIN TOKEN KEYAUTH"
 	challengePrefix    = "_acme-challenge."
+
+	legoCNAMEAdvice = "Set LEGO_DISABLE_CNAME_SUPPORT=true for lego. This hook follows the CNAMEs that matter by itself."
 )
 
 var presentCommand = command{
@@ -60,6 +62,10 @@ func challengeAction(
 				return err
 			}
 			at, err := followCNAMEs(ctx, env, a, c.fqdn)
+			if errors.As(err, new(*account.GoneError)) && !strings.HasPrefix(c.fqdn, challengePrefix) {
+				return fmt.Errorf("%s is not in this Hover account. If the certificate is for another name, "+
+					"lego has probably followed a wildcard CNAME here.\n%s", c.fqdn, legoCNAMEAdvice)
+			}
 			if err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
@@ -36,6 +37,7 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 	if len(result.Written) > 0 {
 		env.print("Added the challenge at " + at.fqdn() + ".\n")
 		at.warnOfHiddenWildcard(env, record.Parent(at.name), nil)
+		warnIfReachedByWildcard(env, at)
 	}
 	// A sandbox's domains are not served by Hover, and other hosts' nameservers never show the record.
 	if len(servers) == 0 && !a.IsSandbox() && !at.DelegatedElsewhere() {
@@ -45,6 +47,15 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 		}
 	}
 	return waitForChallenge(ctx, env, servers, propagation.Change{Domain: at.Name, Written: []record.Record{want}})
+}
+
+// warnIfReachedByWildcard is for a challenge that lego has sent to a wildcard's target, where no ignore rule expects one.
+func warnIfReachedByWildcard(env Environment, at location) {
+	if slices.ContainsFunc(at.Entries, func(e record.Entry) bool {
+		return e.Type == record.CNAME && strings.HasPrefix(e.Name, "*") && e.Content == at.fqdn()
+	}) {
+		env.say("Warning: a wildcard CNAME leads to %s, and lego has probably followed it. %s", at.fqdn(), legoCNAMEAdvice)
+	}
 }
 
 // waitForChallenge fails where a server still lacks the record, which spares a failed validation.

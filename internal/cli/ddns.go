@@ -27,6 +27,9 @@ prints what changed. A family that is not given is left alone.
 It first asks the domain's nameservers, or those in HOVER_DNS_SERVERS. Where they give
 that answer already, it prints nothing and sends Hover no request.
 
+It refuses 0.0.0.0, a link-local, multicast or broadcast address, and a loopback
+address in place of another kind. The exit status is then 2.
+
   --ttl N  The TTL in seconds (default: as it is, or 300 for a new record)`,
 	prepare: func(flags *flag.FlagSet) action {
 		var ttl int64
@@ -71,7 +74,7 @@ func parseAddressUpdate(args []string, ttl int64) (addressUpdate, error) {
 	for _, text := range args[1:] {
 		address, err := parseAddress(text)
 		if err != nil {
-			return addressUpdate{}, fmt.Errorf("%w, so nothing was changed; check the command that gave it", err)
+			return addressUpdate{}, refusedAddress(err)
 		}
 		family := record.AAAA
 		if address.Is4() {
@@ -83,21 +86,6 @@ func parseAddressUpdate(args []string, ttl int64) (addressUpdate, error) {
 		update.addresses[family] = slices.Compact(slices.Sorted(slices.Values(addresses)))
 	}
 	return update, nil
-}
-
-// parseAddress refuses what a failed look-up gives in place of an address.
-func parseAddress(text string) (netip.Addr, error) {
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-	address, err := netip.ParseAddr(text)
-	switch {
-	case text == "":
-		return address, errors.New("an address is empty")
-	case err != nil || address.Zone() != "":
-		return address, fmt.Errorf("%.60q is not an IP address", text)
-	case address.Unmap().IsUnspecified():
-		return address, fmt.Errorf("%s stands for no address", text)
-	}
-	return address.Unmap(), nil
 }
 
 func updateAddresses(ctx context.Context, env Environment, update addressUpdate) error {
@@ -114,6 +102,9 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	}
 	served := askNameservers(ctx, servers, update)
 	if served.agree {
+		if err := a.CheckCredentials(); err != nil {
+			env.say("Warning: %s is up to date, but its next change will fail, since %v.", update.fqdn, err)
+		}
 		return nil
 	}
 
@@ -132,6 +123,10 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	}
 	for _, change := range plan.Changes() {
 		env.print(at.Name + ": " + change.String() + "\n")
+	}
+	if written, removed, found := findReplacement(plan, isPrivate, isPublic); found {
+		env.say("Warning: %s is not a public address, and it replaces %s. Clients on the internet can no longer reach %s. "+
+			"If that is not meant, check the command that gave it.", written, removed, update.fqdn)
 	}
 	// Addresses are meant to take the place of a wildcard's alias, and of its addresses of the same family.
 	replaced := []string{record.CNAME}
@@ -163,6 +158,14 @@ func (u addressUpdate) plan(live []record.Entry, name string, servedTTLs map[str
 	}
 	inScope := func(e record.Entry) bool { return (e.Name == name || e.Missing.Name) && u.addresses[e.Type] != nil }
 	plan := reconcile.ForScope(live, wanted, inScope)
+	if len(plan.Conflicts) > 0 {
+		target := record.Printable(plan.Conflicts[0].Blocker.Content)
+		return reconcile.Plan{}, fmt.Errorf("%s is a CNAME to %s, so it has no addresses of its own and nothing was changed; "+
+			"update %[2]s instead", u.fqdn, target)
+	}
+	if written, removed, found := findReplacement(plan, netip.Addr.IsLoopback, isNotLoopback); found {
+		return reconcile.Plan{}, usageError{refusedAddress(fmt.Errorf("the loopback address %s would replace %s", written, removed))}
+	}
 	creates := slices.ContainsFunc(plan.Writes, func(w reconcile.Write) bool { return w.Old == nil })
 	if creates && slices.ContainsFunc(live, func(e record.Entry) bool { return inScope(e) && !e.IsIdentified() }) {
 		return reconcile.Plan{}, errors.New("Hover lists an address record without its name or value, " +

@@ -122,6 +122,8 @@ func TestDDNSRefusesWhatAFailedLookUpGives(t *testing.T) {
 		"": "is empty", "\r\n": "is empty", "0.0.0.0": "no address", "::": "no address",
 		"::ffff:0.0.0.0": "no address", "fe80::1%eth0": "not an IP address",
 		"<html>\x1b" + strings.Repeat("<p>192.0.2.1</p>", 1000): `"<html>\x1b<p>`, "192.0.2.1/24": "not an IP address",
+		"fe80::1": "link-local", "169.254.3.4": "link-local", "::ffff:169.254.3.4": "link-local",
+		"224.0.0.1": "multicast", "ff02::1": "multicast", "255.255.255.255": "broadcast",
 	} {
 		got := run(t, h, "", "ddns", "home.example.com", "2001:db8::1", address)
 		got.ends(t, 2, says)
@@ -140,11 +142,49 @@ func TestDDNSSaysWhatStandsInItsWay(t *testing.T) {
 	h := sandboxtest.Start(t)
 	zone := []string{"@ A 192.0.2.1", "www CNAME example.com", "* A 192.0.2.1"}
 	h.Set(zone...)
-	ddns(t, h, "www.example.com 192.0.2.1").ends(t, 1, "CNAME")
+	ddns(t, h, "www.example.com 192.0.2.1").
+		ends(t, 1, "is a CNAME to example.com, so it has no addresses of its own and nothing was changed; update")
 	ddns(t, h, "home.notexample.com 192.0.2.1").ends(t, 1, "home.notexample.com is not in this Hover account")
 	h.Holds(zone...)
 
 	ddns(t, h, "home.example.com 2001:db8::1").ends(t, 0, "a wildcard no longer answers for home.example.com")
 	h.Edit(sandboxtest.Domain, func(d *sandbox.Domain) { d.Nameservers = []string{"ns1.example.net", "ns2.example.net"} })
 	ddns(t, h, "example.com 192.0.2.2").ends(t, 0, "does not use Hover's nameservers")
+}
+
+func TestDDNSJudgesAnAddressByWhatItReplaces(t *testing.T) {
+	for _, test := range []struct {
+		before, given string
+		status        int
+		says          string
+	}{
+		{"A 192.0.2.1", "127.0.0.1", 2, "127.0.0.1 would replace 192.0.2.1"},
+		{"AAAA fd00::1", "::1", 2, "would replace"},
+		{"A 127.0.0.2", "127.0.0.1", 0, ""},
+		{"AAAA 2001:db8::1", "127.0.0.1", 0, ""},
+		{"A 192.0.2.1", "10.0.0.1", 0, "Warning: 10.0.0.1 is not a public address"},
+		{"A 192.0.2.1", "100.64.0.1", 0, "not a public address"},
+		{"AAAA 2001:db8::1", "fd00::1", 0, "not a public address"},
+		{"A 10.0.0.2", "10.0.0.1", 0, ""},
+	} {
+		h := sandboxtest.Start(t)
+		h.Set("home " + test.before)
+		got := ddns(t, h, "home.example.com "+test.given)
+		got.ends(t, test.status, test.says)
+		require.Equal(t, test.says == "", got.stderr == "", test)
+		require.Equal(t, test.status == 0, h.Traffic().Writes == 1, test)
+	}
+}
+
+func TestDDNSWarnsThatItCouldNotSignIn(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("home A 192.0.2.1")
+	password := h.Vars["HOVER_PASSWORD"]
+	h.Vars["HOVER_PASSWORD"] = ""
+	ddns(t, h, "home.example.com 192.0.2.1").ends(t, 0, "its next change will fail, since there is no saved session")
+	require.Empty(t, h.TakeHistory())
+
+	h.Vars["HOVER_PASSWORD"] = password
+	run(t, h, "", "login").ends(t, 0, "")
+	require.Equal(t, outcome{}, ddns(t, withoutCredentials(h), "home.example.com 192.0.2.1"))
 }

@@ -57,12 +57,17 @@ var logoutCommand = command{
 func sessionClient(env Environment) (*hover.Client, error) {
 	settings := env.settings()
 	settings.Password, settings.TOTPSecret, settings.SessionCookie = "", "", ""
+	settings.PasswordFile, settings.TOTPSecretFile, settings.SessionCookieFile = "", "", ""
 	return hover.New(settings, env.options())
 }
 
 func loginWithPassword(ctx context.Context, env Environment) error {
 	settings, input := env.settings(), newPrompter(env)
-	settings.SessionCookie = ""
+	settings.SessionCookie, settings.SessionCookieFile = "", ""
+	settings, err := settings.WithSecretsFromFiles()
+	if err != nil {
+		return err
+	}
 	// Checked first, so that nobody types a password in vain.
 	client, err := hover.New(settings, env.options())
 	if err == nil {

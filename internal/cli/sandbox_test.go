@@ -33,6 +33,7 @@ func TestSandboxKeepsTheCommandFromTheRealAccount(t *testing.T) {
 	own := []string{
 		"HOVER_ENDPOINT", "HOVER_USERNAME", "HOVER_PASSWORD", "HOVER_TOTP_SECRET",
 		"HOVER_SESSION_COOKIE", "HOVER_SESSION_DIR", "HOVER_BACKUP_DIR", "HOVER_DNS_SERVERS",
+		"HOVER_PASSWORD_FILE", "HOVER_TOTP_SECRET_FILE", "HOVER_SESSION_COOKIE_FILE",
 	}
 	for _, name := range own {
 		t.Setenv(name, "the-users-own")

@@ -47,7 +47,10 @@ type Writes struct {
 func Run(ctx context.Context, settings hover.Settings, options hover.Options, writes Writes, out io.Writer) error {
 	d := &doctor{report: report{out: out}, options: options}
 	d.options.Observe = d.observe
-	var err error
+	settings, err := settings.WithSecretsFromFiles()
+	if err != nil {
+		return err
+	}
 	if d.client, err = hover.New(settings, d.options); err != nil {
 		return err
 	}

@@ -28,6 +28,8 @@ type authenticator struct {
 	credentials credentials
 	given       cookies
 	store       sessionStore
+	// keepsNoSession means that the user turned the session folder off.
+	keepsNoSession bool
 	// unusableSignIns counts the sign-ins since a call last succeeded.
 	unusableSignIns atomic.Int64
 
@@ -100,7 +102,7 @@ func (a *authenticator) nextSession(ctx context.Context) (*session, error) {
 // failureLifetime is how long this process leaves the password alone after a failed sign-in.
 func failureLifetime(err error) time.Duration {
 	if errors.As(err, new(*UnavailableError)) || errors.As(err, new(*ThrottledError)) ||
-		errors.As(err, new(*SignInPausedError)) || errors.Is(err, errSignInLocked) {
+		errors.As(err, new(*SignInPausedError)) || errors.Is(err, errSignInLocked) || errors.As(err, new(signInPageError)) {
 		return max(passingFailureLifetime, min(requestedWait(err), longestSignInPause))
 	}
 	return refusalWindow

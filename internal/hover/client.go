@@ -46,24 +46,26 @@ type Client struct {
 
 // New checks the settings and sends nothing.
 func New(settings Settings, options Options) (*Client, error) {
+	settings, filesErr := settings.WithSecretsFromFiles()
 	endpoint, endpointErr := parseEndpoint(settings.Endpoint)
 	limiter, pacingErr := parsePacing(settings.RequestsPerSecond)
 	secret, secretErr := parseTOTPSecret(settings.TOTPSecret)
 	cookies, cookieErr := parseOptionalCookie(settings.SessionCookie)
 	sessionDir, dirErr := parseSessionDir(settings.SessionDir)
-	if err := errors.Join(endpointErr, pacingErr, secretErr, cookieErr, dirErr); err != nil {
+	if err := errors.Join(filesErr, endpointErr, pacingErr, secretErr, cookieErr, dirErr); err != nil {
 		return nil, err
 	}
 	options.RequestTimeout = cmp.Or(options.RequestTimeout, defaultRequestTimeout)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	c := &Client{options: options, endpoint: endpoint, transport: newTransport(), pacer: &pacer{limiter: limiter, clock: options.Clock}}
 	c.auth = &authenticator{
-		client:      c,
-		credentials: credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
-		given:       cookies,
-		store:       sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
-		lock:        semaphore.NewWeighted(1),
-		ended:       map[string]bool{},
+		client:         c,
+		credentials:    credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
+		given:          cookies,
+		keepsNoSession: isOff(settings.SessionDir),
+		store:          sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
+		lock:           semaphore.NewWeighted(1),
+		ended:          map[string]bool{},
 	}
 	return c, nil
 }

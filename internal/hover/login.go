@@ -5,10 +5,36 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/userdir"
 )
 
 // CheckSaving tells whether a session could be saved, before anyone spends a code on one.
 func (c *Client) CheckSaving() error { return c.auth.store.checkWritable() }
+
+// SessionDirWarning says what is lost where the session folder cannot be used. It is "" where it can, or is turned off.
+func (c *Client) SessionDirWarning() string {
+	err := errors.New("there is no home folder")
+	if c.SessionDir() != "" {
+		err = userdir.CheckWritable(c.SessionDir())
+	}
+	if err == nil || c.auth.keepsNoSession {
+		return ""
+	}
+	return fmt.Sprintf("The session folder cannot be used: %v. Without it, each run signs in again, "+
+		"runs do not take turns at a domain, and nothing limits refused sign-ins, which can lock the account. "+
+		`Set HOVER_SESSION_DIR to a folder that you can write, or to "off".`, err)
+}
+
+// CheckCredentials fails where there is neither a session nor a password to sign in with. It sends nothing.
+func (c *Client) CheckCredentials() error {
+	a := c.auth
+	saved, _ := a.store.load()
+	if a.given != nil || saved.live(a.now())[authCookie] != "" || (a.credentials.username != "" && a.credentials.password != "") {
+		return nil
+	}
+	return a.explainMissingCredentials()
+}
 
 // Login signs in with the password, whatever is saved, and saves the session.
 // The client goes on to use the session even if saving fails.

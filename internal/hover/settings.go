@@ -31,6 +31,8 @@ type Settings struct {
 	Username, Password, TOTPSecret string
 	SessionCookie, SessionDir      string
 	Endpoint, RequestsPerSecond    string
+	// These name files that hold the secrets. See WithSecretsFromFiles.
+	PasswordFile, TOTPSecretFile, SessionCookieFile string
 }
 
 // WithEnv fills what is unset from the environment. Under SandboxVariable it drops the arguments
@@ -49,6 +51,9 @@ func (s Settings) WithEnv(getenv func(string) string) Settings {
 		SessionDir:        pick(s.SessionDir, "HOVER_SESSION_DIR"),
 		Endpoint:          pick(s.Endpoint, "HOVER_ENDPOINT"),
 		RequestsPerSecond: pick(s.RequestsPerSecond, "HOVER_REQUESTS_PER_SECOND"),
+		PasswordFile:      pick(s.PasswordFile, passwordFileVariable),
+		TOTPSecretFile:    pick(s.TOTPSecretFile, totpSecretFileVariable),
+		SessionCookieFile: pick(s.SessionCookieFile, sessionCookieFileVariable),
 	}
 }
 
@@ -61,9 +66,11 @@ func (s Settings) EndpointKey() (string, error) {
 	return fileKey(endpoint.String()), nil
 }
 
+func isOff(sessionDir string) bool { return strings.EqualFold(sessionDir, "off") }
+
 // parseSessionDir gives "" where no session is to be kept.
 func parseSessionDir(text string) (string, error) {
-	if strings.EqualFold(text, "off") {
+	if isOff(text) {
 		return "", nil
 	}
 	if cache, err := os.UserCacheDir(); text == "" && err == nil {

@@ -27,6 +27,11 @@ var (
 		"run \"terraform-provider-hover login\", or turn on an authenticator app at Hover and set totp_secret")
 )
 
+// signInPageError is a failure before the password was sent, so it cannot count toward locking the account.
+type signInPageError struct{ error }
+
+func (e signInPageError) Unwrap() error { return e.error }
+
 type credentials struct{ username, password, totpSecret string }
 
 // AskCode gets a code from the person at the terminal.
@@ -97,7 +102,7 @@ func (a *signInAttempt) noteInHistory(ctx context.Context, err error) {
 	switch wait := min(requestedWait(err), longestSignInPause); {
 	case wait > 0:
 		a.store.editHistory(ctx, now, func(h *signInHistory) { h.NotBefore = now.Add(wait) })
-	case refused && a.refusedAt.IsZero():
+	case refused && a.refusedAt.IsZero() && !errors.As(err, new(signInPageError)):
 		a.refusedAt = now
 		a.store.editHistory(ctx, now, func(h *signInHistory) { h.Refusals = append(h.Refusals, now) })
 	case err == nil && !a.refusedAt.IsZero():
@@ -165,7 +170,7 @@ func (a *signInAttempt) advance(ctx context.Context) error {
 func (a *signInAttempt) sendPassword(ctx context.Context) error {
 	// Without the page's cookie, the right password is refused.
 	if _, err := a.client.send(ctx, a.session, request{method: http.MethodGet, pattern: signInPath, page: true}); err != nil {
-		return err
+		return signInPageError{err}
 	}
 	// A "token" key, even an empty one, would select another way of signing in.
 	body, err := a.client.send(ctx, a.session, withBody(http.MethodPost, signInPath+"/auth.json", "", struct {

@@ -249,3 +249,15 @@ func TestExpiredSessionCookieIsRenewedWithoutBeingSent(t *testing.T) {
 	require.NoError(t, read(t, running))
 	require.Equal(t, sandboxtest.Traffic{Reads: 1, SignIns: 1}, h.Traffic())
 }
+
+func TestFailureOfTheSignInPageIsNoRefusal(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Always("GET /signin", sandbox.Respond(404, ""))
+	running := connect(t, h)
+	for _, c := range []*hover.Client{running, connect(t, h), connect(t, h), connect(t, h)} {
+		require.ErrorContains(t, read(t, c), "404")
+	}
+	h.Inject(nil)
+	h.Clock.Advance(time.Minute)
+	require.NoError(t, read(t, running))
+}

@@ -108,11 +108,10 @@ func (s sessionStore) checkWritable() error {
 	if s.dir == "" {
 		return errNoSessionDir
 	}
-	probe := s.ownPath() + ".probe"
-	if err := s.save(probe, cookieJar{}); err != nil {
+	if err := userdir.CheckWritable(s.dir); err != nil {
 		return fmt.Errorf("a session cannot be saved: %w; set HOVER_SESSION_DIR to a folder that you can write", err)
 	}
-	return s.remove(probe)
+	return nil
 }
 
 // trySave is for runs, which a cache must never fail.

@@ -89,11 +89,11 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 		MarkdownDescription: "Manages DNS records, nameservers and domain settings at the registrar Hover. Unofficial.",
 		Attributes: map[string]schema.Attribute{
 			"username": secret("The account's username. Environment: `HOVER_USERNAME`."),
-			"password": secret("The account's password. Environment: `HOVER_PASSWORD`."),
+			"password": secret("The account's password. Environment: `HOVER_PASSWORD`, or `HOVER_PASSWORD_FILE` for a file."),
 			"totp_secret": secret("The authenticator secret as Hover shows it (spaces and case do not matter), or an `otpauth://` URI. " +
-				"Environment: `HOVER_TOTP_SECRET`."),
+				"Environment: `HOVER_TOTP_SECRET`, or `HOVER_TOTP_SECRET_FILE` for a file."),
 			"session_cookie": secret("The `hoverauth` cookie of a signed-in browser, or its whole Cookie header, to use instead of a sign-in. " +
-				"Environment: `HOVER_SESSION_COOKIE`."),
+				"Environment: `HOVER_SESSION_COOKIE`, or `HOVER_SESSION_COOKIE_FILE` for a file."),
 			"session_dir": schema.StringAttribute{
 				Optional: true,
 				MarkdownDescription: "Where the session is kept between runs. Defaults to `terraform-provider-hover` in the user's cache folder; " +
@@ -156,6 +156,9 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	backups, err := backup.Open(config.BackupDir.ValueString(), client.EndpointKey(), p.Getenv, p.Clock)
 	if reported(&resp.Diagnostics, "Invalid provider settings", err) {
 		return
+	}
+	if warning := client.SessionDirWarning(); warning != "" {
+		resp.Diagnostics.AddWarning("The Hover session is not saved", warning)
 	}
 	c := &connection{clock: p.Clock, dnsServers: servers}
 	options := account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}

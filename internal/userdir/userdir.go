@@ -5,10 +5,32 @@ package userdir
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"strings"
 )
+
+// SetHomeIfUnset gives HOME the user's home folder, if the system knows one.
+// systemd sets no HOME for a unit without User=, and the default folders are all below it.
+func SetHomeIfUnset() {
+	if os.Getenv("HOME") != "" {
+		return
+	}
+	if current, err := user.Current(); err == nil {
+		_ = os.Setenv("HOME", current.HomeDir) // each folder that is then missing has its own warning
+	}
+}
+
+// CheckWritable creates a folder if need be, and finds out whether files can be made in it.
+func CheckWritable(dir string) error {
+	probe, err := createTemporary(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
 
 // Expand replaces the "~" of "~", "~/dir" and "~\dir" with the home folder, since
 // no shell does so in a Terraform argument or a quoted variable. Any other
@@ -32,11 +54,7 @@ func Expand(setting string) (string, error) {
 // and creates its folder if need be. Only the user can read either.
 // A killed writer can leave a file whose name starts with ".writing-".
 func WriteFile(path string, data []byte) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(dir, ".writing-*") // mode 0600
+	temporary, err := createTemporary(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -46,5 +64,34 @@ func WriteFile(path string, data []byte) error {
 	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temporary.Name(), path)
+	if err := os.Rename(temporary.Name(), path); err != nil {
+		return err
+	}
+	syncFolder(filepath.Dir(path))
+	return nil
+}
+
+func createTemporary(dir string) (*os.File, error) {
+	var missing []string
+	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+		if _, err := os.Stat(above); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, above)
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	for _, created := range missing {
+		syncFolder(filepath.Dir(created))
+	}
+	return os.CreateTemp(dir, ".writing-*") // mode 0600
+}
+
+// syncFolder puts a folder's new names on the disk. Windows and some network
+// file systems cannot, and the file is there all the same, so a failure is no error.
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = errors.Join(folder.Sync(), folder.Close())
+	}
 }

@@ -2,6 +2,7 @@ package userdir_test
 
 import (
 	"os"
+	"os/user"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -47,5 +48,17 @@ func TestWriteFileReplacesPrivately(t *testing.T) {
 	if info, err := files[0].Info(); runtime.GOOS != "windows" {
 		require.NoError(t, err)
 		require.Equal(t, os.FileMode(0o600), info.Mode().Perm())
+	}
+}
+
+func TestSetHomeIfUnset(t *testing.T) {
+	current, err := user.Current()
+	if err != nil {
+		t.Skip("the system does not know this user")
+	}
+	for before, want := range map[string]string{"": current.HomeDir, "/elsewhere": "/elsewhere"} {
+		t.Setenv("HOME", before)
+		userdir.SetHomeIfUnset()
+		require.Equal(t, want, os.Getenv("HOME"))
 	}
 }
