@@ -39,7 +39,7 @@ func checkAccount(ctx context.Context, env Environment, names []string, policy r
 	domains := make([]checkedDomain, len(infos))
 	for i, info := range infos {
 		domains[i].Info = info
-		domains[i].NeedsPolicies = info.DelegatedElsewhere() && policy.requiresRecords() && !report.ignore[lint.RuleRequire]
+		domains[i].NeedsMailTXT = info.DelegatedElsewhere() && policy.requiresRecords() && !report.ignore[lint.RuleRequire]
 		if err := domains[i].read(ctx, env, a); err != nil {
 			return err
 		}
@@ -55,9 +55,9 @@ func checkAccount(ctx context.Context, env Environment, names []string, policy r
 		case d.isRead:
 			findings = slices.Concat(findings, policy.checkRecords(d.Zone), lint.Check(d.Zone),
 				lint.InvalidRecords(name, d.Zone.Records), lint.FinalDots(d.entries))
-		case d.Policies != nil:
-			findings = append(findings, policy.checkRecords(*d.Policies)...)
-		case d.NeedsPolicies && !live:
+		case d.MailTXT != nil:
+			findings = append(findings, policy.checkRecords(*d.MailTXT)...)
+		case d.NeedsMailTXT && !live:
 			unchecked = append(unchecked, fmt.Errorf("spf or dmarc of %s: its DNS is not at Hover; add --live to look them up", name))
 		}
 		report.add(d.Info.Name, append(findings, lint.Sorted(d.Findings)...), append(unchecked, d.unchecked...)...)
@@ -117,7 +117,7 @@ func askDNS(ctx context.Context, env Environment, a *account.Account, domains []
 		asked[i] = &domains[i].Domain
 	}
 	if err := checker.Check(ctx, asked); err != nil && ctx.Err() == nil {
-		report.addUnchecked(err)
+		report.unchecked = append(report.unchecked, err)
 	}
 	return ctx.Err()
 }

@@ -156,7 +156,7 @@ func TestCheckLiveSaysWhatItCouldNotCheck(t *testing.T) {
 	h.Set("@ TXT v=spf1 include:spf.example.net +all", "www CNAME host.example.net")
 	require.Equal(t, "1; example.com spf-open warning @ TXT", checkFinds(t, h, "--live"))
 	run(t, h, "", "check", "--live").
-		ends(t, 1, "it says REFUSED. Not checked:\n    the SPF record of spf.example.net\n    the target host.example.net")
+		ends(t, 1, "answered REFUSED. Not checked:\n    the SPF record of spf.example.net\n    the target host.example.net")
 
 	startInternet(t, h).set(func(string, *dns.Msg) *dns.Msg { return nil })
 	var stdout, stderr strings.Builder

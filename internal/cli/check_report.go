@@ -37,11 +37,6 @@ func (r *checkReport) add(domain string, findings []lint.Finding, unchecked ...e
 	for _, f := range r.ignore.Filter(findings) {
 		r.findings = append(r.findings, checkFinding{domain, f.Rule, f.Level, f.Record.Name, f.Record.Type, f.Message, f.Record})
 	}
-	r.addUnchecked(unchecked...)
-}
-
-// addUnchecked takes errors whose text follows the words "could not check".
-func (r *checkReport) addUnchecked(unchecked ...error) {
 	for _, err := range unchecked {
 		r.unchecked = append(r.unchecked, fmt.Errorf("could not check %w", err))
 	}

@@ -64,9 +64,9 @@ func TestEachServerMustBeReady(t *testing.T) {
 		"no mail to lose": {move("@ MX "+sandbox.HoverMail, "sub MX 0 ."), []string{soa}, ""},
 		"an alias":        {move("sub MX 5 mail.example.org"), []string{soa, "sub.example.com. CNAME example.net."}, ""},
 		"one key matches": {move(), []string{soa, otherDS, ds, key, signed, sign(1, now, soa)}, ""},
-		"no signature":    {move(), []string{soa, ds, key}, hasKey + "its DNSKEY has no signature by that key"},
+		"no signature":    {move(), []string{soa, ds, key}, hasKey + "its DNSKEY has no signature that resolvers would trust"},
 		"another key signs": {
-			move(), []string{soa, ds, key, otherKey, sign(2, now, key, otherKey)}, hasKey + "its DNSKEY has no signature by that key",
+			move(), []string{soa, ds, key, otherKey, sign(2, now, key, otherKey)}, hasKey + "its DNSKEY has no signature that resolvers would trust",
 		},
 		"a wrong signature": {move(), []string{soa, ds, key, otherKey, signed}, hasKey + "the signature of its DNSKEY is wrong"},
 		"expired keys": {

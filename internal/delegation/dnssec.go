@@ -71,7 +71,7 @@ func (v Verifier) parentServers(ctx context.Context, domain string) ([]string, e
 }
 
 // signingFault follows a validating resolver: a key that the parent names must sign the zone's keys.
-// Other records are signed apart from the keys and may expire apart from them, so the SOA stands for those.
+// Other records have signatures of their own, which can expire, so those of the SOA are checked as a sample.
 func (v Verifier) signingFault(ctx context.Context, server, domain string, signers []*dns.DS) *Fault {
 	keySet, keysErr := v.DNS.Exchange(ctx, server, domain, dns.TypeDNSKEY)
 	soa, soaErr := v.DNS.Exchange(ctx, server, domain, dns.TypeSOA)
@@ -104,7 +104,7 @@ func matchesAny(key *dns.DNSKEY, signers []*dns.DS) bool {
 // A signature in an algorithm that the library lacks is judged by its dates alone.
 func checkSignatures(answer []dns.RR, signedType uint16, keys []*dns.DNSKEY, now time.Time) error {
 	signed := slices.DeleteFunc(slices.Clone(answer), func(rr dns.RR) bool { return rr.Header().Rrtype != signedType })
-	fault := fmt.Errorf("its %s has no signature by that key", dns.Type(signedType))
+	fault := fmt.Errorf("its %s has no signature that resolvers would trust", dns.Type(signedType))
 	for _, signature := range ofType[*dns.RRSIG](answer) {
 		for _, key := range keys {
 			if signature.TypeCovered != signedType || signature.KeyTag != key.KeyTag() {

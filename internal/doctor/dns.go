@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// appearanceLimit is what one public client of Hover waits for a change.
+	// appearanceLimit is a guess: how soon Hover serves a change is unknown.
 	appearanceLimit = 2 * time.Minute
-	// stragglerLimit is for records that were written before one that has appeared.
-	stragglerLimit = 5 * time.Second
+	// extraWait is for records that were written before one that has appeared.
+	extraWait = 5 * time.Second
 )
 
 // tryDNS finds out whether the nameservers serve what Hover accepts, and how soon.
@@ -73,7 +73,7 @@ func (p *probe) tryDNS(ctx context.Context, domain hover.Domain, servers []strin
 		finding := d.refusal
 		if finding == "" {
 			finding = "served"
-			if err := waitFor(d.record, stragglerLimit); err != nil {
+			if err := waitFor(d.record, extraWait); err != nil {
 				finding = "not served (" + describeMiss(err) + ")"
 			}
 		}

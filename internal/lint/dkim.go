@@ -32,7 +32,7 @@ var (
 	// misspeltSelectorPattern is a name that ends in anything like _domainkey.
 	misspeltSelectorPattern = regexp.MustCompile(`domain[_-]?keys?$`)
 	// meantAsKeyPattern is a value with a tag that only keys have, or a bare key.
-	meantAsKeyPattern = regexp.MustCompile(`(?i)dkim[0-9]|(?:^|[; ])(?:v *= *dkim|[kp] *=)|^[a-z0-9+/ ]{40,}=*$|-----BEGIN`)
+	meantAsKeyPattern = regexp.MustCompile(`(?i)(?:^|[; "])(?:v *= *dkim|dkim[0-9]|[kp] *=)|^[a-z0-9+/]{40,}[a-z0-9+/ ]*=*$|-----BEGIN`)
 	hostNamePattern   = regexp.MustCompile(`(?i)^(?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+\.?$`)
 )
 
@@ -41,7 +41,7 @@ func (c *checker) checkDKIM(r record.Record) {
 	case !isSelector(r.Name):
 		c.checkDKIMName(r)
 	case hostNamePattern.MatchString(r.Content):
-		c.report(RuleDKIMKey, r, "The value is a host name and no key, so every signature with this selector fails. "+
+		c.report(RuleDKIMKey, r, "The value is a host name, not a key, so every signature with this selector fails. "+
 			"This should be a CNAME: change the record's type.")
 	case meantAsKeyPattern.MatchString(r.Content):
 		if cause, fix := dkimFault(r.Content); cause != "" {

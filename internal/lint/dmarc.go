@@ -109,7 +109,7 @@ const reportAddressesFix = "Write each address as in mailto:reports@example.com,
 var (
 	reportAddressesPattern = regexp.MustCompile(`^(?:(?:mailto|https?):[^,]*(?:,[ \t]*|$))+$`)
 	// missedPolicyPattern is a policy under another name than p, or one that has run into the tag before it.
-	missedPolicyPattern = regexp.MustCompile(`(?:^[a-z]+|[ \t,]p)[ \t]*=[ \t]*(?:none|quarantine|reject)$`)
+	missedPolicyPattern = regexp.MustCompile(`(?:^[a-z]+|[ \t,]p)[ \t]*=[ \t]*(?:none|quarantine|reject)(?:$|[ \t,])`)
 )
 
 // droppedDMARCTag gives the message for the first tag that receivers drop from a policy that they accept, or "".

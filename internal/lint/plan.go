@@ -49,18 +49,21 @@ func CarriesMail(r record.Record, hasHoverMail bool) bool {
 // MailStops gives a finding for each name that had an MX which carries mail, and will have
 // no MX or only "0 .". A CNAME in its place passes, since the mail follows it.
 func MailStops(before []record.Record, after Zone, hasHoverMail bool) []Finding {
-	settled, refusesMail := map[string]bool{}, map[string]bool{}
+	keepsMail, refusesMail, isJudged := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, r := range after.Records {
 		if isNullMX(r) {
 			refusesMail[r.Name] = true
 		} else if r.Type == record.MX || r.Type == record.CNAME {
-			settled[r.Name] = true
+			keepsMail[r.Name] = true
 		}
 	}
 	var findings []Finding
 	for _, r := range before {
-		switch {
-		case !CarriesMail(r, hasHoverMail) || settled[r.Name] || after.isUncertain(r.Name, record.MX):
+		if !CarriesMail(r, hasHoverMail) || isJudged[r.Name] {
+			continue
+		}
+		switch isJudged[r.Name] = true; {
+		case keepsMail[r.Name] || after.isUncertain(r.Name, record.MX):
 		case refusesMail[r.Name]:
 			findings = append(findings, NewFinding(RuleMailStops, r,
 				`The plan replaces the last working MX of %q with "0 .", so all its mail will bounce. Keep an MX if the name is to take mail.`,
@@ -70,7 +73,6 @@ func MailStops(before []record.Record, after Zone, hasHoverMail bool) []Finding 
 				`The plan removes the last MX of %q, so its mail will bounce, or go to its A or AAAA address. `+
 					`Keep an MX if the name is to take mail.`, r.FQDN(after.Domain)))
 		}
-		settled[r.Name] = settled[r.Name] || CarriesMail(r, hasHoverMail)
 	}
 	return Sorted(findings)
 }

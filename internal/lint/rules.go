@@ -127,7 +127,8 @@ var rules = []Rule{
 	{RuleNotServed, Error, LiveOnly, "A name and type for which one of Hover's nameservers fails, or gives other values than Hover stores."},
 	{RuleDelegation, Error, LiveOnly,
 		"A nameserver that does not answer for the domain with authority, or a DS record whose key does not sign the zone."},
-	{RuleTargetGone, Warning, LiveOnly, "A CNAME whose target in another zone does not exist, or such an MX or SRV target with no address."},
+	{RuleTargetGone, Warning, LiveOnly,
+		"A target in another zone that does not resolve: a CNAME's that does not exist, or an MX's or SRV's that has no address."},
 }
 
 // Rules lists every rule.

@@ -30,7 +30,7 @@ func (c *checker) checkSPF(r record.Record) {
 	case spf.badTerm != "":
 		c.report(RuleSPFSyntax, r, "Receivers cannot read the term %s, so every SPF check ends in an error. %s", quoteTerm(spf.badTerm), spf.fix)
 	case spf.typo != "":
-		c.report(RuleSPFTypo, r, "The term %s is legal, but it allows nobody to send. %s", quoteTerm(spf.typo), spf.typoFix)
+		c.report(RuleSPFTypo, r, "Receivers accept the term %s, but it matches no sender. %s", quoteTerm(spf.typo), spf.typoFix)
 	}
 	switch {
 	case spf.allowsAll && !c.mayListRefusedSenders(r):

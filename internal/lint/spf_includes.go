@@ -85,8 +85,9 @@ func (c *checker) spfRecordsOf(host string) (found []record.Record, isComplete b
 	if _, asked := c.spfAt[source]; !asked {
 		c.spfAt[source] = record.Filter(c.set(source, record.TXT), isSPF)
 	}
-	// Any record at the name would hide a wildcard's.
-	if _, staysEmpty := c.source(name, everyType...); !c.names[name] && !staysEmpty && len(c.spfAt[source]) > 0 {
+	_, isSourceCertain := c.source(name, everyType...)
+	wildcardMayBeHidden := !c.names[name] && !isSourceCertain // by a record of any type at the name
+	if wildcardMayBeHidden && len(c.spfAt[source]) > 0 {
 		return nil, false
 	}
 	return c.spfAt[source], certain && !c.partial && !c.has(source, record.CNAME)
@@ -115,7 +116,8 @@ func (c *checker) mayListRefusedSenders(r record.Record) bool {
 			}
 		}
 	}
-	// No mail comes from a name with an underscore, so such a record is there for one that we may not see.
-	mayHaveUnseenUser := strings.HasPrefix(r.Name, "_") && (c.partial || c.isUncertain(record.Apex, record.TXT))
+	// We may not see the record that includes this one. Then go by its looks: it refuses some senders, or its name sends no mail.
+	looksLikeOne := strings.Contains(r.Content, " -") || strings.HasPrefix(r.Name, "_")
+	mayHaveUnseenUser := looksLikeOne && (c.partial || c.isUncertain(record.Apex, record.TXT))
 	return r.Name != record.Apex && (c.excluded[r] || mayHaveUnseenUser)
 }

@@ -7,17 +7,19 @@ import (
 	"net"
 	"slices"
 
+	"github.com/miekg/dns"
+
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 const mostShownGaps = 5
 
-// GapsError has what could not be checked, by the reason. Its text follows the words "could not check".
+// GapsError has what could not be checked, by the reason.
 type GapsError map[string][]string
 
 func (e GapsError) Error() string {
-	text := "everything in DNS. Run it again later, or from another network."
+	text := "could not check everything in DNS. Run it again later, or from another network."
 	for _, reason := range slices.Sorted(maps.Keys(e)) {
 		gaps := slices.Compact(slices.Sorted(slices.Values(e[reason])))
 		text += "\n  " + reason + ". Not checked:"
@@ -31,21 +33,21 @@ func (e GapsError) Error() string {
 	return text
 }
 
-func (k *check) addGap(what, reason string) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.gaps[reason] = append(k.gaps[reason], what)
+func (run *checkRun) addGap(what, reason string) {
+	run.mu.Lock()
+	defer run.mu.Unlock()
+	run.gaps[reason] = append(run.gaps[reason], what)
 }
 
 // whyNoAnswer leaves out a network error's own text, which differs with each question.
 func whyNoAnswer(server string, err error) string {
 	if status, isStatus := errors.AsType[*propagation.StatusError](err); isStatus {
-		return record.Printable(server) + " gave no answer: " + status.Error()
+		return record.Printable(server) + " answered " + dns.RcodeToString[status.Rcode]
 	}
 	return record.Printable(server) + " did not reply"
 }
 
-// isRefusal tells a server that declines, or whose name does not exist, from one that we may just not reach.
+// isRefusal reports whether a server gave an error code, or its name does not exist. A timeout is neither.
 func isRefusal(err error) bool {
 	lookup, isLookup := errors.AsType[*net.DNSError](err)
 	return errors.As(err, new(*propagation.StatusError)) || (isLookup && lookup.IsNotFound)

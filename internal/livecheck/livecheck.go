@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,7 +28,7 @@ const (
 )
 
 // ErrNoReply means that nothing could be checked.
-var ErrNoReply = errors.New("anything in DNS, since no nameserver replied. " +
+var ErrNoReply = errors.New("could not check anything in DNS, since no nameserver replied. " +
 	"Check that this network allows port 53, for UDP and TCP, and that HOVER_DNS_SERVERS is right if it is set")
 
 // Domain is one domain to check. Check fills in the results.
@@ -35,13 +36,13 @@ type Domain struct {
 	Info hover.Domain
 	// Zone has the records at Hover, and is empty where the DNS is elsewhere. Check sets its OutsideTXT.
 	Zone lint.Zone
-	// NeedsPolicies asks for Policies: the TXT records of the domain and of _dmarc, for a domain whose DNS is elsewhere.
+	// NeedsMailTXT asks for MailTXT: the TXT records of the domain and of _dmarc, for a domain whose DNS is elsewhere.
 	// They stay nil where there was no answer.
-	NeedsPolicies bool
-	Policies      *lint.Zone
-	Findings      []lint.Finding
+	NeedsMailTXT bool
+	MailTXT      *lint.Zone
+	Findings     []lint.Finding
 
-	// refusing has the servers that turned the whole domain down, and need not be asked for each record.
+	// refusing has the servers that do not answer for the domain at all, and need not be asked for each record.
 	refusing []string
 }
 
@@ -51,18 +52,20 @@ type Checker struct {
 	Verifier delegation.Verifier
 	// Resolvers are asked about names in other zones, unless the Verifier has servers.
 	Resolvers []string
-	// Ignore saves the questions of its rules.
+	// Ignore has the rules to skip. Their questions are not sent.
 	Ignore lint.Ignore
 	// Progress, if set, is told now and then how many replies have come.
 	Progress func(replies int)
 }
 
-// check is one call of Check.
-type check struct {
+// checkRun is one call of Check.
+type checkRun struct {
 	Checker
 	clock clock.Clock
 	// outside asks the Resolvers.
 	outside propagation.Client
+	// asksNameservers is false where the ignored rules leave only questions for a resolver.
+	asksNameservers bool
 	// mu guards the gaps and the domains' results.
 	mu   sync.Mutex
 	gaps GapsError
@@ -70,75 +73,78 @@ type check struct {
 
 // Check gives ErrNoReply, a GapsError beside valid results, or the context's error.
 func (c Checker) Check(ctx context.Context, domains []*Domain) error {
-	k := newCheck(c)
+	run := newCheckRun(c, domains)
 	asking, stop := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
-	watcher.Go(func() { k.watch(asking, stop) })
-	k.checkDelegations(asking, domains)
-	k.checkServed(asking, domains)
-	k.checkTargets(asking, domains)
-	k.followIncludes(asking, domains)
-	k.readPolicies(asking, domains)
+	watcher.Go(func() { run.watch(asking, stop) })
+	run.checkDelegations(asking, domains)
+	run.checkServed(asking, domains)
+	run.checkTargets(asking, domains)
+	run.followIncludes(asking, domains)
+	run.readMailTXT(asking, domains)
 	stop()
 	watcher.Wait()
 
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case len(k.gaps) > 0 && !k.hasReply():
+	case len(run.gaps) > 0 && !run.hasReply():
 		for _, d := range domains {
-			d.Findings = nil // a network that is cut off may say that no name exists
+			d.Findings, d.MailTXT, d.Zone.OutsideTXT = nil, nil, nil // a network that is cut off may say that no name exists
 		}
 		return ErrNoReply
-	case len(k.gaps) > 0:
-		return k.gaps
+	case len(run.gaps) > 0:
+		return run.gaps
 	}
 	return nil
 }
 
-func newCheck(c Checker) *check {
+func newCheckRun(c Checker, domains []*Domain) *checkRun {
 	c.Verifier.DNS.Session = propagation.NewSession()
-	k := &check{Checker: c, clock: cmp.Or[clock.Clock](c.Verifier.DNS.Clock, clock.System{}), outside: c.Verifier.DNS, gaps: GapsError{}}
+	run := &checkRun{Checker: c, outside: c.Verifier.DNS, gaps: GapsError{}}
+	run.clock = cmp.Or[clock.Clock](c.Verifier.DNS.Clock, clock.System{})
+	hasRecords := slices.ContainsFunc(domains, func(d *Domain) bool { return len(d.Zone.Records) > 0 })
+	run.asksNameservers = !c.Ignore[lint.RuleDelegation] || (!c.Ignore[lint.RuleNotServed] && hasRecords)
 	if len(c.Verifier.Servers) > 0 {
-		k.Resolvers = c.Verifier.Servers
+		run.Resolvers = c.Verifier.Servers
 	} else {
-		k.outside.Session = propagation.NewSession()
+		run.outside.Session = propagation.NewSession()
 	}
 	lookupNS, parents := c.Verifier.LookupNS, new(propagation.Memo[string, []*net.NS])
 	if lookupNS == nil {
 		lookupNS = net.DefaultResolver.LookupNS
 	}
-	k.Verifier.LookupNS = func(ctx context.Context, name string) ([]*net.NS, error) {
+	run.Verifier.LookupNS = func(ctx context.Context, name string) ([]*net.NS, error) {
 		return parents.Get(name, func() ([]*net.NS, error) { return lookupNS(ctx, name) })
 	}
-	return k
+	return run
 }
 
-// hasReply goes by the nameservers if any are asked, since a network that blocks port 53 still has its own resolver.
-func (k *check) hasReply() bool {
-	if k.Ignore[lint.RuleDelegation] && k.Ignore[lint.RuleNotServed] {
-		return k.outside.Session.Replies() > 0
+// hasReply counts only nameservers if any are asked, since a network that blocks port 53 still has its own resolver.
+func (run *checkRun) hasReply() bool {
+	if !run.asksNameservers {
+		return run.outside.Session.Replies() > 0
 	}
-	return k.Verifier.DNS.Session.Replies() > 0
+	return run.Verifier.DNS.Session.Replies() > 0
 }
 
 // watch shows progress, and stops a check that gets no reply.
-func (k *check) watch(ctx context.Context, stop func()) {
-	for limit := k.clock.After(firstReplyLimit); ; {
+func (run *checkRun) watch(ctx context.Context, stop func()) {
+	for limit := run.clock.After(firstReplyLimit); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-limit:
-			if !k.hasReply() {
+			if !run.hasReply() {
 				stop()
 			}
-		case <-k.clock.After(progressInterval):
-			replies := k.Verifier.DNS.Session.Replies()
-			if k.outside.Session != k.Verifier.DNS.Session {
-				replies += k.outside.Session.Replies()
+		case <-run.clock.After(progressInterval):
+			replies := run.Verifier.DNS.Session.Replies()
+			if run.outside.Session != run.Verifier.DNS.Session {
+				replies += run.outside.Session.Replies()
 			}
-			if k.Progress != nil {
-				k.Progress(replies)
+			if run.Progress != nil {
+				run.Progress(replies)
 			}
 		}
 	}
@@ -154,8 +160,8 @@ func forEach[T any](items []T, do func(T)) {
 	_ = group.Wait() // no item fails
 }
 
-func (k *check) report(d *Domain, rule string, r record.Record, format string, args ...any) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (run *checkRun) report(d *Domain, rule string, r record.Record, format string, args ...any) {
+	run.mu.Lock()
+	defer run.mu.Unlock()
 	d.Findings = append(d.Findings, lint.NewFinding(rule, r, format, args...))
 }

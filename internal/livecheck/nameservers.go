@@ -4,6 +4,7 @@ package livecheck
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,32 +24,32 @@ var retryPauses = []time.Duration{2 * time.Second, 3 * time.Second, 5 * time.Sec
 const dnssecAdvice = "Resolvers that validate DNSSEC refuse the whole domain. Have its DNS host sign the zone, " +
 	"or remove the DS record in Hover's control panel."
 
-func (k *check) checkDelegations(ctx context.Context, domains []*Domain) {
-	if k.Ignore[lint.RuleDelegation] {
+func (run *checkRun) checkDelegations(ctx context.Context, domains []*Domain) {
+	if run.Ignore[lint.RuleDelegation] {
 		return
 	}
 	forEach(domains, func(d *Domain) {
 		what := "the delegation of " + d.Info.Name
 		if len(d.Info.Nameservers) == 0 {
-			k.addGap(what, "Hover lists no nameservers")
+			run.addGap(what, "Hover lists no nameservers")
 			return
 		}
-		faults, err := k.Verifier.Faults(ctx, delegation.Move{Domain: d.Info.Name, Nameservers: d.Info.Nameservers})
+		faults, err := run.Verifier.Faults(ctx, delegation.Move{Domain: d.Info.Name, Nameservers: d.Info.Nameservers})
 		if err != nil {
-			k.addGap("the DS record of "+d.Info.Name, "The parent zone's nameservers gave no answer")
+			run.addGap("the DS record of "+d.Info.Name, "The parent zone's nameservers gave no answer")
 		}
 		for _, fault := range faults {
 			advice := "Lookups that go to this server fail. Give the domain a zone there, or correct its nameservers."
 			switch {
 			case fault.Cause == delegation.NoAnswer && !isRefusal(fault.Err):
-				k.addGap(what, whyNoAnswer(fault.Server, fault.Err))
+				run.addGap(what, whyNoAnswer(fault.Server, fault.Err))
 				continue
-			case fault.Cause == delegation.NoAnswer:
+			case fault.Cause == delegation.NoAnswer || fault.Cause == delegation.NoAuthority:
 				d.refusing = append(d.refusing, fault.Server)
-			case fault.Cause != delegation.NoAuthority:
+			default:
 				advice = dnssecAdvice
 			}
-			k.report(d, lint.RuleDelegation, record.Record{Name: record.Apex}, "%s. %s", record.Printable(fault.String()), advice)
+			run.report(d, lint.RuleDelegation, record.Record{Name: record.Apex}, "%s. %s", record.Printable(fault.String()), advice)
 		}
 	})
 }
@@ -62,8 +63,8 @@ type servedSet struct {
 	misses []string
 }
 
-func (k *check) checkServed(ctx context.Context, domains []*Domain) {
-	if k.Ignore[lint.RuleNotServed] {
+func (run *checkRun) checkServed(ctx context.Context, domains []*Domain) {
+	if run.Ignore[lint.RuleNotServed] {
 		return
 	}
 	var pending []*servedSet
@@ -72,7 +73,7 @@ func (k *check) checkServed(ctx context.Context, domains []*Domain) {
 		if len(nameservers) == 0 {
 			nameservers = hover.DefaultNameservers()
 		}
-		servers := slices.DeleteFunc(slices.Clone(k.Verifier.ServersFor(nameservers)), func(server string) bool {
+		servers := slices.DeleteFunc(slices.Clone(run.Verifier.ServersFor(nameservers)), func(server string) bool {
 			return slices.Contains(d.refusing, server)
 		})
 		for _, records := range lint.ServedSets(d.Zone) {
@@ -80,29 +81,29 @@ func (k *check) checkServed(ctx context.Context, domains []*Domain) {
 		}
 	}
 	for try := 0; ; try++ {
-		forEach(pending, func(set *servedSet) { k.askFor(ctx, set) })
+		forEach(pending, func(set *servedSet) { run.askFor(ctx, set) })
 		pending = slices.DeleteFunc(pending, func(set *servedSet) bool { return len(set.servers) == 0 })
-		if len(pending) == 0 || try == len(retryPauses) || k.clock.Sleep(ctx, retryPauses[try]) != nil {
+		if len(pending) == 0 || try == len(retryPauses) || run.clock.Sleep(ctx, retryPauses[try]) != nil {
 			break
 		}
-		k.Verifier.DNS.Session.Forget()
+		run.Verifier.DNS.Session.Forget()
 	}
 	for _, set := range pending {
-		k.report(set.domain, lint.RuleNotServed, set.records[0], "Hover stores %s, but %s. "+
+		run.report(set.domain, lint.RuleNotServed, set.records[0], "Hover stores %s, but %s. "+
 			"If the record was changed in the last few minutes, check again. Otherwise save it again in the control panel, or ask Hover's support.",
 			record.Shorten(propagation.Answer{Records: set.records}.String()), strings.Join(set.misses, ", and "))
 	}
 }
 
-// askFor leaves the set with the servers that gave something else.
-func (k *check) askFor(ctx context.Context, set *servedSet) {
+// askFor keeps in set.servers only those that answered wrongly.
+func (run *checkRun) askFor(ctx context.Context, set *servedSet) {
 	asked, first, domain := set.servers, set.records[0], set.domain.Info.Name
 	set.servers, set.misses = nil, nil
 	for _, server := range asked {
 		var miss string
-		switch answer, err := k.Verifier.DNS.Ask(ctx, server, domain, first.SetKey()); {
-		case err != nil && !isRefusal(err):
-			k.addGap(first.FQDN(domain)+" "+first.Type, whyNoAnswer(server, err))
+		switch answer, err := run.Verifier.DNS.Ask(ctx, server, domain, first.SetKey()); {
+		case err != nil && !errors.As(err, new(*propagation.StatusError)):
+			run.addGap(first.FQDN(domain)+" "+first.Type, whyNoAnswer(server, err))
 		case err != nil:
 			miss = fmt.Sprintf("%s fails (%v)", server, err)
 		case !maps.Equal(record.Keys(answer.Records), record.Keys(set.records)):

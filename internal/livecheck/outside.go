@@ -27,11 +27,11 @@ type lookup struct {
 }
 
 // lookUp follows the CNAMEs that a server leaves unfollowed. Without an answer it adds a gap and reports false.
-func (k *check) lookUp(ctx context.Context, host string, questionType uint16, what string) (found lookup, isAnswered bool) {
+func (run *checkRun) lookUp(ctx context.Context, host string, questionType uint16, what string) (found lookup, isAnswered bool) {
 	for range mostAliases {
-		reply, reason := k.askResolvers(ctx, host, questionType)
+		reply, reason := run.askResolvers(ctx, host, questionType)
 		if reply == nil {
-			k.addGap(what, reason)
+			run.addGap(what, reason)
 			return lookup{}, false
 		}
 		found, host = lookup{exists: reply.Rcode != dns.RcodeNameError}, ""
@@ -46,15 +46,15 @@ func (k *check) lookUp(ctx context.Context, host string, questionType uint16, wh
 			return found, true
 		}
 	}
-	k.addGap(what, "A chain of CNAMEs does not end")
+	run.addGap(what, "A chain of CNAMEs does not end")
 	return lookup{}, false
 }
 
 // askResolvers gives the first answer, or else the reason why there is none.
-func (k *check) askResolvers(ctx context.Context, host string, questionType uint16) (_ *dns.Msg, reason string) {
+func (run *checkRun) askResolvers(ctx context.Context, host string, questionType uint16) (_ *dns.Msg, reason string) {
 	reason = "This machine names no resolver in /etc/resolv.conf"
-	for _, server := range k.Resolvers {
-		switch reply, err := k.outside.Exchange(ctx, server, host, questionType); {
+	for _, server := range run.Resolvers {
+		switch reply, err := run.outside.Exchange(ctx, server, host, questionType); {
 		case err != nil:
 			reason = whyNoAnswer(server, err)
 		case len(propagation.Referral(reply)) > 0:
@@ -66,38 +66,38 @@ func (k *check) askResolvers(ctx context.Context, host string, questionType uint
 	return nil, reason
 }
 
-func (k *check) checkTargets(ctx context.Context, domains []*Domain) {
-	if k.Ignore[lint.RuleTargetGone] {
+func (run *checkRun) checkTargets(ctx context.Context, domains []*Domain) {
+	if run.Ignore[lint.RuleTargetGone] {
 		return
 	}
 	var checks []func()
 	for _, d := range domains {
 		for _, r := range lint.WithOutsideTarget(d.Zone, d.Info.HasMail) {
-			checks = append(checks, func() { k.checkTarget(ctx, d, r) })
+			checks = append(checks, func() { run.checkTarget(ctx, d, r) })
 		}
 	}
 	forEach(checks, func(check func()) { check() })
 }
 
-func (k *check) checkTarget(ctx context.Context, d *Domain, r record.Record) {
+func (run *checkRun) checkTarget(ctx context.Context, d *Domain, r record.Record) {
 	what := "the target " + r.Target()
-	found, isAnswered := k.lookUp(ctx, r.Target(), dns.TypeA, what)
+	found, isAnswered := run.lookUp(ctx, r.Target(), dns.TypeA, what)
 	needsAddress := r.Type != record.CNAME
 	if isAnswered && found.exists && needsAddress && len(found.rrs) == 0 {
-		found, isAnswered = k.lookUp(ctx, r.Target(), dns.TypeAAAA, what)
+		found, isAnswered = run.lookUp(ctx, r.Target(), dns.TypeAAAA, what)
 	}
 	switch {
 	case !isAnswered:
 	case !found.exists:
-		k.report(d, lint.RuleTargetGone, r,
+		run.report(d, lint.RuleTargetGone, r,
 			"The target %q does not resolve: there is no such name. Correct it, or remove the record.", r.Target())
 	case needsAddress && len(found.rrs) == 0:
-		k.report(d, lint.RuleTargetGone, r, "The target %q does not resolve to an address. Correct it, or remove the record.", r.Target())
+		run.report(d, lint.RuleTargetGone, r, "The target %q does not resolve to an address. Correct it, or remove the record.", r.Target())
 	}
 }
 
-func (k *check) lookUpTXT(ctx context.Context, host, what string) (values []string, isAnswered bool) {
-	found, isAnswered := k.lookUp(ctx, host, dns.TypeTXT, what)
+func (run *checkRun) lookUpTXT(ctx context.Context, host, what string) (values []string, isAnswered bool) {
+	found, isAnswered := run.lookUp(ctx, host, dns.TypeTXT, what)
 	for _, rr := range found.rrs {
 		if txt, isTXT := rr.(*dns.TXT); isTXT {
 			values = append(values, record.Unescape(strings.Join(txt.Txt, "")))
@@ -107,8 +107,8 @@ func (k *check) lookUpTXT(ctx context.Context, host, what string) (values []stri
 }
 
 // followIncludes gives each zone the outside TXT records that its SPF records lead to, one level at a time. The lint judges them.
-func (k *check) followIncludes(ctx context.Context, domains []*Domain) {
-	if k.Ignore[lint.RuleSPFLookups] && k.Ignore[lint.RuleSPFInclude] {
+func (run *checkRun) followIncludes(ctx context.Context, domains []*Domain) {
+	if run.Ignore[lint.RuleSPFLookups] && run.Ignore[lint.RuleSPFInclude] {
 		return
 	}
 	type include struct {
@@ -132,21 +132,21 @@ func (k *check) followIncludes(ctx context.Context, domains []*Domain) {
 			return
 		}
 		forEach(level, func(i include) {
-			if values, isAnswered := k.lookUpTXT(ctx, i.host, "the SPF record of "+i.host); isAnswered {
-				k.mu.Lock()
-				defer k.mu.Unlock()
+			if values, isAnswered := run.lookUpTXT(ctx, i.host, "the SPF record of "+i.host); isAnswered {
+				run.mu.Lock()
+				defer run.mu.Unlock()
 				i.domain.Zone.OutsideTXT[i.host] = values
 			}
 		})
 	}
 }
 
-func (k *check) readPolicies(ctx context.Context, domains []*Domain) {
-	forEach(slices.DeleteFunc(slices.Clone(domains), func(d *Domain) bool { return !d.NeedsPolicies }), func(d *Domain) {
+func (run *checkRun) readMailTXT(ctx context.Context, domains []*Domain) {
+	forEach(slices.DeleteFunc(slices.Clone(domains), func(d *Domain) bool { return !d.NeedsMailTXT }), func(d *Domain) {
 		zone := lint.Zone{Domain: d.Info.Name}
 		for _, name := range []string{record.Apex, "_dmarc"} {
 			r := record.Record{Name: name, Type: record.TXT}
-			values, isAnswered := k.lookUpTXT(ctx, r.FQDN(zone.Domain), r.FQDN(zone.Domain)+" TXT")
+			values, isAnswered := run.lookUpTXT(ctx, r.FQDN(zone.Domain), r.FQDN(zone.Domain)+" TXT")
 			if !isAnswered {
 				return
 			}
@@ -154,7 +154,7 @@ func (k *check) readPolicies(ctx context.Context, domains []*Domain) {
 				zone.Records = append(zone.Records, r)
 			}
 		}
-		d.Policies = &zone
+		d.MailTXT = &zone
 	})
 }
 

@@ -33,7 +33,7 @@ type Session struct {
 	unanswered map[string]int
 }
 
-// NewSession sends nothing.
+// NewSession gives an empty session.
 func NewSession() *Session {
 	return &Session{limiter: rate.NewLimiter(questionsPerSecond, questionBurst), unanswered: map[string]int{}}
 }
@@ -41,7 +41,7 @@ func NewSession() *Session {
 // Replies counts the replies so far, refusals included.
 func (s *Session) Replies() int { return int(s.replied.Load()) }
 
-// Forget has every question asked anew.
+// Forget clears the remembered replies.
 func (s *Session) Forget() { s.replies.known.Clear() }
 
 func (s *Session) ask(ctx context.Context, c Client, q question) (*dns.Msg, error) {

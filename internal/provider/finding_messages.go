@@ -85,7 +85,7 @@ Between resources of different types, use a removed block with destroy = false.`
 			"and allow_overwrite lets it delete every other value of its name and type."},
 	tfrun.DeletesEdited: {"This plan deletes {count} of {domain} that it shows with an older value",
 		"{edits}The apply deletes what is there now."},
-	tfrun.WritesInNewForm: {"This plan also changes records of {domain}",
+	tfrun.WritesDuringSyntaxSwitch: {"This plan also changes records of {domain}",
 		"{changes}\n\nThe zone moves between records and record_sets, so Terraform shows every record as changed. " +
 			"Only those listed here change at Hover, and any whose value is not known yet."},
 	tfrun.ReplacesDefaults: {"Hover's default records in {domain} make way",

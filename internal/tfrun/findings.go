@@ -41,7 +41,7 @@ const (
 	MayDelete
 	MayDeleteUnlisted
 	DeletesEdited
-	WritesInNewForm
+	WritesDuringSyntaxSwitch
 	ReplacesDefaults
 	ReplacesUnlistedDefaults
 	DefaultMXStays

@@ -49,6 +49,8 @@ type intent struct {
 	rewrites      bool
 	keptByAnother func(record.Record) bool
 	parts         []part
+	// declares is what a record resource will have, once its content is known. Its TTL need not be.
+	declares *record.Record
 	// removes tells what a zone or a set is certain to remove once it sees it, unless it declares it.
 	removes func(record.Record) bool
 	set     record.SetKey

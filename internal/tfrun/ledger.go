@@ -139,11 +139,11 @@ func (l *ledger) after(domain, name string, live []record.Entry) (staying, plann
 }
 
 // ofOtherRecordResources gives what the record resources so far, other than one, will have at a name.
-// Each of two such resources sees the other if it is planned second. A zone or a set does not look at them.
+// Whichever of two is planned second sees the first, so a conflict is found in either order. That does not hold for a zone or a set.
 func (l *ledger) ofOtherRecordResources(domain, name string, except *object) (records []record.Record) {
 	for _, p := range l.atName(domain, name) {
-		if p.by.kind == Record && p.by.object != except && p.role.stays() {
-			records = append(records, p.Record)
+		if p.by.declares != nil && p.by.object != except {
+			records = append(records, *p.by.declares)
 		}
 	}
 	return records

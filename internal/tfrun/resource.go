@@ -63,6 +63,14 @@ func (r Resource) holds() []record.Record {
 	return []record.Record{{Name: record.Apex, Type: delegationType, Content: strings.Join(r.Hosts, ", "), TTL: record.DefaultTTL}}
 }
 
+// knownRecord gives a record resource's record, or nil while its content is unknown.
+func (r Resource) knownRecord() *record.Record {
+	if r.UnknownContent {
+		return nil
+	}
+	return &r.Records[0]
+}
+
 // asPrior gives nil for a nil resource. A record resource's id outranks any in the notes, which an earlier release lacks.
 func (r *Resource) asPrior(notes Notes) *reconcile.Prior {
 	if r == nil {

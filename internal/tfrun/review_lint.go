@@ -32,8 +32,9 @@ func (m LintMode) failsOn(level lint.Level) bool {
 	return m == LintStrict || (m == LintError && level == lint.Error)
 }
 
-// report adds the lint's findings. Only a certain one may fail the plan: one that the plan finds in any order of calls.
-// A possible one rests on a live record that a resource which is planned later may delete, or on the lack of one that it may add.
+// report adds the lint's findings. A certain one is found in any order of calls, as with two declared SPF records,
+// and may fail the plan. A possible one is only a warning: a new SPF record beside a live one is sound
+// if a resource that is planned later deletes the live one.
 func (v *reviewer) report(certain, possible []lint.Finding) {
 	byKind, isReported := map[FindingKind][]lint.Finding{}, map[lint.Finding]bool{}
 	for _, finding := range v.run.lint.Ignore.Filter(certain) {

@@ -23,6 +23,7 @@ func TestLintFailsInEveryOrderOrInNone(t *testing.T) {
 		failsOn   []tfrun.LintMode
 	}{
 		"two new SPF records":         {[]instance{creates(spf), creates(otherSPF)}, nil, both},
+		"one with an unknown TTL":     {[]instance{creates(spf), {want: []string{otherSPF}, lateTTL: true}}, nil, both},
 		"a second SPF record":         {[]instance{keeps(spf), creates(otherSPF)}, nil, both},
 		"a token becomes SPF":         {[]instance{keeps(spf), changes("@ TXT token", otherSPF)}, nil, both},
 		"a null MX beside another":    {[]instance{keeps(mx), creates(nullMX)}, nil, both},

@@ -51,13 +51,16 @@ func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned 
 	}
 	plan, _ := reconcile.ForRecord(situation(live, v.run.domain(live.Name)), nil, want) // only a prior can be out of date
 	own := v.intent(planned, created)
+	own.declares = planned.knownRecord()
 	own.add(writes, want)
 	own.add(takesOver, plan.Removed...)
 	v.addToLedger(own)
 	v.list(ReplacesDefaults, record.Filter(plan.Removed, func(r record.Record) bool { return v.run.FirstMention(live.Name, r.String()) }))
 	v.explainWrites(live, []record.Record{want}, plan)
+	if own.declares != nil {
+		v.lintRecord(ctx, *own.declares, true)
+	}
 	if isKnown {
-		v.lintRecord(ctx, want, true)
 		v.lintRemoval(ctx, plan.Removed)
 	}
 }
@@ -78,12 +81,13 @@ func (v *reviewer) updateRecord(ctx context.Context, prior, planned Resource) {
 		own.add(drops, held)
 		own.add(writes, want)
 	}
+	own.declares = planned.knownRecord()
 	v.addToLedger(own)
-	if planned.UnknownContent || planned.UnknownTTL {
+	if planned.UnknownContent {
 		return
 	}
 	v.lintRecord(ctx, want, false)
-	if !sameContent {
+	if !sameContent && !planned.UnknownTTL {
 		v.checkTXT(planned.Records)
 		v.lintRemoval(ctx, prior.Records)
 	}
@@ -138,8 +142,8 @@ func (v *reviewer) scope(ctx context.Context, live account.Live, prior *Resource
 		deleted = record.Filter(p.Removed, func(r record.Record) bool { return !defaults[r.Key()] })
 	}
 	v.listDeletions(deleted, p.mayDelete)
-	if changes := p.Changes(); prior != nil && prior.OneTTLPerSet != planned.OneTTLPerSet && len(changes) > 0 {
-		v.add(Finding{Kind: WritesInNewForm, Changes: changes})
+	if switchesSyntax := prior != nil && prior.OneTTLPerSet != planned.OneTTLPerSet; switchesSyntax && !p.IsEmpty() {
+		v.add(Finding{Kind: WritesDuringSyntaxSwitch, Changes: p.Changes()})
 	}
 	v.explainWrites(live, planned.Records, p.Plan)
 	v.list(NowIgnored, p.Released)

@@ -27,7 +27,7 @@ func (v *reviewer) nameservers(info hover.Domain, prior *Resource, planned Resou
 		kind = ReplacesNameservers
 	}
 	v.add(Finding{Kind: kind, Hosts: info.Nameservers})
-	// A host that is a nameserver already has its glue.
+	// A current nameserver must already have glue.
 	inDomain := slices.DeleteFunc(slices.Clone(planned.Hosts), func(host string) bool {
 		_, isInside := record.CutDomain(host, info.Name)
 		return !isInside || slices.Contains(info.Nameservers, host)

@@ -30,6 +30,7 @@ type instance struct {
 	deposed    bool
 	imported   bool
 	replaced   bool // with -replace
+	lateTTL    bool // its TTL is unknown until apply
 	onlyType   string
 	deleteUpTo *int64
 	notes      tfrun.Notes
@@ -46,7 +47,7 @@ const (
 
 func (in instance) resource(lines []string, known bool) *tfrun.Resource {
 	r := &tfrun.Resource{Kind: in.kind, Unknowns: reconcile.Unknowns{InSet: map[record.SetKey]int{}}}
-	r.Domain, r.MaxDeletions = domain, in.deleteUpTo
+	r.Domain, r.MaxDeletions, r.UnknownTTL = domain, in.deleteUpTo, in.lateTTL && !known
 	for _, line := range lines {
 		line, isLate := strings.CutPrefix(line, "?")
 		own := recordtest.Record(line)
