@@ -207,6 +207,13 @@ func TestPlanWarnings(t *testing.T) {
 		p.declare(config).run("plan").says("example.com does not use Hover's nameservers", "a.dns.example.net", "differ in TTL").
 			omits("more similar warning")
 	}
+	for way, declare := range everyWay {
+		p.Set("www A 192.0.2.1")
+		require.NoError(t, p.Write("terraform.tfstate", ""), way)
+		p.declare(declare("www A 192.0.2.1")).apply().omits("nameservers")
+		p.settled().omits("Warning")
+		p.declare(declare("www A 192.0.2.2")).run("plan").says("does not use Hover's nameservers")
+	}
 }
 
 func TestWaitForDNS(t *testing.T) {

@@ -62,8 +62,8 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func commands() []command {
 	return []command{
-		loginCommand, logoutCommand, doctorCommand, exportCommand, checkCommand, historyCommand, undoCommand, restoreCommand,
-		presentCommand, cleanupCommand, ddnsCommand, sandboxCommand,
+		loginCommand, logoutCommand, doctorCommand, domainsCommand, listCommand, exportCommand, checkCommand,
+		historyCommand, undoCommand, restoreCommand, presentCommand, cleanupCommand, ddnsCommand, sandboxCommand,
 	}
 }
 

@@ -62,13 +62,9 @@ func parseAddressUpdate(args []string, ttl int64) (addressUpdate, error) {
 	if len(args) < 2 {
 		return addressUpdate{}, errors.New("give a full name and at least one address; nothing was changed")
 	}
-	host, isWildcard := strings.CutPrefix(strings.TrimSpace(args[0]), "*.")
-	fqdn, err := record.ParseHost(host)
+	fqdn, err := parseFullName(args[0])
 	if err != nil {
 		return addressUpdate{}, fmt.Errorf("%.60q is not a full name; give one such as home.example.com, and then the addresses", args[0])
-	}
-	if isWildcard {
-		fqdn = "*." + fqdn
 	}
 	update := addressUpdate{fqdn: fqdn, addresses: map[string][]string{}, ttl: ttl}
 	for _, text := range args[1:] {

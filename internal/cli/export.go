@@ -6,7 +6,9 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -180,5 +182,23 @@ func (job exportJob) writeFiles(env Environment, parts []exportPart) error {
 		}
 		env.say("Wrote %s", path)
 	}
+	if job.format.extension == terraformExtension && len(failures) < len(parts) && !requiresProvider(job.dir) {
+		env.say("\nTerraform needs this block to find the provider. Save it as %s, or add it to the one that you have:\n\n%s",
+			filepath.Join(job.dir, "providers.tf"), export.RequiredProviders)
+	}
 	return errors.Join(failures...)
+}
+
+// providerRequirement finds the provider among a configuration's required_providers, in HCL or JSON.
+var providerRequirement = regexp.MustCompile(`(?s)required_providers.*\bsource"?\s*[=:]\s*"[^"]*/hover"`)
+
+func requiresProvider(dir string) bool {
+	files, _ := os.ReadDir(dir) // what cannot be read does not count
+	return slices.ContainsFunc(files, func(file os.DirEntry) bool {
+		if extension := filepath.Ext(strings.TrimSuffix(file.Name(), ".json")); extension != terraformExtension && extension != ".tofu" {
+			return false
+		}
+		text, _ := os.ReadFile(filepath.Join(dir, file.Name()))
+		return providerRequirement.Match(text)
+	})
 }

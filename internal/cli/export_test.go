@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
@@ -76,4 +77,15 @@ func TestExportRefusesFlagsThatMakeNoSense(t *testing.T) {
 	run(t, h, "", "export", "--settings", "--format", "zone").ends(t, 2, "a zone file cannot hold settings")
 	run(t, h, "", "export", "--format", "json").ends(t, 2, "choose hcl or zone, or sets for hcl with record_sets")
 	require.Empty(t, h.TakeHistory())
+}
+
+func TestExportPrintsTheMissingProviderBlock(t *testing.T) {
+	h := sandboxtest.Start(t)
+	dir := t.TempDir()
+	require.NotContains(t, run(t, h, "", "export", "--dir", dir, "--format", "zone").stderr, "required_providers")
+	_, block, found := strings.Cut(run(t, h, "", "export", "--dir", dir).stderr, "that you have:")
+	require.True(t, found)
+	require.Contains(t, block, `source = "terraform.local/community/hover"`)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "versions.tf"), []byte(block), 0o600))
+	require.NotContains(t, run(t, h, "", "export", "--dir", dir).stderr, "required_providers")
 }

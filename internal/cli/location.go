@@ -49,8 +49,7 @@ func (l location) warnIfDelegated(env Environment) {
 // From then on no wildcard answers for it (RFC 4592), which loses the types that were not written.
 func (l location) warnOfHiddenWildcard(env Environment, name string, writtenTypes []string) {
 	exists := func(name string) bool {
-		isAtOrBelow := func(e record.Entry) bool { return e.Name == name || strings.HasSuffix(e.Name, "."+name) }
-		return name == record.Apex || slices.ContainsFunc(l.Entries, isAtOrBelow)
+		return name == record.Apex || slices.ContainsFunc(l.Entries, func(e record.Entry) bool { return isAtOrBelow(e.Name, name) })
 	}
 	if exists(name) {
 		return

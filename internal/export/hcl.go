@@ -34,7 +34,8 @@ func resources(holding account.Live, asSets bool) string {
 func formatted(out *strings.Builder) string { return string(hclwrite.Format([]byte(out.String()))) }
 
 // quote keeps a user's text from turning into syntax or a template.
-func quote(text string) string {
+// Quote gives an HCL string in which nothing is interpreted.
+func Quote(text string) string {
 	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }
 
@@ -49,7 +50,7 @@ func label(domain string) string {
 
 func openResource(out *strings.Builder, resourceType, domain, importID string) {
 	fmt.Fprintf(out, "import {\nto = %[1]s.%[2]s\nid = %[3]s\n}\n\nresource %[1]q %[2]q {\ndomain = %[4]s\n\n",
-		resourceType, label(domain), quote(importID), quote(domain))
+		resourceType, label(domain), Quote(importID), Quote(domain))
 }
 
 func writeZone(out *strings.Builder, domain string, records []record.Record, asSets bool) {
@@ -86,7 +87,7 @@ func writeRecords(out *strings.Builder, domain string, records []record.Record) 
 			ttl = fmt.Sprintf(", ttl = %d", r.TTL)
 		}
 		lines = append(lines, fmt.Sprintf("{ name = %s, type = %s, content = %s%s }",
-			quote(spec.Name), quote(spec.Type), quote(spec.Content), ttl))
+			Quote(spec.Name), Quote(spec.Type), Quote(spec.Content), ttl))
 	}
 	writeList(out, "records", lines)
 }
@@ -101,7 +102,7 @@ func writeNameservers(out *strings.Builder, info hover.Domain) {
 	openResource(out, "hover_nameservers", info.Name, info.Name)
 	var lines []string
 	for _, host := range info.Nameservers {
-		lines = append(lines, quote(host))
+		lines = append(lines, Quote(host))
 	}
 	writeList(out, "nameservers", lines)
 	out.WriteString("}\n")
@@ -131,11 +132,11 @@ func ruleLines(specs []record.RuleSpec) (lines []string) {
 	for _, spec := range specs {
 		name := ""
 		if spec.Name != nil {
-			name = "name = " + quote(*spec.Name) + ", "
+			name = "name = " + Quote(*spec.Name) + ", "
 		} else if spec.NameGlob != nil {
-			name = "name_glob = " + quote(*spec.NameGlob) + ", "
+			name = "name_glob = " + Quote(*spec.NameGlob) + ", "
 		}
-		lines = append(lines, fmt.Sprintf("{ %stype = %s }", name, quote(*spec.Type)))
+		lines = append(lines, fmt.Sprintf("{ %stype = %s }", name, Quote(*spec.Type)))
 	}
 	return lines
 }

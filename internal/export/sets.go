@@ -26,7 +26,7 @@ func writeRecordSets(out *strings.Builder, domain string, records []record.Recor
 func writeRecordSet(out *strings.Builder, domain string, set []record.Record) {
 	var values []string
 	for _, r := range set {
-		values = append(values, quote(r.Content))
+		values = append(values, Quote(r.Content))
 	}
 	inline := strings.Join(values, ", ")
 	layout, list, separator := "%s = { values = [%s]%s }\n", inline, ", "
@@ -37,5 +37,5 @@ func writeRecordSet(out *strings.Builder, domain string, set []record.Record) {
 	if ttl := set[0].TTL; ttl != record.DefaultTTL {
 		ttlArgument = fmt.Sprintf("%sttl = %d", separator, ttl)
 	}
-	fmt.Fprintf(out, layout, quote(set[0].Spec(domain).Name+" "+set[0].Type), list, ttlArgument)
+	fmt.Fprintf(out, layout, Quote(set[0].Spec(domain).Name+" "+set[0].Type), list, ttlArgument)
 }

@@ -43,7 +43,7 @@ func writeForward(out *strings.Builder, domain string, forward hover.Forward) {
 		return
 	}
 	openResource(out, "hover_forward", domain, domain)
-	fmt.Fprintf(out, "url = %s\n", quote(forward.URL))
+	fmt.Fprintf(out, "url = %s\n", Quote(forward.URL))
 	if !forward.StealthUnknown {
 		fmt.Fprintf(out, "stealth = %t\n", forward.Stealth)
 	}

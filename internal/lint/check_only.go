@@ -43,7 +43,7 @@ func FinalDots(entries []record.Entry) (findings []Finding) {
 
 // HasSPF reports whether the domain itself has an SPF record.
 func HasSPF(zone Zone) bool {
-	return slices.ContainsFunc(newIndex(zone).set(record.Apex, record.TXT), isSPF)
+	return slices.ContainsFunc(newIndex(zone).set(record.Apex, record.TXT), IsSPF)
 }
 
 // HasDMARC reports whether receivers find a policy for the domain. Handing _dmarc to another zone counts,

@@ -20,9 +20,9 @@ var singletons = []struct {
 	is      func(record.Record) bool
 	message string
 }{
-	{RuleSPFMultiple, isSPF,
+	{RuleSPFMultiple, IsSPF,
 		"The name has %d SPF records, so every SPF check of its mail ends in an error. Merge their terms into one record."},
-	{RuleDMARCMultiple, isDMARCPolicy, "The name has %d DMARC policies, so receivers discard them all. Keep one."},
+	{RuleDMARCMultiple, IsDMARCPolicy, "The name has %d DMARC policies, so receivers discard them all. Keep one."},
 	{RuleDKIMKey, isDKIMKey,
 		"The selector has %d keys, and a receiver may try any one of them, so signatures fail at random. Give each key a selector of its own."},
 	{RuleMTASTS, mtaSTS.is, "The name has %d MTA-STS records, so senders act as if it had none. Keep the one with the newest id."},

@@ -13,8 +13,9 @@ var dmarcVersionPattern = regexp.MustCompile(`^[vV][ \t]*=[ \t]*DMARC1[ \t]*(;|$
 
 func hasDMARCVersion(r record.Record) bool { return dmarcVersionPattern.MatchString(r.Content) }
 
-// isDMARCPolicy leaves out the records that accept another domain's reports, of which a name may have several.
-func isDMARCPolicy(r record.Record) bool { return hasDMARCVersion(r) && !acceptsReports(r.Name) }
+// IsDMARCPolicy reports whether a TXT record is a policy.
+// It leaves out the records that accept another domain's reports, of which a name may have several.
+func IsDMARCPolicy(r record.Record) bool { return hasDMARCVersion(r) && !acceptsReports(r.Name) }
 
 func acceptsReports(name string) bool { return strings.Contains("."+name+".", "._report._dmarc.") }
 

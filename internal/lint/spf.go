@@ -6,8 +6,8 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// isSPF reports whether receivers take a TXT record for SPF.
-func isSPF(r record.Record) bool {
+// IsSPF reports whether receivers take a TXT record for SPF.
+func IsSPF(r record.Record) bool {
 	return hasPrefixFold(r.Content, spfVersion+" ") || strings.EqualFold(r.Content, spfVersion)
 }
 
@@ -18,7 +18,7 @@ func isMeantAsSPF(r record.Record) bool {
 }
 
 func (c *checker) checkSPF(r record.Record) {
-	if !isSPF(r) {
+	if !IsSPF(r) {
 		if isMeantAsSPF(r) {
 			c.report(RuleSPFSyntax, r, "Receivers ignore the record, since it does not start with v=spf1 and a plain space. "+
 				"Put nothing before the version, and a space before each term.")

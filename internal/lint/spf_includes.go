@@ -16,7 +16,7 @@ const mostSPFLookups = 10
 // Add their answers and call it again to get the next level. Like a receiver, it stops after ten lookups.
 func OutsideIncludes(zone Zone) []string {
 	c := newChecker(zone)
-	for _, r := range record.Filter(c.records, func(r record.Record) bool { return r.Type == record.TXT && isSPF(r) }) {
+	for _, r := range record.Filter(c.records, func(r record.Record) bool { return r.Type == record.TXT && IsSPF(r) }) {
 		c.countLookups([]record.Record{r}, 0)
 	}
 	return slices.Sorted(maps.Keys(c.unaskedHosts))
@@ -83,7 +83,7 @@ func (c *checker) spfRecordsOf(host string) (found []record.Record, isComplete b
 	}
 	source, certain := c.source(name, record.TXT)
 	if _, asked := c.spfAt[source]; !asked {
-		c.spfAt[source] = record.Filter(c.set(source, record.TXT), isSPF)
+		c.spfAt[source] = record.Filter(c.set(source, record.TXT), IsSPF)
 	}
 	_, isSourceCertain := c.source(name, everyType...)
 	wildcardMayBeHidden := !c.names[name] && !isSourceCertain // by a record of any type at the name
@@ -101,14 +101,14 @@ func (c *checker) outsideSPF(host string) (found []record.Record, isAnswered boo
 	for _, value := range values {
 		found = append(found, record.Record{Name: host + ".", Type: record.TXT, Content: value})
 	}
-	return record.Filter(found, isSPF), isAnswered
+	return record.Filter(found, IsSPF), isAnswered
 }
 
 // mayListRefusedSenders reports whether a record may be there for a term such as -include:, where +all means "refuse the rest".
 func (c *checker) mayListRefusedSenders(r record.Record) bool {
 	if c.excluded == nil {
 		c.excluded = map[record.Record]bool{}
-		for _, other := range record.Filter(c.records, func(r record.Record) bool { return r.Type == record.TXT && isSPF(r) }) {
+		for _, other := range record.Filter(c.records, func(r record.Record) bool { return r.Type == record.TXT && IsSPF(r) }) {
 			for _, host := range c.parsedSPF(other).excludes {
 				if found, _ := c.spfRecordsOf(host); len(found) == 1 {
 					c.excluded[found[0]] = true

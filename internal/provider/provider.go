@@ -23,14 +23,15 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/propagation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
-// Address is on no registry: an unclaimed name there could deliver a stranger's binary.
-const Address = "terraform.local/community/hover"
+// Address is what configurations give as the source.
+const Address = export.ProviderAddress
 
 var (
 	_ provider.ProviderWithFunctions     = (*hoverProvider)(nil)
@@ -236,5 +237,8 @@ func (p *hoverProvider) ListResources(context.Context) []func() list.ListResourc
 }
 
 func (p *hoverProvider) Functions(context.Context) []func() function.Function {
-	return []func() function.Function{func() function.Function { return parseZoneFileFunction{} }}
+	return []func() function.Function{
+		func() function.Function { return parseZoneFileFunction{} },
+		func() function.Function { return mergeRecordSetsFunction{} },
+	}
 }

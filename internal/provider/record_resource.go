@@ -31,6 +31,8 @@ var (
 	_ resource.ResourceWithIdentity       = (*recordResource)(nil)
 )
 
+const recordTypeName = "hover_dns_record"
+
 type recordResource struct{ provider *hoverProvider }
 
 type recordModel struct {
@@ -74,7 +76,7 @@ func (m recordModel) declaration() declaration {
 func recordID(domain string, entry record.Entry) string { return domain + "/" + entry.ID }
 
 func (r *recordResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = "hover_dns_record"
+	resp.TypeName = recordTypeName
 	// An update may end in another of Hover's records.
 	resp.ResourceBehavior.MutableIdentity = true
 }

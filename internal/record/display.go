@@ -73,12 +73,15 @@ func CountOf(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Printable keeps control characters from acting on the user's terminal.
-func Printable(text string) string {
+// Printable is Escaped for a message, in which a long value is cut.
+func Printable(text string) string { return Escaped(Shorten(text)) }
+
+// Escaped keeps control characters from acting on the user's terminal.
+func Escaped(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(Shorten(text))
+		return strconv.Quote(text)
 	}
-	return Shorten(text)
+	return text
 }
 
 // Shorten cuts a value that is too long for a message.

@@ -30,6 +30,8 @@ type reviewer struct {
 	findings
 	run  *Run
 	self *object
+	// mayWrite is set once the review finds that the apply writes records, or cannot rule that out.
+	mayWrite bool
 }
 
 // Review judges one resource's planned change against the live records and the resources planned before it.
@@ -92,10 +94,11 @@ func (v *reviewer) createOrUpdate(ctx context.Context, prior *Resource, planned 
 	case Forward:
 		return v.forward(ctx, info)
 	default:
-		if info.DelegatedElsewhere() && v.run.FirstMention(info.Name, "delegated") {
+		err = v.records(ctx, prior, planned)
+		if v.mayWrite && info.DelegatedElsewhere() && v.run.FirstMention(info.Name, "delegated") {
 			v.add(Finding{Kind: DelegatedElsewhere, Hosts: info.Nameservers})
 		}
-		return v.records(ctx, prior, planned)
+		return err
 	}
 	return nil
 }

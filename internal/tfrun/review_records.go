@@ -17,6 +17,7 @@ func (v *reviewer) records(ctx context.Context, prior *Resource, planned Resourc
 		v.updateRecord(ctx, *prior, planned)
 		return nil
 	case planned.Kind != Zone && planned.Set == record.SetKey{}:
+		v.mayWrite = true
 		return v.withoutHover(prior, planned)
 	}
 	live, err := v.run.Read(ctx, planned.Domain, v.run.doubtFor(ctx, prior, planned))
@@ -50,6 +51,7 @@ func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned 
 		want.Content = UnknownContent
 	}
 	plan, _ := reconcile.ForRecord(situation(live, v.run.domain(live.Name)), nil, want) // only a prior can be out of date
+	v.mayWrite = !isKnown || !plan.IsEmpty()
 	own := v.intent(planned, created)
 	own.declares = planned.knownRecord()
 	own.add(writes, want)
@@ -68,6 +70,7 @@ func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned 
 func (v *reviewer) updateRecord(ctx context.Context, prior, planned Resource) {
 	held, want, own := prior.Records[0], planned.Records[0], v.intent(prior, continues)
 	sameContent := want.Key() == held.Key()
+	v.mayWrite = want != held || planned.UnknownContent || planned.UnknownTTL
 	switch {
 	case planned.UnknownContent || (sameContent && planned.UnknownTTL):
 		own.add(undecided, held)
@@ -132,7 +135,7 @@ func (v *reviewer) scope(ctx context.Context, live account.Live, prior *Resource
 	if err != nil && !mayPass {
 		return err
 	}
-	v.self.released = p.Released
+	v.self.released, v.mayWrite = p.Released, !p.IsEmpty() || planned.Unknowns.Any()
 	v.addToLedger(v.scopeIntent(prior, planned, p))
 
 	deleted := p.Deleted

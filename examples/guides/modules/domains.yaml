@@ -1,0 +1,3 @@
+example.com: [mail, newsletter, site, dmarc]
+example.net: [parked, site]
+example.org: [parked]
