@@ -19,7 +19,7 @@ const (
 	challengeArguments = "FQDN VALUE | -- DOMAIN TOKEN KEYAUTH"
 	challengePrefix    = "_acme-challenge."
 
-	legoCNAMEAdvice = "Set LEGO_DISABLE_CNAME_SUPPORT=true for lego. This hook follows the CNAMEs that matter by itself."
+	legoCNAMEAdvice = "Set LEGO_DISABLE_CNAME_SUPPORT=true for lego. The hook itself follows a CNAME at _acme-challenge."
 )
 
 var presentCommand = command{
@@ -63,8 +63,8 @@ func challengeAction(
 			}
 			at, err := followCNAMEs(ctx, env, a, c.fqdn)
 			if errors.As(err, new(*account.GoneError)) && !strings.HasPrefix(c.fqdn, challengePrefix) {
-				return fmt.Errorf("%s is not in this Hover account. If the certificate is for another name, "+
-					"lego has probably followed a wildcard CNAME here.\n%s", c.fqdn, legoCNAMEAdvice)
+				return fmt.Errorf("%s is not in this Hover account. lego has probably followed a CNAME to this name.\n%s",
+					c.fqdn, legoCNAMEAdvice)
 			}
 			if err != nil {
 				return err

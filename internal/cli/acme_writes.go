@@ -49,7 +49,7 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 	return waitForChallenge(ctx, env, servers, propagation.Change{Domain: at.Name, Written: []record.Record{want}})
 }
 
-// warnIfReachedByWildcard is for a challenge that lego has sent to a wildcard's target, where no ignore rule expects one.
+// warnIfReachedByWildcard warns where the challenge's name is the target of a wildcard CNAME. A zone is unlikely to ignore it there.
 func warnIfReachedByWildcard(env Environment, at location) {
 	if slices.ContainsFunc(at.Entries, func(e record.Entry) bool {
 		return e.Type == record.CNAME && strings.HasPrefix(e.Name, "*") && e.Content == at.fqdn()

@@ -28,7 +28,7 @@ It first asks the domain's nameservers, or those in HOVER_DNS_SERVERS. Where the
 that answer already, it prints nothing and sends Hover no request.
 
 It refuses 0.0.0.0, a link-local, multicast or broadcast address, and a loopback
-address in place of another kind. The exit status is then 2.
+address that would replace one that is not loopback. The exit status is then 2.
 
   --ttl N  The TTL in seconds (default: as it is, or 300 for a new record)`,
 	prepare: func(flags *flag.FlagSet) action {
@@ -99,7 +99,7 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	served := askNameservers(ctx, servers, update)
 	if served.agree {
 		if err := a.CheckCredentials(); err != nil {
-			env.say("Warning: %s is up to date, but its next change will fail, since %v.", update.fqdn, err)
+			env.say("Warning: %s is up to date, but its next change will fail. It cannot sign in: %v.", update.fqdn, err)
 		}
 		return nil
 	}
@@ -122,7 +122,7 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	}
 	if written, removed, found := findReplacement(plan, isPrivate, isPublic); found {
 		env.say("Warning: %s is not a public address, and it replaces %s. Clients on the internet can no longer reach %s. "+
-			"If that is not meant, check the command that gave it.", written, removed, update.fqdn)
+			"If you did not intend this, check the command that looks up your address.", written, removed, update.fqdn)
 	}
 	// Addresses are meant to take the place of a wildcard's alias, and of its addresses of the same family.
 	replaced := []string{record.CNAME}

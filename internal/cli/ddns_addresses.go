@@ -12,7 +12,7 @@ import (
 
 var (
 	broadcast = netip.MustParseAddr("255.255.255.255")
-	// carrierGradeNAT is the range that a provider shares among its customers (RFC 6598).
+	// carrierGradeNAT is the range that an ISP shares among its customers (RFC 6598).
 	carrierGradeNAT = netip.MustParsePrefix("100.64.0.0/10")
 )
 
@@ -37,7 +37,7 @@ func parseAddress(text string) (netip.Addr, error) {
 }
 
 func refusedAddress(cause error) error {
-	return fmt.Errorf("%w, so nothing was changed; check the command that gave it", cause)
+	return fmt.Errorf("%w, so nothing was changed; check the command that looks up your address", cause)
 }
 
 func isNotLoopback(address netip.Addr) bool { return !address.IsLoopback() }
@@ -48,16 +48,16 @@ func isPrivate(address netip.Addr) bool {
 
 func isPublic(address netip.Addr) bool { return address.IsGlobalUnicast() && !isPrivate(address) }
 
-// findReplacement finds an address of one kind that the plan writes, and one of another kind and the same family that it removes.
-func findReplacement(plan reconcile.Plan, isNew, isOld func(netip.Addr) bool) (written, removed string, found bool) {
+// findReplacement finds a written address that matches isWritten, and a removed one of the same family that matches isRemoved.
+func findReplacement(plan reconcile.Plan, isWritten, isRemoved func(netip.Addr) bool) (written, removed string, found bool) {
 	is := func(kind func(netip.Addr) bool) func(record.Record) bool {
 		return func(r record.Record) bool {
 			address, err := netip.ParseAddr(r.Content)
 			return err == nil && kind(address)
 		}
 	}
-	for _, w := range record.Filter(plan.Written(), is(isNew)) {
-		for _, r := range record.Filter(plan.Removed, is(isOld)) {
+	for _, w := range record.Filter(plan.Written(), is(isWritten)) {
+		for _, r := range record.Filter(plan.Removed, is(isRemoved)) {
 			if w.Type == r.Type {
 				return w.Content, r.Content, true
 			}

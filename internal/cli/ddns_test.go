@@ -181,10 +181,14 @@ func TestDDNSWarnsThatItCouldNotSignIn(t *testing.T) {
 	h.Set("home A 192.0.2.1")
 	password := h.Vars["HOVER_PASSWORD"]
 	h.Vars["HOVER_PASSWORD"] = ""
-	ddns(t, h, "home.example.com 192.0.2.1").ends(t, 0, "its next change will fail, since there is no saved session")
+	ddns(t, h, "home.example.com 192.0.2.1").ends(t, 0, "its next change will fail. It cannot sign in: there is no saved session")
 	require.Empty(t, h.TakeHistory())
 
-	h.Vars["HOVER_PASSWORD"] = password
+	secret := h.Vars["HOVER_TOTP_SECRET"]
+	h.Vars["HOVER_PASSWORD"], h.Vars["HOVER_TOTP_SECRET"] = password, ""
+	ddns(t, h, "home.example.com 192.0.2.1").ends(t, 0, "HOVER_TOTP_SECRET")
+
+	h.Vars["HOVER_TOTP_SECRET"] = secret
 	run(t, h, "", "login").ends(t, 0, "")
 	require.Equal(t, outcome{}, ddns(t, withoutCredentials(h), "home.example.com 192.0.2.1"))
 }

@@ -32,7 +32,7 @@ func TestUnreadableSecretFile(t *testing.T) {
 	h.Vars["HOVER_PASSWORD_FILE"] = sandbox.Password
 	run(t, h, "", "check").ends(t, 0, "") // the plain one wins
 	h.Vars["HOVER_PASSWORD"] = ""
-	for _, path := range []string{sandbox.Password, t.TempDir(), savedZone(t, strings.Repeat("x", 70_000))} {
+	for _, path := range []string{sandbox.Password, t.TempDir(), savedZone(t, "\n"), savedZone(t, strings.Repeat("x", 70_000))} {
 		h.Vars["HOVER_PASSWORD_FILE"] = path
 		got := run(t, h, "", "check")
 		got.ends(t, 1, "the file that HOVER_PASSWORD_FILE names cannot be read")
@@ -47,7 +47,7 @@ func TestUnusableSessionFolderGivesOneWarning(t *testing.T) {
 	h.Set()
 	h.Vars["HOVER_SESSION_DIR"] = filepath.Join(savedZone(t, "a file"), "below")
 	got := ddns(t, h, "home.example.com 192.0.2.1")
-	got.ends(t, 0, "each run signs in again")
+	got.ends(t, 0, "each run may sign in again")
 	require.Equal(t, 1, strings.Count(got.stderr, "HOVER_SESSION_DIR"))
 	h.Holds("home 300 A 192.0.2.1")
 

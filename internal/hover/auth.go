@@ -28,8 +28,8 @@ type authenticator struct {
 	credentials credentials
 	given       cookies
 	store       sessionStore
-	// keepsNoSession means that the user turned the session folder off.
-	keepsNoSession bool
+	// sessionDirOff means that the user turned the session folder off.
+	sessionDirOff bool
 	// unusableSignIns counts the sign-ins since a call last succeeded.
 	unusableSignIns atomic.Int64
 

@@ -59,13 +59,13 @@ func New(settings Settings, options Options) (*Client, error) {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	c := &Client{options: options, endpoint: endpoint, transport: newTransport(), pacer: &pacer{limiter: limiter, clock: options.Clock}}
 	c.auth = &authenticator{
-		client:         c,
-		credentials:    credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
-		given:          cookies,
-		keepsNoSession: isOff(settings.SessionDir),
-		store:          sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
-		lock:           semaphore.NewWeighted(1),
-		ended:          map[string]bool{},
+		client:        c,
+		credentials:   credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
+		given:         cookies,
+		sessionDirOff: isOff(settings.SessionDir),
+		store:         sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
+		lock:          semaphore.NewWeighted(1),
+		ended:         map[string]bool{},
 	}
 	return c, nil
 }

@@ -23,7 +23,7 @@ func parseOptionalCookie(text string) (cookies, error) {
 	}
 	parsed, err := parseCookie(text)
 	if err != nil {
-		return nil, fmt.Errorf("session_cookie (HOVER_SESSION_COOKIE): %w", err)
+		return nil, fmt.Errorf("session_cookie (HOVER_SESSION_COOKIE or HOVER_SESSION_COOKIE_FILE): %w", err)
 	}
 	return parsed, nil
 }

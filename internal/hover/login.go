@@ -18,22 +18,27 @@ func (c *Client) SessionDirWarning() string {
 	if c.SessionDir() != "" {
 		err = userdir.CheckWritable(c.SessionDir())
 	}
-	if err == nil || c.auth.keepsNoSession {
+	if err == nil || c.auth.sessionDirOff {
 		return ""
 	}
-	return fmt.Sprintf("The session folder cannot be used: %v. Without it, each run signs in again, "+
-		"runs do not take turns at a domain, and nothing limits refused sign-ins, which can lock the account. "+
-		`Set HOVER_SESSION_DIR to a folder that you can write, or to "off".`, err)
+	return fmt.Sprintf("The session folder cannot be used: %v. A new session is not saved, so each run may sign in again. "+
+		"Two runs may write to a domain at once. Failed sign-ins are not counted, which can get the account locked. "+
+		`Set HOVER_SESSION_DIR to a folder that you can write. To accept this and hide the warning, set it to "off".`, err)
 }
 
-// CheckCredentials fails where there is neither a session nor a password to sign in with. It sends nothing.
+// CheckCredentials fails where there is neither a session nor all that a sign-in needs. It sends nothing.
 func (c *Client) CheckCredentials() error {
 	a := c.auth
 	saved, _ := a.store.load()
-	if a.given != nil || saved.live(a.now())[authCookie] != "" || (a.credentials.username != "" && a.credentials.password != "") {
+	switch {
+	case a.given != nil || saved.live(a.now())[authCookie] != "":
 		return nil
+	case a.credentials.username == "" || a.credentials.password == "":
+		return a.explainMissingCredentials()
+	case a.credentials.totpSecret == "":
+		return errNoTOTPSecret
 	}
-	return a.explainMissingCredentials()
+	return nil
 }
 
 // Login signs in with the password, whatever is saved, and saves the session.

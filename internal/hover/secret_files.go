@@ -21,8 +21,8 @@ const (
 	largestSecretFile = 64 << 10
 )
 
-// WithSecretsFromFiles reads each secret that is not set from its file, and forgets the files.
-// New does so too. Call it first only to learn which secrets there are.
+// WithSecretsFromFiles reads each secret that is not set from its file, and clears the paths.
+// New calls it. Call it yourself only if you need the secrets before New.
 func (s Settings) WithSecretsFromFiles() (Settings, error) {
 	var failures []error
 	fill := func(secret, path *string, variable string) {
@@ -61,5 +61,8 @@ func readSecret(path string) (secret string, err error) {
 	if len(text) > largestSecretFile {
 		return "", fmt.Errorf("it is over %d KiB", largestSecretFile>>10)
 	}
-	return strings.TrimRight(string(text), "\r\n"), err
+	if secret = strings.TrimRight(string(text), "\r\n"); secret == "" && err == nil {
+		return "", errors.New("it is empty")
+	}
+	return secret, err
 }

@@ -22,8 +22,9 @@ const (
 var (
 	errWrongPassword = errors.New("Hover refused the username or password, and it was not tried again so as not to lock the account; " +
 		"check them, and if they are right (the bot filter can give the same answer), " + cookieAdvice)
-	errCodeRefused = errors.New("Hover refused the code")
-	errCodeInMail  = errors.New("this account gets its codes by mail, and none was guessed, since wrong ones lock the account; " +
+	errNoTOTPSecret = errors.New("Hover asks for a code; set totp_secret (HOVER_TOTP_SECRET), or run \"terraform-provider-hover login\"")
+	errCodeRefused  = errors.New("Hover refused the code")
+	errCodeInMail   = errors.New("this account gets its codes by mail, and none was guessed, since wrong ones lock the account; " +
 		"run \"terraform-provider-hover login\", or turn on an authenticator app at Hover and set totp_secret")
 )
 
@@ -226,7 +227,7 @@ func (a *signInAttempt) nextCode(ctx context.Context) (string, error) {
 	case a.mailed:
 		return "", errCodeInMail
 	default:
-		return "", errors.New("Hover asks for a code; set totp_secret (HOVER_TOTP_SECRET), or run \"terraform-provider-hover login\"")
+		return "", errNoTOTPSecret
 	}
 }
 

@@ -19,7 +19,7 @@ func SetHomeIfUnset() {
 		return
 	}
 	if current, err := user.Current(); err == nil {
-		_ = os.Setenv("HOME", current.HomeDir) // each folder that is then missing has its own warning
+		_ = os.Setenv("HOME", current.HomeDir) // if this fails, the session and backup code warn
 	}
 }
 
