@@ -50,6 +50,16 @@ func (s nestingServer) GetProviderSchema(
 	return resp, nil
 }
 
+// CallFunction spells out a null argument. OpenTofu sends one as no data at all, which the framework cannot read.
+func (s nestingServer) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+	for i, argument := range req.Arguments {
+		if argument == nil || len(argument.MsgPack)+len(argument.JSON) == 0 {
+			req.Arguments[i] = &tfprotov6.DynamicValue{JSON: []byte("null")}
+		}
+	}
+	return s.frameworkServer.CallFunction(ctx, req)
+}
+
 func attributeOf(schema *tfprotov6.Schema, name string) *tfprotov6.SchemaAttribute {
 	return schema.Block.Attributes[slices.IndexFunc(schema.Block.Attributes,
 		func(a *tfprotov6.SchemaAttribute) bool { return a.Name == name })]
