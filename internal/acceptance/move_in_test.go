@@ -3,6 +3,8 @@
 package acceptance
 
 import (
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
@@ -27,4 +29,31 @@ func TestGuideToMovingDNSToHover(t *testing.T) {
 
 	p.apply("-var=switch=false")
 	p.isDelegatedTo(elsewhere)
+}
+
+func TestGuideToMovingInFromRoute53(t *testing.T) {
+	p := start(t)
+	p.use("guides/move-in-route53/*").apply()
+	p.Holds("@ 600 MX 10 mx1.example.net", "@ 600 MX 20 mx2.example.net", "@ 600 TXT v=spf1 mx -all", "*.dev 60 A 192.0.2.20")
+	require.JSONEq(t, `["example.com. A: an alias of site.example.net.", "api.example.com. A: a routing policy",
+		"lab.example.com. NS: a type that Hover lacks", "note.example.com. TXT: an octal escape; add it by hand"]`, p.output("left_out"))
+}
+
+func TestGuideToMovingInFromCSV(t *testing.T) {
+	p := start(t)
+	p.use("guides/move-in-csv/*").apply()
+	p.Holds("@ 300 A 192.0.2.10", "@ MX 10 mx1.example.net",
+		"_dmarc 3600 TXT v=DMARC1; p=reject; rua=mailto:a@example.com,mailto:b@example.com")
+	require.JSONEq(t, `["shop ALIAS shop.example.net"]`, p.output("left_out"))
+	require.NoError(t, p.Write("records.csv", "\ufeff"+strings.ReplaceAll(p.read("records.csv"), "\n", "\r\n")))
+	p.settled()
+}
+
+func TestUnfilteredAliasShowsTheFilter(t *testing.T) {
+	p := start(t)
+	const file = `"@ SOA ns1.dnsimple.com. admin.dnsimple.com. 1 2 3 4 5\n; @ 60 IN ALIAS a.example.net.\nwww 60 A 192.0.2.1"`
+	parsed := `locals { parsed = provider::hover::parse_zone_file(` + file + `, "example.com") }`
+	refusal := p.declare(parsed, zone("records = local.parsed")).refused().says(`"ALIAS" is not one that Hover has`)
+	p.declare(parsed, zone(regexp.MustCompile(`records = \[for .*`).FindString(refusal.text))).apply()
+	p.Holds("www 60 A 192.0.2.1")
 }

@@ -113,9 +113,9 @@ func TestWhatIsNotThisDomainsPoint(t *testing.T) {
 
 func TestAnExportGivesWhatItOnlyNotes(t *testing.T) {
 	held := recordtest.Records("www A 192.0.2.1", "old A not an address")
-	point, wasPoint, err := ReadAny(written(t, zonefile.Format(domain, held)), domain)
+	point, kind, err := ReadAny(written(t, zonefile.Format(domain, held)), domain)
 	require.NoError(t, err)
-	assert.False(t, wasPoint)
+	assert.Equal(t, ExportFile, kind)
 	assert.Equal(t, held, point.Records)
 }
 

@@ -160,18 +160,31 @@ func Read(path, domain string) (Point, error) {
 	return parsePoint(text, domain)
 }
 
+// FileKind says who wrote a file.
+type FileKind int
+
+const (
+	OtherZoneFile FileKind = iota
+	// ExportFile is from "export --format zone".
+	ExportFile
+	PointFile
+)
+
 // ReadAny opens a point or any other zone file. Another file gives a Point with only its domain and records.
-func ReadAny(path, domain string) (point Point, wasPoint bool, err error) {
+func ReadAny(path, domain string) (point Point, kind FileKind, err error) {
 	text, err := zonefile.ReadText(path)
 	if err != nil {
-		return Point{}, false, err
+		return Point{}, kind, err
 	}
 	if isPoint(text) {
 		point, err = parsePoint(text, domain)
-		return point, true, err
+		return point, PointFile, err
 	}
 	records, err := zonefile.ParseWithNotes(text, domain)
-	return Point{Domain: domain, Records: records}, false, err
+	if zonefile.IsExport(text) {
+		kind = ExportFile
+	}
+	return Point{Domain: domain, Records: records}, kind, err
 }
 
 // isPoint looks at the starts of lines only, since a TXT value may hold anything.

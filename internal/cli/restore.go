@@ -64,8 +64,8 @@ type restoreRun struct {
 	dryRun, yes, prune bool
 	file               restore.File
 	// point has only its records where the file is no restore point.
-	point   backup.Point
-	isPoint bool
+	point backup.Point
+	kind  backup.FileKind
 }
 
 // open reads the named file, or else the newest point. It never falls back on an older one.
@@ -81,14 +81,15 @@ func (r *restoreRun) open(named []string) (err error) {
 	if err != nil {
 		return err
 	}
-	point, isPoint, err := backup.ReadAny(r.path, r.domain)
+	point, kind, err := backup.ReadAny(r.path, r.domain)
+	isPoint := kind == backup.PointFile
 	if err == nil {
 		r.file, err = restore.NewFile(r.domain, point.Entries(), point.Added, isPoint)
 	}
 	if err != nil {
 		return badFile(r.path, err)
 	}
-	r.point, r.isPoint = point, isPoint
+	r.point, r.kind = point, kind
 	saved := ""
 	if isPoint {
 		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
@@ -131,8 +132,8 @@ func (r *restoreRun) run(ctx context.Context) error {
 		return err
 	}
 	shown := r.file.Plan(live.Entries, r.prune)
-	// Hover once held a point's records, however odd, so there a fault is only a warning. Someone may have added a line, though.
-	if err := r.file.Check(shown); err != nil && !r.isPoint {
+	// Hover once held the records of a point or an export, however odd, so there a fault is only a warning.
+	if err := r.file.Check(shown); err != nil && r.kind == backup.OtherZoneFile {
 		return badFile(r.path, err)
 	} else if err != nil {
 		r.env.say("Warning: check these before you go on:\n  %s", strings.ReplaceAll(err.Error(), "\n", "\n  "))

@@ -297,3 +297,26 @@ func TestRestoreWarnsOfAnotherHostsHabitsAndListsAllThatStays(t *testing.T) {
 	require.Equal(t, 2, strings.Count(got.stderr, "Warning"))
 	require.Contains(t, got.stdout, "host119")
 }
+
+func TestAnExportWithOddRecordsRestores(t *testing.T) {
+	h := sandboxtest.Start(t)
+	held := []string{"@ MX 10 mx.example.net", "odd TXT two\nlines", "www A 192.0.2.1"}
+	h.Set(append(held, "bad A not an address", "zero 0 A 192.0.2.1")...)
+	exported := savedZone(t, run(t, h, "", "export", "--format", "zone").stdout)
+	h.Set()
+	got := restore(t, h, exported, "--yes")
+	require.Contains(t, got.stderr, "Warning: check these")
+	require.Contains(t, got.stdout, "not an address")
+	require.Subset(t, h.Lines(example), held)
+}
+
+func TestAliasesAreListedAndNeverWritten(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set()
+	file := savedZone(t, "@ 900 SOA ns1.dnsimple.com. admin.dnsimple.com. 1 2 3 4 5\n; go 900 IN URL https://example.net/\n"+
+		"@ ANAME a.example.net.\nwww A 192.0.2.1\n@ MX 10 example.com.\n")
+	const listed = "  @   ANAME  a.example.net.\n  go  URL    https://example.net/"
+	run(t, h, "", "check", example, "--file", file).ends(t, 0, listed)
+	require.Contains(t, restore(t, h, file, "--yes").stdout, listed)
+	h.Holds("@ MX 10 example.com", "www A 192.0.2.1")
+}

@@ -58,8 +58,19 @@ func (m zoneModel) mistakes() []string {
 		return mistakes
 	}
 	rules, _ := m.rules()
-	return recordMistakes(m.domain(), m.spelled(), rules)
+	mistakes := recordMistakes(m.domain(), m.spelled(), rules)
+	lacksType := func(s spelledRecord) bool { return isSet(s.Type) && !record.Writable(s.meaning(m.domain()).Type) }
+	if slices.ContainsFunc(spelledRecords(m.Records), lacksType) && len(mistakes) > 0 {
+		mistakes[0] += typeFilterAdvice
+	}
+	return mistakes
 }
+
+const typeFilterAdvice = `
+
+If the records come from parse_zone_file, first replace each one of a type that Hover lacks. Then filter those types out:
+
+  records = [for r in local.parsed : r if contains(["A", "AAAA", "CNAME", "MX", "SRV", "TXT"], r.type)]`
 
 // recordMistakes checks the records of one resource, each alone and then together.
 func recordMistakes(domain string, declared []spelledRecord, rules record.Ignore) (mistakes []string) {

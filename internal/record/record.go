@@ -97,6 +97,8 @@ func ParseType(text string) (string, error) {
 		fix = "publish it as TXT"
 	case "ALIAS", "ANAME":
 		fix = "use A and AAAA records with the target's addresses"
+	case "URL":
+		fix = "redirect at a web server, or with hover_forward for the whole domain"
 	}
 	return recordType, fmt.Errorf("type %q is not one that Hover has (%s); %s", Shorten(text), strings.Join(writableTypes, ", "), fix)
 }

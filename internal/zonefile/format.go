@@ -2,6 +2,7 @@ package zonefile
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -36,6 +37,9 @@ func Format(domain string, records []record.Record) string {
 // back: unchanged where its type is writable, and otherwise under the same name and type.
 // Reading the line back is what keeps a stored value from turning into syntax.
 func Fits(domain string, r record.Record) bool {
+	if slices.Contains(aliasTypes, r.Type) { // we could read such a line, but a name server could not
+		return false
+	}
 	line := formatLine(r, " ")
 	unprintable := func(c rune) bool { return !unicode.IsPrint(c) }
 	if strings.HasPrefix(line, "$") || !utf8.ValidString(line) || strings.ContainsFunc(line, unprintable) {

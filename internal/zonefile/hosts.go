@@ -21,16 +21,16 @@ var hostHabits = []func(*reader, *recordLine) error{
 	dropGoDaddyApexLabel,
 	refuseRoute53Routing,
 	readRoute53Wildcard,
-	readRoute53Alias,
+	readAlias,
 	readCloudflareAutomaticTTL,
 	refuseTextCutBySemicolon,
 	keepSpacesInUnquotedText,
 }
 
-const (
-	aliasType              = "ALIAS"
-	cloudflareAutomaticTTL = "300"
-)
+const cloudflareAutomaticTTL = "300"
+
+// aliasTypes are what hosts call a name that takes another's addresses. DNS itself has no such type.
+var aliasTypes = []string{"ALIAS", "ANAME"}
 
 var (
 	windowsAge        = regexp.MustCompile(`(?i)^\[AGE:\d+\]$`)
@@ -90,10 +90,10 @@ func readRoute53Wildcard(_ *reader, l *recordLine) error {
 	return nil
 }
 
-// readRoute53Alias hands on cli53's "AWS ALIAS" as a type that Hover lacks.
-func readRoute53Alias(_ *reader, l *recordLine) error {
-	if last := len(l.options) - 1; l.kind == aliasType && last >= 0 && strings.EqualFold(l.options[last], "AWS") {
-		l.options, l.opaque = l.options[:last], true
+// readAlias hands on an alias as a type that Hover lacks. cli53 writes "AWS ALIAS", and Azure "AZURE ALIAS".
+func readAlias(_ *reader, l *recordLine) error {
+	if l.opaque = slices.Contains(aliasTypes, l.kind); l.opaque {
+		l.options = slices.DeleteFunc(l.options, func(o string) bool { return strings.EqualFold(o, "AWS") || strings.EqualFold(o, "AZURE") })
 	}
 	return nil
 }
@@ -109,17 +109,20 @@ func readCloudflareAutomaticTTL(z *reader, l *recordLine) error {
 // isCloudflareExport goes by the header, the tags or the SOA, since people trim these files.
 func isCloudflareExport(text string) bool {
 	for s, err := range statements(text) {
-		if cloudflareComment.MatchString(s.comment) {
-			return true
-		}
-		if err != nil || len(s.words) == 0 {
-			continue
-		}
-		if l := splitRecord(s); l.kind == "SOA" && len(l.data) > 0 && strings.HasSuffix(record.BareHost(l.data[0].text), ".ns.cloudflare.com") {
+		if cloudflareComment.MatchString(s.comment) || (err == nil && isSOAOf(s, ".ns.cloudflare.com")) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSOAOf reports whether a statement is an SOA whose nameserver has this ending.
+func isSOAOf(s statement, hostEnding string) bool {
+	if len(s.words) == 0 {
+		return false
+	}
+	l := splitRecord(s)
+	return l.kind == "SOA" && len(l.data) > 0 && strings.HasSuffix(record.BareHost(l.data[0].text), hostEnding)
 }
 
 // isText reports whether the data is strings, and not RFC 3597's hexadecimal form of them.

@@ -41,7 +41,14 @@ var hostReadings = map[string]reading{
 		"* A 192.0.2.1", "*.dev A 192.0.2.2", "a4 A 192.0.2.3"),
 	"Route 53 alias": reads("cdn 60 AWS ALIAS AAAA d.example.net. $self true\n TXT x",
 		"cdn 60 ALIAS AAAA d.example.net. $self true", "cdn 60 TXT x"),
-	"routing only as text": reads(`a TXT "; AWS routing=WEIGHTED"`, "a TXT ; AWS routing=WEIGHTED"),
+	"other aliases": reads("@ 60 IN ALIAS a.example.net.\nb 70 aname b.example.net.\nc 80 AZURE ALIAS A /subscriptions/1\nalias 90 TXT ANAME",
+		"@ 60 ALIAS a.example.net.", "b 70 ANAME b.example.net.", "c 80 ALIAS A /subscriptions/1", "alias 90 TXT ANAME"),
+	"DNSimple's comments": reads("; example.com. 60 IN ALIAS a.example.net.\n@ 70 SOA ns1.dnsimple.com. admin.dnsimple.com. 1 2 3 4 5\n"+
+		"a TXT x\n; go.example.com. 80 IN URL https://example.net/a;b(\n TXT y\n"+
+		"; old.example.com. 60 IN A 192.0.2.1\n; the ALIAS is gone\n; example.org. 60 IN URL x\nb TXT z ; b 60 IN URL x",
+		"@ 60 ALIAS a.example.net.", "a 70 TXT x", "go 80 URL https://example.net/a;b(", "a 70 TXT y", "b 70 TXT z"),
+	"such a comment from another host": reads("@" + soaData + "; example.com. 60 IN ALIAS a.example.net."),
+	"routing only as text":             reads(`a TXT "; AWS routing=WEIGHTED"`, "a TXT ; AWS routing=WEIGHTED"),
 	"origin without its dot": reads("$ORIGIN Example.COM\n@ MX 5 mx\n$ORIGIN lab.example.com\na A 192.0.2.1",
 		"@ MX 5 mx.example.com", "a.lab A 192.0.2.1"),
 	"relative origin":             reads("$ORIGIN _tcp.dc\n_ldap SRV 0 0 389 .", "_ldap._tcp.dc SRV 0 0 389 ."),
@@ -143,5 +150,19 @@ func BenchmarkParseZoneFileOverTheLimit(b *testing.B) {
 	for b.Loop() {
 		_, err := zonefile.Parse(text, domain)
 		require.Error(b, err)
+	}
+}
+
+func TestOtherFormatsAreNoZoneFiles(t *testing.T) {
+	for _, text := range []string{
+		"{\n  \"ResourceRecordSets\": [\n    {\"Name\": \"example.com.\", \"Type\": \"A\"}\n  ]\n}\n",
+		"Type,Name,Value\nTXT,example.com,\"v=spf1 a mx -all\"\n",
+		"---\n# TXT records\nwww:\n  - type: ALIAS\n    value: 10 mx.example.net.\n",
+		"Type\tName\tValue\tTTL\nA\twww\t192.0.2.1\t300\nALIAS\t@\ta.example.net\t60\n",
+		"| Name | Type | Value |\n|---|---|---|\n| www | A | 192.0.2.1 |\n",
+	} {
+		_, err := zonefile.Parse(text, domain)
+		require.ErrorContains(t, err, "not a zone file", text)
+		require.ErrorContains(t, err, "moving-dns-to-hover")
 	}
 }

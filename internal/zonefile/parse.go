@@ -33,6 +33,7 @@ func Parse(text, domain string) ([]record.Record, error) {
 	z := &reader{
 		domain: domain, origin: domain + ".", ttl: record.DefaultTTL, records: []record.Record{},
 		fromCloudflare: sync.OnceValue(func() bool { return isCloudflareExport(text) }),
+		fromDNSimple:   sync.OnceValue(func() bool { return isDNSimpleExport(text) }),
 	}
 	for s, err := range statements(text) {
 		if err == nil {
@@ -72,6 +73,7 @@ const (
 type reader struct {
 	domain         string
 	fromCloudflare func() bool
+	fromDNSimple   func() bool
 	parts          exportParts
 
 	origin string
@@ -112,7 +114,7 @@ func splitRecord(s statement) recordLine {
 		upper := strings.ToUpper(w.text)
 		_, isType := dns.StringToType[upper]
 		_, isClass := dns.StringToClass[upper]
-		if isType && !isClass || upper == aliasType || strings.HasPrefix(upper, "TYPE") {
+		if isType && !isClass || slices.Contains(aliasTypes, upper) || strings.HasPrefix(upper, "TYPE") {
 			l.kind, l.data = upper, words[i+1:]
 			break
 		}
@@ -127,7 +129,11 @@ func (l *recordLine) statedTTL() int {
 }
 
 func (z *reader) read(s statement) error {
-	if belongs, err := z.parts.follow(s, z.domain); !belongs || len(s.words) == 0 {
+	belongs, err := z.parts.follow(s, z.domain)
+	if len(s.words) == 0 {
+		return z.readDNSimpleComment(s.comment)
+	}
+	if !belongs {
 		return err
 	}
 	switch s.keyword() {
@@ -177,10 +183,17 @@ func (z *reader) setOrigin(s statement) error {
 	return err
 }
 
-func (z *reader) add(l recordLine) error {
+func (z *reader) countRecord() error {
 	if z.count++; z.count > record.MaxPerZone {
 		return fmt.Errorf("the file makes more than %d records, the limit for one zone; narrow its $GENERATE ranges or split it",
 			record.MaxPerZone)
+	}
+	return nil
+}
+
+func (z *reader) add(l recordLine) error {
+	if err := z.countRecord(); err != nil {
+		return err
 	}
 	for _, habit := range hostHabits {
 		if err := habit(z, &l); err != nil || l.dropped {

@@ -89,7 +89,7 @@ func TestZoneFileErrorsGiveTheLine(t *testing.T) {
 		`b TXT ( "a"`:                     "line 2: ",
 		"b A ( 192.0.2.1\nc A 192.0.2.2":  "line 3: ",
 		"b A 192.0.2.1 )\nc A 192.0.2.2":  "line 2: ",
-		"b ALIAS example.net.":            "line 2: ",
+		"b ALIAS":                         "line 2: ",
 		"b CH TXT x":                      "line 2: the record is of class CH",
 		"$include /etc/hosts":             "line 2: $INCLUDE is refused",
 		"$GENERATE 1-60000 h$ TXT x":      "line 2: the file makes more than 10000 records",

@@ -11,6 +11,16 @@ import (
 // stored format: $ORIGIN alone cannot tell the domain sub.example.com from a name in example.com.
 const exportHeader = "; Hover does not list SOA and apex NS records. A name server needs them added."
 
+// IsExport reports whether Format wrote a text, so that its records are ones that Hover held.
+func IsExport(text string) bool {
+	for line := range Lines(text) {
+		if strings.TrimFunc(line, record.IsBlank) == exportHeader {
+			return true
+		}
+	}
+	return false
+}
+
 // exportParts follows which domain's part of an export a zone file has come to.
 type exportParts struct {
 	afterHeader bool

@@ -23,6 +23,9 @@ func isValidAlone(s statement) bool {
 		return keyword == "$ORIGIN" || keyword == "$TTL" || keyword == "$GENERATE" || keyword == "$INCLUDE"
 	}
 	l := splitRecord(s)
+	if strings.HasPrefix(s.words[0].text, "#") { // a comment in YAML, such as "# TXT records"
+		return false
+	}
 	for _, habit := range hostHabits {
 		_ = habit(z, &l) // a line that one of them refuses may be valid all the same
 	}
@@ -32,6 +35,7 @@ func isValidAlone(s statement) bool {
 
 // notAZoneFile quotes nothing, since the file may be one of passwords that was given by mistake.
 func notAZoneFile(line int) error {
-	return fmt.Errorf("line %d: this is not a record, and neither is any other line, so this is not a zone file; "+
-		"check that it is the right file (a record is \"name [ttl] [IN] type data\")", line)
+	return fmt.Errorf("line %d: this is not a zone file, since no line of it is a record such as \"www 900 IN A 192.0.2.1\". "+
+		"Check that it is the right file. For JSON, CSV, YAML or a table, see the guide \"Moving DNS to Hover\" "+
+		"(docs/guides/moving-dns-to-hover.md)", line)
 }
