@@ -45,7 +45,7 @@ func listDomains(ctx context.Context, env Environment, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	// They come sorted by name. Dates sort as text, and before the word for a missing one.
+	// They come sorted by name. ISO dates sort as text, and "unknown" sorts last.
 	renewal := func(info hover.Domain) string { return cmp.Or(info.RenewalDate, notStated) }
 	slices.SortStableFunc(domains, func(a, b hover.Domain) int { return cmp.Compare(renewal(a), renewal(b)) })
 

@@ -183,7 +183,8 @@ func (job exportJob) writeFiles(env Environment, parts []exportPart) error {
 		env.say("Wrote %s", path)
 	}
 	if job.format.extension == terraformExtension && len(failures) < len(parts) && !requiresProvider(job.dir) {
-		env.say("\nTerraform needs this block to find the provider. Save it as %s, or add it to the one that you have:\n\n%s",
+		env.say("\nTerraform needs this block to find the provider. "+
+			"Save it as %s, or add its entry to the required_providers that you have:\n\n%s",
 			filepath.Join(job.dir, "providers.tf"), export.RequiredProviders)
 	}
 	return errors.Join(failures...)

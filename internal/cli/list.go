@@ -39,7 +39,7 @@ It only reads.
 	},
 }
 
-// listedRecord is an element of list --json. Scripts hold its keys.
+// listedRecord is an element of list --json. Scripts depend on its keys.
 type listedRecord struct {
 	Domain  string `json:"domain"`
 	Name    string `json:"name"`
@@ -50,7 +50,7 @@ type listedRecord struct {
 	TTL *int64 `json:"ttl"`
 }
 
-// parseFullName takes a wildcard too.
+// parseFullName parses a full name, which may start with "*.".
 func parseFullName(text string) (string, error) {
 	host, isWildcard := strings.CutPrefix(strings.TrimSpace(text), "*.")
 	fqdn, err := record.ParseHost(host)
@@ -113,7 +113,8 @@ func listRecords(ctx context.Context, env Environment, names []string, asJSON bo
 	return errors.Join(append(gaps, writeColumns(env.Stdout, rows))...)
 }
 
-// domainsHolding gives the domains that may have records at or below the names. No names give none, which stands for all.
+// domainsHolding gives the domains that may have records at or below the names.
+// With no names it gives nil, which Snapshot reads as every domain.
 func domainsHolding(ctx context.Context, a *account.Account, names []string) (domains []string, err error) {
 	all, err := a.Domains(ctx)
 	if err != nil {

@@ -33,7 +33,6 @@ func resources(holding account.Live, asSets bool) string {
 
 func formatted(out *strings.Builder) string { return string(hclwrite.Format([]byte(out.String()))) }
 
-// quote keeps a user's text from turning into syntax or a template.
 // Quote gives an HCL string in which nothing is interpreted.
 func Quote(text string) string {
 	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())

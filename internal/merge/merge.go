@@ -46,7 +46,7 @@ func Sets(parts []Part) ([]Set, error) {
 	var keys []record.SetKey
 	bySet := map[record.SetKey][]Part{}
 	for _, part := range parts {
-		key := part.meaning("").SetKey()
+		key := part.normalized("").SetKey()
 		if bySet[key] == nil {
 			keys = append(keys, key)
 		}
@@ -62,8 +62,8 @@ func Sets(parts []Part) ([]Set, error) {
 	return sets, nil
 }
 
-// meaning takes what is invalid as it is, since the zone reports that with the domain at hand.
-func (p Part) meaning(content string) record.Record {
+// normalized leaves invalid input unchanged. The zone reports it later.
+func (p Part) normalized(content string) record.Record {
 	return record.FromHover(record.Spec{Name: p.Name, Type: p.Type, Content: content})
 }
 
@@ -78,7 +78,7 @@ func join(recordType string, parts []Part) (set Set, err error) {
 			set.TTL = part.TTL
 		}
 		for _, written := range part.Values {
-			if r := part.meaning(written); !isListed[r.Key()] {
+			if r := part.normalized(written); !isListed[r.Key()] {
 				isListed[r.Key()], values = true, append(values, value{r, written, part.Argument})
 			}
 		}
@@ -100,14 +100,14 @@ func checkAgreement(parts []Part) error {
 	for _, part := range parts {
 		values := map[record.Key]bool{}
 		for _, written := range part.Values {
-			values[part.meaning(written).Key()] = true
+			values[part.normalized(written).Key()] = true
 		}
 		switch {
 		case part.HasUnknownValues:
 		case firstValues == nil:
 			first, firstValues = part, values
 		case !maps.Equal(values, firstValues):
-			return fmt.Errorf("there are different values in %s. Only TXT values add up, so declare this set in one place",
+			return fmt.Errorf("there are different values in %s. Only TXT values are combined, so declare this set in one place",
 				nameArguments(first.Argument, part.Argument))
 		}
 	}
@@ -139,13 +139,12 @@ func joinTXT(values []value) (joined []value, err error) {
 	return slices.Concat(spf[:min(len(spf), 1)], policies[:min(len(policies), 1)], joined), err
 }
 
-// dmarcTags gives a policy's tags in a form in which spaces, order and case do not matter.
+// dmarcTags gives a policy's tags without spaces, in order, which older receivers care about.
 func dmarcTags(policy string) []string {
-	bare := strings.ToLower(strings.Join(strings.Fields(policy), ""))
-	return slices.Sorted(strings.FieldsFuncSeq(bare, func(r rune) bool { return r == ';' }))
+	return strings.FieldsFunc(strings.Join(strings.Fields(policy), ""), func(r rune) bool { return r == ';' })
 }
 
-// nameArguments takes their numbers in order.
+// nameArguments spells sorted numbers as in "arguments 1 and 2".
 func nameArguments(numbers ...int) string {
 	var names []string
 	for _, number := range slices.Compact(numbers) {

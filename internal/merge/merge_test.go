@@ -34,9 +34,10 @@ func TestSets(t *testing.T) {
 		"@ MX 10 MX.example.net.":                  {"@ MX 10 MX.example.net.", "@ MX 010 mx.example.net"},
 		"@ TXT v=spf1 mx a include:x.net ~all | t": {"@ TXT t | v=spf1 mx a -all", "@ TXT V=SPF1  +MX include:x.net ~ALL", "@ TXT v=spf1 include:x.net."},
 		"@ TXT v=spf1 mx exp=x.net a ?all":         {"@ TXT v=spf1 mx ~all exp=x.net", "@ TXT v=spf1 a exp=X.net ?all"},
+		"@ TXT v=spf1 a\u00a0mx +-all ptr":         {"@ TXT v=spf1 a\u00a0mx +-all", "@ TXT v=spf1 ptr"},
 		"@ TXT v=spf1 a mx":                        {"@ TXT v=spf1 a | v=spf1 mx"},
 		"@ TXT v=spf1  -a redirect=x.net | t":      {"@ TXT v=spf1  -a redirect=x.net", "@ TXT t | v=spf1  -a redirect=x.net"},
-		"_dmarc TXT v=DMARC1; p=none; pct=5":       {"_dmarc TXT v=DMARC1; p=none; pct=5", "_dmarc TXT v=DMARC1;pct=5;p=none;"},
+		"_dmarc TXT v=DMARC1; p=none; pct=5":       {"_dmarc TXT v=DMARC1; p=none; pct=5", "_dmarc TXT v=DMARC1;p=none;pct=5;"},
 	} {
 		sets, err := merge.Sets(parts(lines...))
 		require.NoError(t, err, want)
@@ -56,8 +57,8 @@ func TestConflicts(t *testing.T) {
 		`"all" in argument 2`:                              {spf, "@ TXT v=spf1 all | ?"},
 		`"-ip4:192.0.2.1" in argument 2`:                   {spf, "@ TXT v=spf1 -ip4:192.0.2.1 a -all"},
 		`"?a" in argument 2`:                               {spf, "@ TXT v=spf1 ?a"},
-		`"mx" in argument 2 comes after all`:               {spf, "@ TXT v=spf1 ~all mx"},
-		"would be a second exp":                            {"@ TXT v=spf1 exp=a.net", "@ TXT v=spf1 exp=b.net"},
+		`"mx" in argument 2 is ignored`:                    {spf, "@ TXT v=spf1 ~all mx"},
+		"is a second exp":                                  {"@ TXT v=spf1 exp=a.net", "@ TXT v=spf1 exp=b.net"},
 	} {
 		_, err := merge.Sets(parts(lines...))
 		require.ErrorContains(t, err, says)

@@ -1,16 +1,16 @@
 package merge
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// softestFirst are the endings that can be merged. The softest wins, so that no sender is treated worse than its module asked.
+// softestFirst are the endings that can be merged. The softest that any record states wins.
 var softestFirst = []string{"?all", "~all", "-all"}
 
 // joinSPF gives one record that allows every sender that any of the records allows.
@@ -19,23 +19,23 @@ func joinSPF(records []value) (string, error) {
 	terms, isListed, hasExplanation := []string{"v=spf1"}, map[string]bool{}, false
 	for _, r := range records {
 		hasEnded := false
-		for _, written := range strings.Fields(r.Content)[1:] {
+		for _, written := range strings.FieldsFunc(r.Content, func(c rune) bool { return c == ' ' })[1:] {
 			term := normalTerm(written)
 			isEnding, isExplanation := slices.Contains(softestFirst, term), strings.HasPrefix(term, "exp=")
 			switch {
 			case term == "all":
 				return "", termError(records, r, written, "would let anyone send")
 			case strings.HasPrefix(term, "redirect="):
-				return "", termError(records, r, written, "would not apply as it does now; use include: in its place")
+				return "", termError(records, r, written, "would be ignored or would apply to the other records too; include: does not have that problem")
 			case hasEnded && !modifierPattern.MatchString(term):
-				return "", termError(records, r, written, "comes after all, so it has no effect now and would have one")
+				return "", termError(records, r, written, "is ignored because it follows all, and merging would make it take effect")
 			case isEnding:
 				hasEnded = true
 			case strings.ContainsAny(term[:1], "-~?"):
-				return "", termError(records, r, written, "could shut out the senders of another record")
+				return "", termError(records, r, written, "could reject the senders of another record")
 			case isListed[term]:
 			case isExplanation && hasExplanation:
-				return "", termError(records, r, written, "would be a second exp")
+				return "", termError(records, r, written, "is a second exp, and SPF allows only one")
 			default:
 				terms, hasExplanation = append(terms, written), hasExplanation || isExplanation
 			}
@@ -50,13 +50,20 @@ func joinSPF(records []value) (string, error) {
 
 var modifierPattern = regexp.MustCompile(`^[a-z][a-z0-9_.-]*=`)
 
-// normalTerm is never empty. It keeps the case from a macro on, since that changes a macro's meaning.
+// normalTerm is never empty. It lowers the case only up to the first %, because macros are case-sensitive.
+// It leaves an invalid term invalid, so that the lint still finds it.
 func normalTerm(written string) string {
 	start, macros, hasMacro := strings.Cut(written, "%")
 	if start = strings.ToLower(start); hasMacro {
 		start += "%" + macros
 	}
-	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(start, "+"), "."), written)
+	if len(start) > 1 && start[0] == '+' && unicode.IsLetter(rune(start[1])) {
+		start = start[1:]
+	}
+	if strings.ContainsAny(start, ":=") {
+		start = strings.TrimSuffix(start, ".")
+	}
+	return start
 }
 
 func termError(records []value, at value, term, why string) error {

@@ -30,7 +30,7 @@ func (mergeRecordSetsFunction) Definition(_ context.Context, _ function.Definiti
 	resp.Definition = function.Definition{
 		Summary: "Joins record_sets maps without losing a value",
 		MarkdownDescription: "Joins any number of `record_sets` maps into one. Use it in place of `merge()`, " +
-			"which keeps only the last value of a key and so can drop a mail sender without a word.",
+			"which keeps only the last value of a key and so can silently drop a mail sender.",
 		// The type is dynamic, since Terraform would drop a misspelt attribute on the way to an object type.
 		VariadicParameter: function.DynamicParameter{
 			Name: "maps", AllowNullValue: true, AllowUnknownValues: true,
@@ -152,7 +152,7 @@ func readTTL(part *merge.Part, ttl tftypes.Value) error {
 	return nil
 }
 
-// scalarText takes a number for its digits, as Terraform does where it expects a string.
+// scalarText converts a number to a string, as Terraform does where it expects a string.
 func scalarText(value tftypes.Value) (text string, isText bool) {
 	var number big.Float
 	if value.IsNull() {

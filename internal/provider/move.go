@@ -47,7 +47,7 @@ func refuseMoveTo(target string) []resource.StateMover {
 			return // the framework then reports it
 		}
 		resp.Diagnostics.AddError(fmt.Sprintf("A %s cannot be moved to a %s", source, target), fmt.Sprintf(
-			`A %[1]s owns %[3]s, and a %[2]s owns %[4]s. Replace the moved block with these two, which write nothing at Hover:
+			`A %[1]s owns %[3]s, and a %[2]s owns %[4]s. Replace the moved block with these two:
 
   removed {
     from = %[1]s.<old name>
@@ -61,6 +61,8 @@ func refuseMoveTo(target string) []resource.StateMover {
     id = %[5]s
   }
 
+Declare every record that the new resource will own, and check that the plan deletes nothing.
+For a zone that uses records, leave /record_sets out of the id.
 For one instance of count or for_each, leave out the removed block and run: terraform state rm '<old address>'`,
 			source, target, whatEachOwns[source], whatEachOwns[target], export.Quote(state.importID(target))))
 	}

@@ -1,6 +1,6 @@
 variable "max_ttl" {
   type    = number
-  default = 86400
+  default = null
 }
 
 resource "hover_dns_zone" "all" {
@@ -9,6 +9,6 @@ resource "hover_dns_zone" "all" {
   domain = each.key
   record_sets = {
     for key, set in provider::hover::merge_record_sets([for name in each.value : local.parts[name]]...) :
-    key => { values = set.values, ttl = min(coalesce(set.ttl, 900), var.max_ttl) }
+    key => { values = set.values, ttl = var.max_ttl == null ? set.ttl : min(coalesce(set.ttl, 900), var.max_ttl) }
   }
 }
