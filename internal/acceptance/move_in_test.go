@@ -36,7 +36,7 @@ func TestGuideToMovingInFromRoute53(t *testing.T) {
 	p.use("guides/move-in-route53/*").apply()
 	p.Holds("@ 600 MX 10 mx1.example.net", "@ 600 MX 20 mx2.example.net", "@ 600 TXT v=spf1 mx -all", "*.dev 60 A 192.0.2.20")
 	require.JSONEq(t, `["example.com. A: an alias of site.example.net.", "api.example.com. A: a routing policy",
-		"lab.example.com. NS: a type that Hover lacks", "note.example.com. TXT: an octal escape; add it by hand"]`, p.output("left_out"))
+		"lab.example.com. NS: a type that Hover lacks", "note.example.com. TXT: an escaped character"]`, p.output("left_out"))
 }
 
 func TestGuideToMovingInFromCSV(t *testing.T) {

@@ -160,7 +160,7 @@ func Read(path, domain string) (Point, error) {
 	return parsePoint(text, domain)
 }
 
-// FileKind says who wrote a file.
+// FileKind tells a restore point, an export and any other zone file apart.
 type FileKind int
 
 const (

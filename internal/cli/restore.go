@@ -90,6 +90,7 @@ func (r *restoreRun) open(named []string) (err error) {
 		return badFile(r.path, err)
 	}
 	r.point, r.kind = point, kind
+	r.file.SkipsCNAMEConflicts = kind == backup.ExportFile // people edit exports
 	saved := ""
 	if isPoint {
 		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
@@ -132,7 +133,7 @@ func (r *restoreRun) run(ctx context.Context) error {
 		return err
 	}
 	shown := r.file.Plan(live.Entries, r.prune)
-	// Hover once held the records of a point or an export, however odd, so there a fault is only a warning.
+	// Points and exports hold records that Hover accepted, so an invalid one only causes a warning.
 	if err := r.file.Check(shown); err != nil && r.kind == backup.OtherZoneFile {
 		return badFile(r.path, err)
 	} else if err != nil {

@@ -319,4 +319,17 @@ func TestAliasesAreListedAndNeverWritten(t *testing.T) {
 	run(t, h, "", "check", example, "--file", file).ends(t, 0, listed)
 	require.Contains(t, restore(t, h, file, "--yes").stdout, listed)
 	h.Holds("@ MX 10 example.com", "www A 192.0.2.1")
+
+	h.Add("@ A 192.0.2.2", "old A 192.0.2.3")
+	restore(t, h, file, "--yes", "--prune").ends(t, 0, "")
+	h.Holds("@ MX 10 example.com", "www A 192.0.2.1", "@ A 192.0.2.2")
+}
+
+func TestAnEditedExportMakesNoCNAMEConflict(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("www A 192.0.2.1", "lost TXT x")
+	exported := run(t, h, "", "export", "--format", "zone").stdout
+	h.Set("www A 192.0.2.1", "@ MX 10 mx.example.net")
+	restore(t, h, savedZone(t, exported+"www CNAME a.example.net.\n@ CNAME a.example.net.\n"), "--yes").ends(t, 1, "CNAME")
+	h.Holds("www A 192.0.2.1", "@ MX 10 mx.example.net", "lost TXT x")
 }

@@ -68,7 +68,8 @@ func (m zoneModel) mistakes() []string {
 
 const typeFilterAdvice = `
 
-If the records come from parse_zone_file, first replace each one of a type that Hover lacks. Then filter those types out:
+If the records come from parse_zone_file, add what should take the place of this one, such as A records for an ALIAS.
+Then filter out the types that Hover lacks. Here local.parsed is the result of that function:
 
   records = [for r in local.parsed : r if contains(["A", "AAAA", "CNAME", "MX", "SRV", "TXT"], r.type)]`
 

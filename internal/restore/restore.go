@@ -20,6 +20,8 @@ type File struct {
 	// wanted are the records that can be written, each once, and Noted are the rest.
 	wanted []record.Entry
 	Noted  []record.Record
+	// SkipsCNAMEConflicts leaves a name alone where the file's own records break the CNAME rule.
+	SkipsCNAMEConflicts bool
 }
 
 // NewFile refuses a file with nothing to restore, unless it is a restore point.
@@ -61,7 +63,16 @@ func (f File) Plan(live []record.Entry, prune bool) Plan {
 	added, blockedNames := record.Keys(f.added), map[string]bool{}
 	// Hover may have listed a record without its name or content when the point was saved.
 	partial := record.Filter(f.Noted, func(r record.Record) bool { return r.Name == "" || r.Content == "" })
+	hasAlias := map[string]bool{}
+	for _, r := range f.Noted {
+		hasAlias[r.Name] = hasAlias[r.Name] || slices.Contains([]string{"ALIAS", "ANAME", "URL"}, r.Type)
+	}
 	mayGo := func(r record.Record) bool {
+		// The file gives this name an address in a way that Hover lacks, so a live address is there in its place.
+		isAddress := r.Type == record.A || r.Type == record.AAAA || r.Type == record.CNAME
+		if hasAlias[r.Name] && isAddress && !slices.Contains(types[r.Name], r.Type) {
+			return false
+		}
 		return !blockedNames[r.Name] && zonefile.Restorable(f.domain, r) && !slices.ContainsFunc(partial, func(part record.Record) bool {
 			return record.Entry{Record: part, Missing: record.Missing{Name: part.Name == "", Content: part.Content == ""}}.MayBe(r)
 		})
@@ -73,10 +84,16 @@ func (f File) Plan(live []record.Entry, prune bool) Plan {
 	}
 
 	plan := Plan{Plan: reconcile.ForStored(live, f.wanted, goes)}
-	if len(plan.Conflicts) > 0 { // one such name must not keep the mail from coming back
-		for _, conflict := range plan.Conflicts {
-			blockedNames[conflict.Wanted.Name] = true
+	for _, conflict := range plan.Conflicts {
+		blockedNames[conflict.Wanted.Name] = true
+	}
+	if f.SkipsCNAMEConflicts {
+		conflicting := f.namesWithCNAMEConflict()
+		for _, r := range record.Filter(plan.Written(), func(r record.Record) bool { return conflicting[r.Name] }) {
+			blockedNames[r.Name] = true
 		}
+	}
+	if len(blockedNames) > 0 { // one such name must not keep the mail from coming back
 		plan.Blocked = record.Filter(record.Records(f.wanted), func(r record.Record) bool { return blockedNames[r.Name] })
 		plan.Plan = reconcile.ForStored(live, record.Filter(f.wanted, func(e record.Entry) bool { return !blockedNames[e.Name] }), goes)
 	}
@@ -91,6 +108,17 @@ func (f File) Plan(live []record.Entry, prune bool) Plan {
 		}
 	}
 	return plan
+}
+
+func (f File) namesWithCNAMEConflict() map[string]bool {
+	counts, conflicting := map[string]int{record.Apex: 1}, map[string]bool{} // the apex has its SOA
+	for _, e := range f.wanted {
+		counts[e.Name]++
+	}
+	for _, e := range f.wanted {
+		conflicting[e.Name] = conflicting[e.Name] || (e.Type == record.CNAME && counts[e.Name] > 1)
+	}
+	return conflicting
 }
 
 // Check finds what the plan would write and a configuration could not declare.

@@ -29,7 +29,7 @@ var hostHabits = []func(*reader, *recordLine) error{
 
 const cloudflareAutomaticTTL = "300"
 
-// aliasTypes are what hosts call a name that takes another's addresses. DNS itself has no such type.
+// aliasTypes are hosts' own types that resolve to another name's addresses. DNS itself has none.
 var aliasTypes = []string{"ALIAS", "ANAME"}
 
 var (
@@ -90,9 +90,10 @@ func readRoute53Wildcard(_ *reader, l *recordLine) error {
 	return nil
 }
 
-// readAlias hands on an alias as a type that Hover lacks. cli53 writes "AWS ALIAS", and Azure "AZURE ALIAS".
+// readAlias returns an alias as a type that Hover lacks. cli53 writes "AWS ALIAS", and Azure "AZURE ALIAS".
 func readAlias(_ *reader, l *recordLine) error {
-	if l.opaque = slices.Contains(aliasTypes, l.kind); l.opaque {
+	if slices.Contains(aliasTypes, l.kind) {
+		l.opaque = true
 		l.options = slices.DeleteFunc(l.options, func(o string) bool { return strings.EqualFold(o, "AWS") || strings.EqualFold(o, "AZURE") })
 	}
 	return nil

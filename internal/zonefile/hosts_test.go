@@ -159,6 +159,7 @@ func TestOtherFormatsAreNoZoneFiles(t *testing.T) {
 		"Type,Name,Value\nTXT,example.com,\"v=spf1 a mx -all\"\n",
 		"---\n# TXT records\nwww:\n  - type: ALIAS\n    value: 10 mx.example.net.\n",
 		"Type\tName\tValue\tTTL\nA\twww\t192.0.2.1\t300\nALIAS\t@\ta.example.net\t60\n",
+		"Name\tType\tValue\tTTL\n@\tTXT\tv=spf1 -all\t300\n",
 		"| Name | Type | Value |\n|---|---|---|\n| www | A | 192.0.2.1 |\n",
 	} {
 		_, err := zonefile.Parse(text, domain)

@@ -42,6 +42,9 @@ func Parse(text, domain string) ([]record.Record, error) {
 		if err != nil && !z.namesDomain && !hasAnyRecord(text) {
 			return nil, notAZoneFile(s.line)
 		}
+		if err != nil && !z.namesDomain && slices.ContainsFunc(s.words, word.isTypeHeading) {
+			return nil, fmt.Errorf("line %d: this looks like the heading of a table, so this is not a zone file. %s", s.line, otherFormatsAdvice)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", s.line, err)
 		}
@@ -130,7 +133,7 @@ func (l *recordLine) statedTTL() int {
 
 func (z *reader) read(s statement) error {
 	belongs, err := z.parts.follow(s, z.domain)
-	if len(s.words) == 0 {
+	if len(s.words) == 0 { // follow never fails on a comment
 		return z.readDNSimpleComment(s.comment)
 	}
 	if !belongs {

@@ -33,9 +33,13 @@ func isValidAlone(s statement) bool {
 	return err == nil
 }
 
+// isTypeHeading tells a table even where one of its rows, such as a TXT, passes for a record.
+func (w word) isTypeHeading() bool { return strings.EqualFold(w.text, "type") }
+
 // notAZoneFile quotes nothing, since the file may be one of passwords that was given by mistake.
 func notAZoneFile(line int) error {
 	return fmt.Errorf("line %d: this is not a zone file, since no line of it is a record such as \"www 900 IN A 192.0.2.1\". "+
-		"Check that it is the right file. For JSON, CSV, YAML or a table, see the guide \"Moving DNS to Hover\" "+
-		"(docs/guides/moving-dns-to-hover.md)", line)
+		"Check that it is the right file. %s", line, otherFormatsAdvice)
 }
+
+const otherFormatsAdvice = `For JSON, CSV, YAML or a table, see the guide "Moving DNS to Hover" (docs/guides/moving-dns-to-hover.md)`
