@@ -1,5 +1,5 @@
-// Command terraform-provider-hover is the plugin that Terraform starts, and
-// the tool that a person runs for sandbox, login, logout, doctor and export.
+// Command terraform-provider-hover is the plugin that Terraform starts, and a
+// tool with commands of its own. Run it with --help to list them.
 package main
 
 import (

@@ -86,7 +86,7 @@ func TestEditSinceThePlanStopsTheWrite(t *testing.T) {
 				p.declare([]string{declare("www A 192.0.2.2"), "", ""}[i]).savePlan()
 				edit.byHand(p)
 				require.Zero(t, p.writes(func() {
-					p.fails("apply", "saved").says("Someone edited 1 record of example.com since the plan", "now: www A", "Plan again")
+					p.fails("apply", "saved").says("Someone edited 1 record of example.com since the plan", "now: www A", "Run terraform plan again")
 				}))
 				p.Holds(edit.leaves)
 				p.Set("www A 192.0.2.1")
@@ -185,7 +185,7 @@ func TestNoDeletionIsUnseen(t *testing.T) {
 	p.declare(later(`"192.0.2.200"`), zone(records(and(hosts(120)[1:], secret, "host0 A =terraform_data.later.output")...))).run("plan").
 		omits("Warning")
 	p.declare(later(`"example.com"`), block("hover_dns_zone", "new", "domain = terraform_data.later.output", "records = []")).run("plan").
-		says("default records in a new zone's domain will make way")
+		says("may replace Hover's default records in a new zone's domain")
 }
 
 func TestPlannedTXTIsNeverQuoted(t *testing.T) {
@@ -229,6 +229,6 @@ func TestReplacementWarnsOfWhatItsCreateRemoves(t *testing.T) {
 		return []string{single("one", line), recordSet("set", []string{set}, "allow_overwrite = true")}
 	}
 	p.declare(config("api A 192.0.2.1", "www A 192.0.2.2")...).apply()
-	p.declare(config(mail[0], "blog A 192.0.2.2")...).apply().says("make way", sandbox.HoverMail, "blog A 192.0.2.7")
+	p.declare(config(mail[0], "blog A 192.0.2.2")...).apply().says("Hover's default records in", sandbox.HoverMail, "blog A 192.0.2.7")
 	p.Holds(and(parking, mail[0], "blog A 192.0.2.2")...)
 }

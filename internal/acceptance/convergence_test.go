@@ -149,7 +149,7 @@ func TestCreateDoesNotBelieveAnEmptyListing(t *testing.T) {
 		t.Run(fmt.Sprint(otherDomains), func(t *testing.T) {
 			p := start(t, func(o *sandbox.Options) { o.EmptyEntries, o.Domains = true, and(o.Domains, otherDomains...) })
 			p.Add(token)
-			p.declare(singles(token, "* A 192.0.2.1")).apply().says("make way", "Adopted")
+			p.declare(singles(token, "* A 192.0.2.1")).apply().says("Hover's default records in", "Adopted")
 			p.Holds(token, "* A 192.0.2.1", "@ A "+sandbox.ParkingAddress, "@ MX "+sandbox.HoverMail)
 		})
 	}

@@ -105,7 +105,7 @@ func TestGuideToAdopting(t *testing.T) {
 
 func TestGuideToAStaticSite(t *testing.T) {
 	p := start(t)
-	p.use("guides/static-site/*").apply().says("Hover's default records in example.com make way")
+	p.use("guides/static-site/*").apply().says("replaces Hover's default records in example.com")
 	p.settled().omits("Warning")
 	p.Holds("@ A 192.0.2.10", "@ AAAA 2001:db8::10", "www CNAME example.com", "@ MX 10 mx1.example.net", "@ MX 20 mx2.example.net",
 		"@ TXT v=spf1 include:spf.example.net -all", "mail._domainkey CNAME mail.dkim.example.net", "_dmarc TXT v=DMARC1; p=quarantine")

@@ -167,7 +167,7 @@ func newModelPlan(config modelConfig, live modelListing, changes []modelChange, 
 	}
 	// The plan of a create has no old values, so it must list in a warning what makes way.
 	for _, e := range live {
-		if diagnostics.list("make way", e.modelValue) || p.isOverwritten(e.modelValue) {
+		if diagnostics.list("Hover's default records in", e.modelValue) || p.isOverwritten(e.modelValue) {
 			p.removes[e.modelValue], p.adopts[e.modelValue] = true, true
 		}
 		// Some CLIs plan a destroy from the state before the refresh, so a warning must give what is there now.

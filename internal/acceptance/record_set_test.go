@@ -69,7 +69,7 @@ func TestRecordSetLifecycle(t *testing.T) {
 	p.Add(mail[1], "@ TXT theirs")
 	others := and(parking, "@ TXT theirs")
 	p.declare(recordSet("mail", mail), `output "names" { value = [hover_dns_record_set.mail.id, hover_dns_record_set.mail.fqdn] }`)
-	require.Equal(t, 1, p.writes(func() { p.apply().says("make way", sandbox.HoverMail) }))
+	require.Equal(t, 1, p.writes(func() { p.apply().says("Hover's default records in", sandbox.HoverMail) }))
 	p.Holds(and(others, mail...)...)
 	require.JSONEq(t, `["example.com/@/MX", "example.com"]`, p.output("names"))
 	p.settled().omits("Warning")

@@ -81,7 +81,7 @@ func TestRecordTakesOverDefaults(t *testing.T) {
 	declared := []string{"@ A 192.0.2.1", "@ A 192.0.2.2", "* CNAME host.example.net", "@ MX 10 mail.example.net"}
 	t.Run("without Hover mail", func(t *testing.T) {
 		p := start(t)
-		p.declare(singles(declared...)).apply().says("Hover's default records in example.com make way")
+		p.declare(singles(declared...)).apply().says("replaces Hover's default records in example.com")
 		p.Holds(declared...)
 		p.settled().omits("Warning")
 	})

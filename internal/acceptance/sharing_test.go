@@ -134,7 +134,7 @@ func TestImportedDefaultIsNotTakenOver(t *testing.T) {
 	p := start(t)
 	parking := importing("hover_dns_record.parking", "example.com/@/A") + single("parking", "@ A 216.40.34.41")
 	for _, content := range []string{"192.0.2.1", "=terraform_data.later.output"} {
-		p.declare(parking, later(`"192.0.2.1"`), single("own", "@ A "+content)).refused().says("takes over a default record")
+		p.declare(parking, later(`"192.0.2.1"`), single("own", "@ A "+content)).refused().says("replaces a default record")
 	}
 }
 

@@ -17,7 +17,7 @@ var mistakes = map[string]string{
 	"g.example.net. TXT x":      "outside the domain example.com",
 	"h CNAME localhost":         "has only one label",
 	"i CAA 0 issue x":           `"CAA" is not one that Hover has`,
-	"@ CNAME host.example.net":  "cannot stand at the apex",
+	"@ CNAME host.example.net":  "is not allowed at the apex",
 	"j TXT ":                    "TXT value is empty",
 }
 

@@ -37,7 +37,7 @@ func (p *project) zoneState() (contents []string) {
 func TestZoneLifecycle(t *testing.T) {
 	p := start(t)
 	p.declare(zone(records(site...))).apply().
-		says("Hover's default records in example.com make way", "* A 216.40.34.41", "@ MX "+sandbox.HoverMail)
+		says("replaces Hover's default records in example.com", "* A 216.40.34.41", "@ MX "+sandbox.HoverMail)
 	p.Holds(site...)
 	p.settled().omits("Warning")
 
@@ -168,7 +168,7 @@ func TestZoneWithUnknownValues(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := start(t)
-			p.declare(later(`"192.0.2.1"`), zone(declared)).apply().says("default records in example.com make way", sandbox.HoverMail)
+			p.declare(later(`"192.0.2.1"`), zone(declared)).apply().says("default records in example.com", sandbox.HoverMail)
 			p.Holds(fixed, "www A 192.0.2.1")
 			p.settled()
 
@@ -186,7 +186,7 @@ func TestZoneWithUnknownValues(t *testing.T) {
 func TestUnknownRecordsDoNotHideTheParkingWildcard(t *testing.T) {
 	p := start(t)
 	p.Set("* A " + sandbox.ParkingAddress) // unmarked, as after a failed swap
-	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").says("make way", "* A "+sandbox.ParkingAddress)
+	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").says("Hover's default records in", "* A "+sandbox.ParkingAddress)
 	p.apply()
 	p.Holds()
 }

@@ -104,7 +104,7 @@ func TestChallengeGoesWhereAResolverWouldLook(t *testing.T) {
 		require.Equal(t, sandboxtest.Defaults, h.Lines(lands.domain))
 	}
 	run(t, h, "", "present", "_acme-challenge.out.example.com", "v").ends(t, 1, `"proof.example.org", which is outside this Hover account`)
-	run(t, h, "", "present", "_acme-challenge.loop.example.com", "v").ends(t, 1, "mend that loop")
+	run(t, h, "", "present", "_acme-challenge.loop.example.com", "v").ends(t, 1, "fix that loop")
 	run(t, h, "", "present", "_acme-challenge.odd.example.com", "v").ends(t, 1, `since "a\x1b.example.com" is not a host name`)
 	run(t, h, "", "present", "_acme-challenge.myexample.com", "v").ends(t, 1, "is not in this Hover account")
 	h.Holds(zone...)

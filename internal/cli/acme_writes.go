@@ -112,7 +112,7 @@ func followCNAMEs(ctx context.Context, env Environment, a *account.Account, fqdn
 			return location{}, fmt.Errorf("the CNAME at %s cannot be followed, since %w; correct it in the control panel", alias, err)
 		}
 		if visited[target] {
-			return location{}, fmt.Errorf("the CNAME at %s leads back to %s; mend that loop", alias, target)
+			return location{}, fmt.Errorf("the CNAME at %s leads back to %s; fix that loop", alias, target)
 		}
 		if at, err = locate(ctx, a, target); errors.As(err, new(*account.GoneError)) {
 			return location{}, fmt.Errorf("%s is a CNAME to %q, which is outside this Hover account; "+

@@ -62,7 +62,7 @@ func TestMisuse(t *testing.T) {
 	h := sandboxtest.Start(t)
 	for line, says := range map[string]string{
 		"exprot":                      `no command "exprot"`,
-		"export --format yaml":        "choose hcl or zone",
+		"export --format yaml":        "choose sets, hcl or zone",
 		"export https://example.com":  "is not a domain",
 		"doctor --write":              "needs an argument",
 		"sandbox --domain localhost":  "is not a domain",
@@ -130,7 +130,7 @@ func TestSessionsWithAndWithoutAName(t *testing.T) {
 	h := sandboxtest.Start(t)
 	credentials := maps.Clone(h.Vars)
 	withCookie := func() outcome { return run(t, withoutCredentials(h), h.NewSession(), "login", "--cookie") }
-	withCookie().ends(t, 0, "serves runs that give no username")
+	withCookie().ends(t, 0, "Only runs with no username")
 	h.ExpireSessions()
 	maps.Copy(h.Vars, credentials)
 	run(t, h, "", "login").ends(t, 0, "Signed in")
@@ -195,7 +195,7 @@ func TestExportNeverPassesAPartForTheWhole(t *testing.T) {
 	got.ends(t, 1, "status 503")
 	require.Empty(t, got.stdout)
 	got = breakOne(404)
-	got.ends(t, 1, "the output lacks example.org")
+	got.ends(t, 1, "example.org was left out of the export")
 	require.Contains(t, got.stdout, "example_com")
 }
 

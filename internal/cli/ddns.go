@@ -22,7 +22,8 @@ var ddnsCommand = command{
 	name: "ddns", arguments: "NAME ADDRESS... [--ttl N]", takesArguments: true,
 	summary: "Point a name at addresses, from cron or a router",
 	help: `Makes the A or AAAA records of a full name exactly these addresses, in place, and
-prints what changed. A family that is not given is left alone.
+prints what changed. If you give only IPv4 addresses, AAAA records are left alone,
+and the other way round.
 
 It first asks the domain's nameservers, or those in HOVER_DNS_SERVERS. Where they give
 that answer already, it prints nothing and sends Hover no request.

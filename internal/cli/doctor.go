@@ -14,15 +14,20 @@ import (
 var doctorCommand = command{
 	name: "doctor", arguments: "[--write DOMAIN]",
 	summary: "Check the provider's calls against your account",
-	help: `Tries each call that the provider relies on, and prints it as held or differs
-(or stopped, where your credentials fell short), with what it found of Hover's ways.
-The report, on standard output, has field names and types and no values from your
-account, so it is safe to share. The exit status is 1 if anything differs.
+	help: `Checks that each request still works as the provider expects. In the report:
 
-  --write DOMAIN  Also try writes, long TXT, unusual TTLs and conflicts, at names that
-                  start with _hover-doctor-, and ask DNS what is served and how soon.
-                  That can take two minutes. It saves a restore point first, and
-                  cleans up after Ctrl-C too. Without it, doctor only reads.`,
+  held     It works
+  differs  It does not; the exit status is then 1
+  stopped  Your credentials did not complete the sign-in
+  skipped  It was not tried
+  found    Something that the test learned about Hover
+
+The report has no values from your account, so it is safe to share.
+
+  --write DOMAIN  Also test writes, and ask DNS how soon they are served. It uses
+                  names that start with _hover-doctor-, and removes them afterwards,
+                  even after Ctrl-C. This can take two minutes. Without it, doctor
+                  only reads.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var domain string
 		flags.Func("write", "", func(text string) (err error) {

@@ -49,12 +49,14 @@ var exportCommand = command{
 	help: `Writes the named domains, or the whole account, to standard output or a folder.
 It changes nothing at Hover.
 
-  --format hcl   Resources with their import blocks (the default)
-  --format sets  The same, with each zone as record_sets, which plans faster
+  --format sets  Resources and import blocks, with each zone as record_sets. Best for
+                 most uses, since it plans fastest
+  --format hcl   The same, with each zone as a list of records (the default)
   --format zone  BIND zone files
-  --settings     Add hover_domain_settings and hover_forward, at one request a domain
-  --dir DIR      One UTF-8 file per domain, example.com.tf or example.com.zone,
-                 in place of any file of that name`,
+  --settings     Add hover_domain_settings and hover_forward. This takes one more
+                 request for each domain
+  --dir DIR      Write one file for each domain, such as example.com.tf. It
+                 overwrites any file of that name`,
 	prepare: func(flags *flag.FlagSet) action {
 		var job exportJob
 		format := flags.String("format", "hcl", "")
@@ -69,7 +71,7 @@ It changes nothing at Hover.
 		return func(ctx context.Context, env Environment, domains []string) error {
 			var known bool
 			if job.format, known = exportFormats[strings.ToLower(*format)]; !known {
-				return usageError{fmt.Errorf("there is no format %q; choose hcl or zone, or sets for hcl with record_sets", *format)}
+				return usageError{fmt.Errorf("there is no format %q; choose sets, hcl or zone", *format)}
 			}
 			if job.settings && job.format.extension != terraformExtension {
 				return usageError{errors.New("a zone file cannot hold settings; drop --settings, or choose the format hcl or sets")}
@@ -101,7 +103,7 @@ func (job exportJob) run(ctx context.Context, env Environment) error {
 	var refusals []error
 	for _, holding := range holdings {
 		if holding.Refusal != nil {
-			refusals = append(refusals, fmt.Errorf("the output lacks %s, and has all else: %w", holding.Name, holding.Refusal))
+			refusals = append(refusals, fmt.Errorf("%s was left out of the export: %w", holding.Name, holding.Refusal))
 			continue
 		}
 		if holding, err = withTTLs(ctx, env, hoverAccount, holding); err != nil {
@@ -140,7 +142,7 @@ func withTTLs(ctx context.Context, env Environment, a *account.Account, live acc
 		live, err = a.Read(ctx, live.Name, account.Always)
 	}
 	if partial := record.Filter(live.Entries, isPartial); len(partial) > 0 {
-		env.say("Warning: Hover lists %s of %s without a name, value or TTL, so the export is no full copy. A missing TTL is given as %d.",
+		env.say("Warning: Hover lists %s of %s without a name, value or TTL, so the export is incomplete. A missing TTL is given as %d.",
 			record.Count(len(partial)), live.Name, record.DefaultTTL)
 	}
 	return live, err

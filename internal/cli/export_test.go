@@ -75,7 +75,7 @@ func TestExportRefusesFlagsThatMakeNoSense(t *testing.T) {
 	h := sandboxtest.Start(t)
 	run(t, h, "", "export", "--dir", "").ends(t, 2, "name a folder")
 	run(t, h, "", "export", "--settings", "--format", "zone").ends(t, 2, "a zone file cannot hold settings")
-	run(t, h, "", "export", "--format", "json").ends(t, 2, "choose hcl or zone, or sets for hcl with record_sets")
+	run(t, h, "", "export", "--format", "json").ends(t, 2, "choose sets, hcl or zone")
 	require.Empty(t, h.TakeHistory())
 }
 

@@ -34,10 +34,10 @@ were added (+), removed (-) or changed (~) between it and the next point, or now
 
   --json  A list of {file, time, origin, nameservers, changes}. A change is
           {action, before, after}, with the action "added", "removed" or "changed".
-          Where they are not known, changes is null and error says why.
+          If a point cannot be read, changes is null and error says why.
 
 If something cannot be read, it lists the rest and exits with 1.
-HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the provider.`,
+Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 	prepare: func(flags *flag.FlagSet) action {
 		asJSON := flags.Bool("json", false, "")
 		return func(ctx context.Context, env Environment, args []string) error {

@@ -12,11 +12,11 @@ import (
 var loginCommand = command{
 	name: "login", arguments: "[--cookie]",
 	summary: "Sign in and save the session",
-	help: `Signs in to Hover and saves the session for later runs. It asks for what the
-environment lacks, and takes codes that come by mail. Secrets are not echoed.
+	help: `Signs in to Hover and saves the session for later runs. It asks for any credential
+that is not in the environment, and for a code that Hover sends by email.
 
-  --cookie  Take the session of a browser instead: read its hoverauth cookie, or its
-            whole Cookie header, from standard input`,
+  --cookie  Use your browser's session instead. Paste its hoverauth cookie, or its
+            whole Cookie header, or pipe it in`,
 	prepare: func(flags *flag.FlagSet) action {
 		cookie := flags.Bool("cookie", false, "")
 		return func(ctx context.Context, env Environment, _ []string) error {
@@ -27,7 +27,7 @@ environment lacks, and takes codes that come by mail. Secrets are not echoed.
 			if err := signIn(ctx, env); err != nil {
 				return err
 			}
-			env.say("Signed in. The session is saved, and serves until Hover ends it.")
+			env.say("Signed in. The session is saved, and lasts until Hover ends it.")
 			return nil
 		}
 	},
@@ -103,8 +103,8 @@ var (
 func askCode(ctx context.Context, input *prompter, mailed bool) (string, error) {
 	what, form := "code from your authenticator app", appCode
 	if mailed {
-		what, form = "code from the mail", mailedCode
-		input.env.say("Hover has mailed you a code. Take it from the newest mail: more than five wrong codes lock the account.")
+		what, form = "code from the email", mailedCode
+		input.env.say("Hover has emailed you a code. Take it from the newest email: more than five wrong codes lock the account.")
 	}
 	for {
 		typed, err := input.ask(ctx, what, hidden)
@@ -128,7 +128,7 @@ func loginWithCookie(ctx context.Context, env Environment) error {
 		return err
 	}
 	if err = client.LoginWithCookie(ctx, cookie); err == nil && env.settings().Username == "" {
-		env.say("This session serves runs that give no username. If your provider block has one, set HOVER_USERNAME to it and log in again.")
+		env.say("Only runs with no username will use this session. If your provider block has one, set HOVER_USERNAME to it and log in again.")
 	}
 	return err
 }

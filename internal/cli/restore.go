@@ -23,19 +23,18 @@ import (
 var restoreCommand = command{
 	name: "restore", arguments: "DOMAIN [FILE] [--dry-run] [--yes] [--prune]", takesArguments: true,
 	summary: "Make a domain's records match a restore point or a zone file",
-	help: `Makes each name and type in FILE equal to the file, and removes what conflicts with
-them by the CNAME rule. Other records are kept. With no FILE it takes the
-domain's newest restore point, passing over those of present, cleanup, ddns and doctor.
+	help: `Sets each name and type in FILE to the values that FILE has, and removes any record
+that conflicts with a CNAME there. It keeps all other records. It shows the changes
+and asks. It does not change nameservers or settings; to reverse an apply, use undo.
 
-It prints the changes and asks. It saves a point of its own first, so a second
-restore with no FILE undoes the first, and removes the records that the first added.
-Nameservers and settings are left as they are. To reverse a whole apply, use undo.
+With no FILE, it uses the domain's newest restore point: the copy of its records that
+was saved before the last apply, undo or restore. So a second restore reverses the first.
 
   --dry-run  Print the changes and the records that are kept, and write nothing
   --yes      Do not ask; needed where there is no terminal
-  --prune    Remove the other records too, but for those that no point could bring back
+  --prune    Also delete the records that FILE lacks, if they could be restored later
 
-HOVER_BACKUP_DIR names the folder of the points, as backup_dir does for the provider.`,
+Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var r restoreRun
 		flags.BoolVar(&r.dryRun, "dry-run", false, "")
@@ -155,7 +154,7 @@ func (r *restoreRun) run(ctx context.Context) error {
 		}
 	}
 	if len(shown.Blocked) > 0 {
-		return fmt.Errorf("the CNAME rule kept out %s; remove what is in the way in Hover's control panel, and then run:\n\n  %s",
+		return fmt.Errorf("a CNAME conflict kept %s from being restored; remove what is in the way in Hover's control panel, and then run:\n\n  %s",
 			record.Count(len(shown.Blocked)), r.again())
 	}
 	return nil
@@ -184,7 +183,7 @@ func (r *restoreRun) show(plan restore.Plan) {
 		{"Check these for no-break spaces or curly quotes, which break an SPF or DKIM record unseen", pasted},
 		{"Kept, though not in the file (--prune removes them)", plan.Prunable},
 		{"Kept, though not in the file (restore never removes these)", plan.Kept},
-		{"Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record", r.file.Noted},
+		{"Not restored, since Hover lacks the type or the record is not valid", r.file.Noted},
 		{"Not restored, since a CNAME cannot share its name with a record that must stay", plan.Blocked},
 	} {
 		if len(list.records) > 0 {
@@ -205,7 +204,7 @@ func (r *restoreRun) warnOfNameservers(store *backup.Store, now []string) {
 	}
 	next := "To change them back, use hover_nameservers or Hover's control panel."
 	if ids := r.runsThatMovedNameservers(store, now); len(ids) > 0 {
-		next = "To reverse that, with all else that was written in the same run:\n\n  " + undoLine(ids)
+		next = "To undo the whole run that changed them:\n\n  " + undoLine(ids)
 	}
 	r.env.say("\nWarning: the nameservers of %s have changed since the restore point, and restore does not change them:\n  %s\n%s",
 		r.domain, moved, next)

@@ -77,7 +77,7 @@ Kept, though not in the file (--prune removes them):
 Kept, though not in the file (restore never removes these):
   @  CAA  0 issue "ca.example.net"
 
-Neither written nor removed, since Hover has no call for the type or a zone file cannot express the record:
+Not restored, since Hover lacks the type or the record is not valid:
   gone  CAA  0 issue ";"
 `, preview.stdout)
 	preview.ends(t, 0, "ns1.hover.com, ns2.hover.com -> a.example.net, b.example.net")
@@ -116,7 +116,7 @@ func TestANameThatCannotBeRestoredHoldsUpNoOther(t *testing.T) {
 	h := sandboxtest.Start(t)
 	h.Set(`www CAA 0 issue ";"`, "www A 192.0.2.2")
 	got := restore(t, h, savedZone(t, "@ MX 10 mx.example.net.\nwww CNAME pages.example.net.\n"), "--yes", "--prune")
-	got.ends(t, 1, "the CNAME rule kept out 1 record")
+	got.ends(t, 1, "a CNAME conflict kept 1 record")
 	require.Contains(t, got.stdout, "www  CNAME  pages.example.net")
 	h.Holds(`www CAA 0 issue ";"`, "www A 192.0.2.2", "@ MX 10 mx.example.net")
 }
@@ -158,7 +158,7 @@ func TestABadFileChangesNothing(t *testing.T) {
 		sound + "\x1b[32m@ TXT pasted\n":          "not a record that can be written",
 		sound + "www 0 A 192.0.2.1\n":             "ttl 0",
 		sound + "www MX 10 192.0.2.1.\n":          "is an address",
-		sound + "new CNAME example.net.\n":        "cannot stand beside",
+		sound + "new CNAME example.net.\n":        "conflicts with",
 		"$ORIGIN example.org.\nwww A 192.0.2.1\n": "example.org",
 		strings.ReplaceAll(string(point), "example.com", "example.org"): `restore point of "example.org"`,
 	} {

@@ -19,10 +19,11 @@ var sandboxCommand = command{
 	help: `Runs a stand-in for Hover, with its own name server. It keeps everything in memory
 and listens on loopback only.
 
-With a COMMAND, it runs that against the sandbox, whatever endpoint and credentials a
-provider block gives, and exits with the command's status. The session and restore
-points go to a folder that is then removed. With none, it prints the environment that
-points at the sandbox as export lines, and runs until it is stopped.
+With a COMMAND, such as "terraform apply" or a shell, it runs that against the sandbox
+and exits with its status. The command cannot reach your real account through this
+provider, whatever its provider block says. Its session and history are then removed.
+
+With no COMMAND, it prints export lines for another shell, and runs until Ctrl-C.
 
   --listen ADDR  Where the control panel listens (default: a free port of 127.0.0.1)
   --dns ADDR     Where DNS listens, on UDP and TCP (default: a free port of 127.0.0.1)

@@ -29,7 +29,7 @@ the job or does nothing. To redo a change, give the id of its undo.
   --dry-run  Print the changes, and write nothing
   --yes      Do not ask; needed where there is no terminal
 
-HOVER_BACKUP_DIR names the folder of the journal, as backup_dir does for the provider.`,
+Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 	prepare: func(flags *flag.FlagSet) action {
 		dryRun, yes := flags.Bool("dry-run", false, ""), flags.Bool("yes", false, "")
 		return func(ctx context.Context, env Environment, ids []string) error {

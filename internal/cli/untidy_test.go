@@ -40,6 +40,6 @@ func TestRecordsThatHoverListsInPartAreNoMistakes(t *testing.T) {
 		h := withNulls(t, nulls)
 		h.Set("@ MX 10 mail.example.com", "mail A 192.0.2.1", "old._domainkey TXT v=DKIM1; p=")
 		require.Equal(t, "1", checkFinds(t, h))
-		run(t, h, "", "export").ends(t, 0, "the export is no full copy")
+		run(t, h, "", "export").ends(t, 0, "the export is incomplete")
 	}
 }

@@ -132,7 +132,7 @@ func (d demo) askDNS() error {
 }
 
 func (d demo) meddle() error {
-	heading("Someone changes the site's address in the control panel, behind Terraform's back")
+	heading("Someone changes the site's address in the control panel, outside Terraform")
 	d.hover.Edit(domain, func(held *sandbox.Domain) {
 		for i, r := range held.Records {
 			if r.Name == "@" && r.Type == "A" {

@@ -24,7 +24,7 @@ var (
 		"check them, and if they are right (the bot filter can give the same answer), " + cookieAdvice)
 	errNoTOTPSecret = errors.New("Hover asks for a code; set totp_secret (HOVER_TOTP_SECRET), or run \"terraform-provider-hover login\"")
 	errCodeRefused  = errors.New("Hover refused the code")
-	errCodeInMail   = errors.New("this account gets its codes by mail, and none was guessed, since wrong ones lock the account; " +
+	errCodeInMail   = errors.New("this account gets its codes by email, so the provider cannot sign in by itself; " +
 		"run \"terraform-provider-hover login\", or turn on an authenticator app at Hover and set totp_secret")
 )
 
@@ -121,7 +121,7 @@ func (a *signInAttempt) run(ctx context.Context) error {
 		a.noteInHistory(ctx, err)
 		switch refused := errors.Is(err, errCodeRefused); {
 		case refused && a.mailed:
-			return fmt.Errorf("%w; more than five wrong mailed codes lock the account, so take the next one from the newest mail", err)
+			return fmt.Errorf("%w; more than five wrong codes lock the account, so take the next one from the newest email", err)
 		case refused && a.totpSecret == "":
 			return fmt.Errorf("%w; wait for the app's next code and sign in again", err)
 		case refused && try == maxSignInTries:

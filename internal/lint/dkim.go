@@ -78,7 +78,7 @@ func dkimFault(value string) (cause, fix string) {
 		return "The record has no p tag with a key", copyKeyAgain
 	}
 	if name := tags.repeated(); name != "" {
-		return fmt.Sprintf("The tag %s stands twice", quoteTerm(name)), "Keep one."
+		return fmt.Sprintf("The tag %s appears twice", quoteTerm(name)), "Keep one."
 	}
 	encoded := strings.Join(strings.FieldsFunc(key.value, func(r rune) bool { return r == ' ' || r == '\t' }), "")
 	if encoded == "" { // revoked
@@ -118,9 +118,9 @@ func rsaFault(data []byte, characters int) (cause, fix string) {
 	}
 	switch {
 	case key == nil && len(data) == ed25519.PublicKeySize:
-		return "The key is no RSA key", "If it is an Ed25519 key, add k=ed25519. " + copyKeyAgain
+		return "The key is not an RSA key", "If it is an Ed25519 key, add k=ed25519. " + copyKeyAgain
 	case key == nil:
-		return fmt.Sprintf("The key of %d characters is cut short or is no RSA public key", characters), copyKeyAgain
+		return fmt.Sprintf("The key of %d characters is cut short or is not an RSA public key", characters), copyKeyAgain
 	case key.N.BitLen() < fewestRSABits:
 		return fmt.Sprintf("The RSA key has %d bits, and receivers need %d", key.N.BitLen(), fewestRSABits), "Make a new key of 2048 bits."
 	}

@@ -69,7 +69,7 @@ func dmarcFault(value string) string {
 		tags[i].name = strings.ToLower(t.name)
 		switch tags[i].name {
 		case "":
-			return fmt.Sprintf("The term %s is no tag, so receivers skip it or discard the policy. "+
+			return fmt.Sprintf("The term %s is not a tag, so receivers skip it or discard the policy. "+
 				"Write name=value, with semicolons between tags and commas between addresses.", quoteTerm(t.written))
 		case "p", "sp", "np":
 			if !slices.Contains([]string{"none", "quarantine", "reject"}, strings.ToLower(t.value)) {
@@ -78,13 +78,13 @@ func dmarcFault(value string) string {
 			}
 		case "rua", "ruf":
 			if address, found := badAddress(t.value); found && t.value != "" {
-				return fmt.Sprintf("The %s address %s is no URI, so receivers send it no reports. "+
+				return fmt.Sprintf("The %s address %s is not a URI, so receivers send it no reports. "+
 					"Write it as in mailto:reports@example.com, with commas between addresses.", tags[i].name, quoteTerm(address))
 			}
 		}
 	}
 	if name := tags.repeated(); name != "" {
-		return fmt.Sprintf("The tag %s stands twice, so receivers may discard the whole policy. Keep one.", quoteTerm(name))
+		return fmt.Sprintf("The tag %s appears twice, so receivers may discard the whole policy. Keep one.", quoteTerm(name))
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ func (c *checker) endsInDomain(name string) bool {
 
 func (c *checker) checkRepeatedDomain(r record.Record) {
 	if c.endsInDomain(r.Name) {
-		c.report(RuleMissingDot, r, "The record stands at %q, with the domain twice, where no one will ask for it. "+
+		c.report(RuleMissingDot, r, "The record is at %q, with the domain twice, where no one will ask for it. "+
 			"Take the domain off its name; in a zone file, end a full name with a dot.", r.FQDN(c.Domain))
 	}
 }

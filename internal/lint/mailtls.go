@@ -34,7 +34,7 @@ var (
 		effect: "senders send no TLS reports", example: "v=TLSRPTv1; rua=mailto:reports@example.com",
 		valueFault: func(list string) string {
 			if address, found := badAddress(list, "mailto", "https"); found {
-				return fmt.Sprintf("The address %s is no mailto: or https: URI", quoteTerm(address))
+				return fmt.Sprintf("The address %s is not a mailto: or https: URI", quoteTerm(address))
 			}
 			return ""
 		},

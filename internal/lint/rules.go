@@ -91,14 +91,14 @@ var rules = []Rule{
 		"A legal SPF term that allows nobody, such as `include=example.net`, `include:example.net-all` or a second `v=spf1`."},
 	{RuleDMARCMultiple, Error, PlanAndCheck, "Two DMARC policies at one name (RFC 9989, which replaced RFC 7489)."},
 	{RuleDMARCSyntax, Error, PlanAndCheck,
-		"A policy that does not start with `v=DMARC1`, a value such as `p=block`, a repeated tag, or a report address that is no URI."},
+		"A policy that does not start with `v=DMARC1`, a value such as `p=block`, a repeated tag, or a report address that is not a URI."},
 	{RuleDMARCTag, Warning, PlanAndCheck,
 		"A DMARC tag that receivers drop, such as `pct=150`, `adkim=strict` or an empty `ruf=`, " +
 			"or a policy that they miss, as in `policy=reject`."},
 	{RuleDMARCName, Warning, PlanAndCheck, "A DMARC policy at a name that no receiver asks for."},
 	{RuleDKIMKey, Error, PlanAndCheck,
 		"At a DKIM selector: two keys, or a key that is missing, cut, not base64, RSA under 1024 bits " +
-			"or no Ed25519 key (RFC 6376, 8301, 8463). " +
+			"or not a valid Ed25519 key (RFC 6376, 8301, 8463). " +
 			"Also a `v`, `k`, `h` or `s` tag that makes receivers ignore the key, and a host name that should be a CNAME."},
 	{RuleDKIMName, Warning, PlanAndCheck, "A DKIM key at `@`, or at a misspelt name such as `s1.domainkey`."},
 	{RuleMTASTS, Error, PlanAndCheck, "A bad or second record at `_mta-sts` (RFC 8461) or `_smtp._tls` (RFC 8460)."},

@@ -47,7 +47,7 @@ func parseSPF(terms string) spfRecord {
 	modifiers := map[string]string{}
 	for written := range strings.FieldsFuncSeq(terms, func(r rune) bool { return r == ' ' }) {
 		if strings.ContainsFunc(written, func(r rune) bool { return r < '!' || r > '~' }) {
-			return spfRecord{badTerm: written, fix: "Type it again: only plain ASCII may stand in a term, with plain spaces between terms."}
+			return spfRecord{badTerm: written, fix: "Type it again: only plain ASCII is allowed in a term, with plain spaces between terms."}
 		}
 		term := strings.ToLower(written)
 		if fix := checkSPFTypo(term); fix != "" && spf.typo == "" {

@@ -46,7 +46,7 @@ func (tags tagList) find(name string) (tag, bool) {
 	return tag{}, false
 }
 
-// repeated gives the first name that stands twice, or "".
+// repeated gives the first name that appears twice, or "".
 func (tags tagList) repeated() string {
 	seen := make(map[string]bool, len(tags))
 	for _, t := range tags {
@@ -58,7 +58,7 @@ func (tags tagList) repeated() string {
 	return ""
 }
 
-// badAddress finds an element of a list of report addresses that is no URI, or has none of the schemes, if any are given.
+// badAddress finds an element of a list of report addresses that is not a URI, or has none of the schemes, if any are given.
 func badAddress(list string, schemes ...string) (address string, found bool) {
 	for address := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
 		address = trimSpace(address)

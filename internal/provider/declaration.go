@@ -52,7 +52,7 @@ func (d *declaration) addSet(set valueSet) {
 func (d declaration) worded(err error) error {
 	if conflict, ok := errors.AsType[*reconcile.ConflictError](err); ok && d.Kind == tfrun.Zone {
 		return wordedError{wordConflict(conflict,
-			"This zone may not delete the record in the way: it is ignored, of a type that cannot be written, or not in the plan. "+
+			"This zone may not delete the record in the way: ignore covers it, Hover lacks its type, or the plan did not show it. "+
 				"Delete it first, or choose another name.")}
 	}
 	undeclared, ok := errors.AsType[*reconcile.UndeclaredError](err)

@@ -51,7 +51,7 @@ func (k *domainKey) followDomain(prior domainKey) (replacedBy path.Paths) {
 func domainAttribute() schema.Attribute {
 	return schema.StringAttribute{
 		Required: true, Validators: parseValidator("domain", record.ParseDomain),
-		MarkdownDescription: domainDescription + " Another domain replaces the resource.",
+		MarkdownDescription: domainDescription + " Changing the domain replaces the resource.",
 	}
 }
 
@@ -101,7 +101,7 @@ func (c *connection) unreadable(ctx context.Context, domain string, err error, r
 	}
 	if c.FirstMention(domain, "gone") {
 		resp.Diagnostics.AddWarning(domain+" is not in this Hover account",
-			"Hover's list of domains lacks it, so its resources leave the state. If that is a surprise, check which account is signed in.")
+			"Hover does not list it, so Terraform forgets its resources. If that is a surprise, check which account is signed in.")
 	}
 	resp.State.RemoveResource(ctx)
 	return true

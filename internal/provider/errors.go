@@ -14,7 +14,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-const planAgain = "Plan again, with a refresh, to see the change against what is there now."
+const planAgain = "Run terraform plan again, without -refresh=false."
 
 // message is the wording of a diagnostic.
 type message struct{ summary, detail string }
@@ -46,11 +46,11 @@ func word(summary string, err error) message {
 func wordSwap(summary string, swap *account.SwapError) message {
 	worded, cleared := word(summary, swap.Err), record.Table(swap.Domain, swap.Cleared)
 	if swap.PutBackErr != nil {
-		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Putting back what made room failed too (%v). "+
+		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Its old records were deleted first, and could not be restored (%v). "+
 			"Apply again, or add this in the control panel:\n\n%s",
 			swap.PutBackErr, cleared)
 	} else {
-		worded.detail += "\n\nThe name still answers. This was to make room:\n\n" + cleared
+		worded.detail += "\n\nThe name still answers. The change would have replaced this:\n\n" + cleared
 	}
 	return worded
 }
@@ -92,7 +92,7 @@ func mayEcho(reason, value string) bool { return strings.Contains(reason, value[
 
 func cause(err error) string {
 	if errors.As(err, new(*account.UncheckedError)) {
-		return sentence(err) + " The next plan will show."
+		return sentence(err) + " Run terraform plan to find out."
 	}
 	return sentence(err)
 }
@@ -124,7 +124,7 @@ func editRows(edits []reconcile.Edit, before string) string {
 func wordEdited(e *reconcile.EditedError) message {
 	return message{
 		fmt.Sprintf("Someone edited %s of %s since the plan", record.Count(len(e.Edits)), e.Domain),
-		editRows(e.Edits, "at the plan:") + "The plan would change or delete this, and did not show the edit, so the edit stands. " + planAgain,
+		editRows(e.Edits, "at the plan:") + "Someone edited this after the plan was made, so it was not changed. " + planAgain,
 	}
 }
 
@@ -132,21 +132,22 @@ func wordGuard(err error) (message, bool) {
 	if e, ok := errors.AsType[*reconcile.TooManyDeletionsError](err); ok {
 		n := len(e.Records)
 		return message{fmt.Sprintf("This would delete %s of %s, and max_deletions is %d", record.Count(n), e.Domain, e.Limit), fmt.Sprintf(
-			"%s\n\nIf that is meant, allow it for this plan and its apply:\n\n  %s=%s:%d\n\n"+
-				"To allow it for good, set max_deletions = %[4]d or remove the argument. "+
-				"A destroy goes by the value in the state, so apply that change first.",
+			"%s\n\nIf you intend this, allow it for this plan and its apply:\n\n  %s=%s:%d\n\n"+
+				"To allow it always, set max_deletions = %[4]d or remove the argument. "+
+				"Before a destroy, apply that change first.",
 			record.Table(e.Domain, e.Records), allowDeletionsVariable, e.Domain, n)}, true
 	}
 	if e, ok := errors.AsType[*reconcile.UncoveredError](err); ok {
 		return message{fmt.Sprintf("%s declares another value for %s that ignore covered until now", e.Domain, record.Count(len(e.Records))),
 			record.Table(e.Domain, e.Records) +
-				"\n\nThis plan cannot show a change to what was ignored. " +
-				"Take two steps: drop the rule and declare the values above, apply, and then change them."}, true
+				"\n\nA plan cannot show a change to a record that was ignored. " +
+				"First remove the rule, declare the values above, and apply. Then change them."}, true
 	}
 	if e, ok := errors.AsType[*reconcile.ConflictError](err); ok {
 		return wordConflict(e, "The record in the way was not deleted in time. "+
 			"If this apply replaces it, create_before_destroy may be holding the delete back: "+
 			"turn that off here and on what depends on this record. "+
+			"If the old resource has destroy = false, Terraform never deletes its record. "+
 			"Otherwise import or delete that record, or choose another name, and apply again."), true
 	}
 	return message{}, false
@@ -175,8 +176,8 @@ func wordRegistrar(err error) (message, bool) {
 	switch {
 	case e.Err == nil:
 		return message{"Hover did not change " + e.What, values +
-			"Hover raised no objection, yet reading back shows no effect. Make the change in the control panel, which may say why; " +
-			"the next plan picks it up."}, true
+			"Hover accepted the request, but the value did not change. Make the change in the control panel, which may say why. " +
+			"Then plan again."}, true
 	case errors.As(e.Err, new(*account.UncheckedError)):
 		return message{"Could not check the change to " + e.What, cause(e.Err)}, true
 	case e.Actual == "":

@@ -5,8 +5,6 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
-const whatOwnersOwn = "A hover_dns_zone owns all that it does not ignore, and a hover_dns_record_set all of its name and type, so "
-
 const newNameserversRisk = "It is delegated to {hosts} now. After the apply, its web sites and its mail depend on what the new ones serve."
 
 // findingMessages word what a plan finds. wordFinding fills in what stands in braces.
@@ -18,7 +16,7 @@ var findingMessages = map[tfrun.FindingKind]message{
 
 {reason}
 
-To keep the record, have Terraform forget the resource that gives it up:
+To keep the record, have Terraform forget the resource that removes it:
 
   removed {
     from = <its address>
@@ -29,18 +27,18 @@ To keep the record, have Terraform forget the resource that gives it up:
 
 If it is a hover_dns_zone that would remove another resource's record, cover the record with the zone's ignore.
 If it is a hover_dns_record_set, add the value to it.
-An NS row above stands for the nameservers of a hover_nameservers.
+If an NS record is listed above, it means the nameservers of a hover_nameservers.
 
 For one instance of count or for_each, or where the CLI refuses that block, run this and apply again:
 
   terraform state rm '<its address>'{forget holders}`},
-	tfrun.RemovesKeptDefault: {"This plan takes over a default record of {domain} that another resource keeps",
-		"{records}\n\nA new resource would replace one of Hover's default records, which another resource manages. " +
-			"To have both records, add the new one in the control panel and apply again, which adopts it. " +
-			"To let the default go, remove its resource from the configuration and run:\n\n  terraform state rm '<its address>'"},
+	tfrun.RemovesKeptDefault: {"This plan replaces a default record of {domain} that another resource keeps",
+		"{records}\n\nA new resource would replace this default record of Hover's, but another resource manages it. To have " +
+			"both records, add the new one in the control panel and apply again. To replace the default, remove its resource from " +
+			"the configuration and run:\n\n  terraform state rm '<its address>'"},
 	tfrun.TwoOwners: {"One resource would remove a record of {domain} that another declares",
-		"{records}\n\n" + whatOwnersOwn + "the two would undo each other at every apply. " +
-			"Add the record to ignore in the zone that should not manage it, or declare it in one resource only."},
+		"{records}\n\nA zone or a record set deletes the records that it does not declare, so the two would undo each other at " +
+			"every apply. Add the record to ignore in the zone that should not manage it, or declare it in one resource only."},
 	tfrun.CNAMEConflict: {"A CNAME in {domain} would share its name with another record",
 		"{records}\n\nDifferent resources declare these. A CNAME must be the only record of its name; remove or rename one."},
 	tfrun.DifferentTTLs: {"Two resources declare one record of {domain} with different TTLs",
@@ -55,8 +53,8 @@ For one instance of count or for_each, or where the CLI refuses that block, run 
 
 	tfrun.HandedOver: {"A record of {domain} passes from one resource to another", `{records}
 
-One resource gives it up and another declares it, so it may be gone for a moment during the apply.
-If a resource was renamed, say so, and nothing is written:
+One resource deletes this record and another creates it, so it may be gone for a moment during the apply.
+If you renamed a resource, add this block, and nothing is written:
 
   moved {
     from = <old address>
@@ -65,18 +63,18 @@ If a resource was renamed, say so, and nothing is written:
 
 Between resources of different types, use a removed block with destroy = false.`},
 	tfrun.Rewritten: {"Two resources hold a record of {domain}, and one gives it up",
-		"{records}\n\nThe one that keeps it is planned as an update. " +
-			"If the other runs first, the record is gone for a moment, until that update writes it again. " +
-			"If the apply stops early, the record stays missing until you apply again.\n\n" +
-			"If you removed a resource from the configuration, you can avoid that risk by having Terraform forget it first:\n\n" +
-			"  terraform state rm '<its address>'"},
+		"{records}\n\nThe record may be deleted for a moment. The resource that keeps it then writes it again, which is why it " +
+			"is planned as an update. If the apply stops early, the record stays missing until you apply again.\n\nIf you removed " +
+			"a resource from the configuration, you can avoid that risk by having Terraform forget it first:\n\n  terraform state " +
+			"rm '<its address>'"},
 	tfrun.KeptByAnother: {"This plan leaves {count} of {domain} for another resource",
-		"{records}\n\nThis resource gives up what is listed here. Another resource held it at the last refresh, so it stays at Hover."},
+		"{records}\n\nThis resource no longer declares this, but another one did at the last refresh. So it is not deleted at " +
+			"Hover."},
 	tfrun.OwnerWouldRemove: {"A zone or a record set would remove a record resource's record in {domain}",
-		"{records}\n\n" + whatOwnersOwn + "its next plan would delete this. " +
-			"Cover it with the zone's ignore, or move it into the zone or the set."},
+		"{records}\n\nA zone or a record set deletes the records that it does not declare, so its next plan would delete this. " +
+			"Add it to the zone's ignore, or move it into the zone or the set."},
 	tfrun.MixedTTLs: {"Records of one name and type in {domain} differ in TTL",
-		"{records}\n\nResolvers keep such a set for one TTL, commonly the lowest. Give these records the same ttl."},
+		"{records}\n\nResolvers use one TTL for all of them, usually the lowest. Give these records the same ttl."},
 	tfrun.Deletes: {"This plan deletes {count} of {domain} ({sets})", "{all records}{may be deleted}"},
 	tfrun.MayDelete: {"This plan may delete up to {count} of {domain} ({sets})",
 		"{all records}\n\nWhich of these stay is known only at apply."},
@@ -84,17 +82,16 @@ Between resources of different types, use a removed block with destroy = false.`
 		"Its domain, name or type, or the provider's settings, are known only at apply, " +
 			"and allow_overwrite lets it delete every other value of its name and type."},
 	tfrun.DeletesEdited: {"This plan deletes {count} of {domain} that it shows with an older value",
-		"{edits}The apply deletes what is there now."},
+		"{edits}Someone has edited this since the last apply. The apply deletes the value that is there now."},
 	tfrun.WritesDuringSyntaxSwitch: {"This plan also changes records of {domain}",
 		"{changes}\n\nThe zone moves between records and record_sets, so Terraform shows every record as changed. " +
 			"Only those listed here change at Hover, and any whose value is not known yet."},
-	tfrun.ReplacesDefaults: {"Hover's default records in {domain} make way",
-		"{records}\n\nHover put this in the domain when it was registered. " +
-			"The apply replaces or deletes what is listed here, unless you declare it."},
-	tfrun.ReplacesUnlistedDefaults: {"Hover's default records in {domain} will make way",
-		"The domain or the provider's settings are known only at apply, so this plan cannot list them. " +
-			"The apply replaces or deletes the default @ A, * A and @ MX, unless you declare them or the MX carries Hover mail. " +
-			"Any other undeclared record stops it."},
+	tfrun.ReplacesDefaults: {"This plan replaces Hover's default records in {domain}",
+		"{records}\n\nHover added these when the domain was registered. To keep one, declare it."},
+	tfrun.ReplacesUnlistedDefaults: {"This plan may replace Hover's default records in {domain}",
+		"The domain or the provider's settings are known only at apply, so this plan cannot list them. The apply replaces or " +
+			"deletes the default @ A, * A and @ MX, unless you declare them. It fails if it finds any other record that you do not " +
+			"declare, or if the domain has Hover mail."},
 	tfrun.DefaultMXStays: {"Hover's default MX stays beside yours in {domain}",
 		"Some mail will go on reaching Hover. The default MX is kept where the domain has Hover mailboxes or forwards, " +
 			"or where ignore covers it. Once the mail has moved, delete it in the control panel, or import it and then remove it."},
@@ -102,7 +99,8 @@ Between resources of different types, use a removed block with destroy = false.`
 		"{records}\n\nA CNAME must be the only record of its name. " +
 			"Unless this run deletes what is listed here, the create fails and writes nothing."},
 	tfrun.NowIgnored: {"{domain} keeps {count} that ignore now covers",
-		"{records}\n\nThe plan shows this leaving the zone, but it only leaves the state. Nothing listed here is deleted at Hover."},
+		"{records}\n\nThe plan shows this as removed, but Terraform only stops managing it. Nothing listed here is deleted at " +
+			"Hover."},
 	tfrun.NoLongerIgnored: {"{domain} has {count} that ignore no longer covers",
 		"{records}\n\nThis apply leaves what is listed here alone. The next plan will propose to delete it, unless you declare it."},
 	tfrun.PastedTXT: {"A TXT value in {domain} has a no-break space, a zero-width space or curly quotes",
@@ -115,12 +113,12 @@ Between resources of different types, use a removed block with destroy = false.`
 		"It is delegated to {hosts}, so resolvers may never ask for the records kept at Hover. " +
 			"Manage them at that host, or point the domain back with hover_nameservers."},
 	tfrun.ZoneStays: {"The records of {domain} stay at Hover",
-		"Terraform forgets the zone and leaves its {count} as they are. To have them deleted, apply delete_on_destroy = true first."},
+		"Terraform forgets the zone, and does not delete its {count}. To delete them, first apply delete_on_destroy = true."},
 	tfrun.NameserversStay: {"{domain} keeps its nameservers",
-		"It stays delegated to {hosts}. To have {previous hosts} put back, apply restore_on_destroy = true first."},
+		"It stays delegated to {hosts}. To restore {previous hosts}, first apply restore_on_destroy = true."},
 	tfrun.ForwardStays: {"The forward of {domain} stays at Hover",
-		"No call to remove a forward is known, so Terraform only forgets it. " +
-			"To remove it, open the domain in Hover's control panel and go to its forwards."},
+		"The provider cannot remove a forward, so Terraform only forgets it. To remove it, open the domain in Hover's control " +
+			"panel and go to its forwards."},
 	tfrun.ReplacesNameservers: {"This replaces the nameservers of {domain}", newNameserversRisk},
 	tfrun.ReplacesNameserversUnverified: {"This replaces the nameservers of {domain}",
 		newNameserversRisk + " Set verify = true to have the apply ask them first, and stop if they are not ready."},
@@ -134,8 +132,8 @@ Between resources of different types, use a removed block with destroy = false.`
 		"The forward works only once this is the apex's sole address record:\n\n" +
 			`  { name = "@", type = "A", content = "` + hover.ParkingAddress + `" }`},
 	tfrun.Copies: {"Hover holds {count} of {domain} more than once",
-		"{records}\n\nCopies read as one record, and are changed and deleted together. " +
-			"Delete the spare ones in the control panel to end this warning."},
+		"{records}\n\nThe provider treats duplicates as one record, and changes or deletes them together. To end this warning, " +
+			"delete the extra ones in the control panel."},
 	tfrun.Incomplete: {"Hover lists records of {domain} without a name or content",
 		"{entries}\n\nThey are neither changed nor deleted. " +
 			"If one could match a record that you declare, the provider assumes that the record exists. " +

@@ -40,7 +40,7 @@ func wordFinding(f tfrun.Finding) message {
 		entries = append(entries, fmt.Sprintf("  %s  %s", record.Printable(entry.ID), entry.Record))
 	}
 	if len(f.Others) > 0 {
-		others = []string{"\n\nThese may be deleted too, by values that are known only at apply:", record.FullTable(f.Domain, f.Others)}
+		others = []string{"\n\nThese may be deleted too, depending on values that are known only at apply:", record.FullTable(f.Domain, f.Others)}
 	}
 	fill := strings.NewReplacer(
 		"{domain}", cmp.Or(f.Domain, "a new zone's domain"), "{count}", record.Count(len(f.Records)+len(f.Edits)),
@@ -79,8 +79,8 @@ func forgetHolders(domain string, ids []string) (commands string) {
 	if commands == "" {
 		return ""
 	}
-	return "\n\nIf an apply was stopped halfway, this has Terraform forget every record resource that holds the record, " +
-		"and the next apply adopts it for those that are still declared:\n" + commands
+	return "\n\nIf an apply stopped halfway, run this instead. Terraform then forgets every resource that holds the record, " +
+		"and the next apply adopts it again:\n" + commands
 }
 
 // reportLint gives one diagnostic for each rule and set, since Terraform folds those that share a summary.
@@ -100,7 +100,7 @@ func reportLint(f tfrun.Finding, add func(summary, detail string)) {
 		groups[i].detail += fmt.Sprintf("  %s\n\n%s\n\n", found.Record, found.Message)
 	}
 	for i, group := range groups {
-		add(group.summary, fmt.Sprintf("%sIf this is meant, add %q to the provider's lint_ignore.", group.detail, rules[i]))
+		add(group.summary, fmt.Sprintf("%sIf you intend this, add %q to the provider's lint_ignore.", group.detail, rules[i]))
 	}
 }
 

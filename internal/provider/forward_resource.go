@@ -40,7 +40,8 @@ func (r *forwardResource) Metadata(_ context.Context, _ resource.MetadataRequest
 
 func (r *forwardResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "The web forward of a bare domain. **Experimental:** its calls are known from one public client only.",
+		MarkdownDescription: "Redirects visitors of a domain to another URL. Hover does this for `http://` only, not for `https://`. " +
+			"**Experimental:** little is known of how Hover handles these requests.",
 		Attributes: map[string]schema.Attribute{
 			"id":     domainIDAttribute(),
 			"domain": domainAttribute(),

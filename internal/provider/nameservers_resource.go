@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/delegation"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -74,12 +73,8 @@ func (r *nameserversResource) Schema(_ context.Context, _ resource.SchemaRequest
 			},
 			"verify": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether the apply first asks each new nameserver, " +
-					"and writes nothing unless it answers with authority for the domain, " +
-					"serves an MX wherever Hover's zone has one that carries mail, and signs with a key that matches the parent's DS record, " +
-					"if there is one. " +
-					"A new zone has " + delegation.GracePeriod.String() + " to appear. Other answers that differ from Hover's records are a warning. " +
-					"The provider's `dns_servers`, if set, gets every question. A restore is not verified. Defaults to `false`.",
+				MarkdownDescription: "Whether the apply tests the new nameservers first, and changes nothing if one is not ready. See [Checking the new " +
+					"nameservers](#checking-the-new-nameservers). Defaults to `false`.",
 			},
 			"restore_on_destroy": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
@@ -88,7 +83,7 @@ func (r *nameserversResource) Schema(_ context.Context, _ resource.SchemaRequest
 			},
 			"previous_nameservers": schema.SetAttribute{
 				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "The nameservers from before the resource was created, or Hover's pair after an import.",
+				MarkdownDescription: "The nameservers from before the resource was created, or Hover's own after an import.",
 			},
 		},
 	}
@@ -140,7 +135,7 @@ func (r *nameserversResource) Create(ctx context.Context, req resource.CreateReq
 	if plan.RestoreOnDestroy.ValueBool() && outcome.Adopted {
 		resp.Diagnostics.AddWarning("restore_on_destroy has nothing to restore for "+plan.domain(),
 			"The domain had these nameservers already, so a destroy will leave them. "+
-				"To have Hover's pair put back instead, remove the resource from the state and import it.")
+				"To restore Hover's nameservers instead, remove the resource from the state and import it.")
 	}
 	storeNotes(ctx, resp.Private, outcome.Notes)
 	if len(previous) == 0 {

@@ -37,13 +37,14 @@ func warnOfLateCreates(domain string, late []tfrun.LateCreate, diags *diag.Diagn
 	for _, create := range late {
 		rows := record.Table(domain, record.Redacted(create.Records))
 		if create.Err == nil {
-			diags.AddWarning("A record that had given up waiting was created after all", rows+
-				"\n\nThis delete made room for it, and the name would have been left without an answer. Apply again, and its resource adopts it.")
+			diags.AddWarning("A record was created after its resource had failed", rows+
+				"\n\nIt conflicted with the record that was just deleted, and the name would have had no answer without it. "+
+				"Apply again, and its resource adopts it.")
 			continue
 		}
 		why := word("The create failed", create.Err)
-		diags.AddWarning("A record of "+domain+" that had given up waiting could not be created",
-			fmt.Sprintf("%s\n\nThis delete made room for it, so the name may not be answering now. Apply again.\n\n%s\n%s", rows, why.summary,
+		diags.AddWarning("A record of "+domain+" could not be created after the one in its way was deleted",
+			fmt.Sprintf("%s\n\nThe name may not be answering now. Apply again.\n\n%s\n%s", rows, why.summary,
 				why.detail))
 	}
 }
@@ -59,6 +60,6 @@ func warnOfDrift(domain string, drift []reconcile.Change, diags *diag.Diagnostic
 func warnOfOtherChanges(domain string, rows []string, diags *diag.Diagnostics) {
 	if len(rows) > 0 {
 		diags.AddWarning(domain+" has changed since the plan", "  "+strings.Join(rows, "\n  ")+
-			"\n\nThe plan did not show this drift, so the apply left it alone. The next plan shows it.")
+			"\n\nSomeone changed this after the plan was made, so the apply left it alone. The next plan shows it.")
 	}
 }

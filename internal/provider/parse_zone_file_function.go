@@ -19,11 +19,9 @@ func (parseZoneFileFunction) Metadata(_ context.Context, _ function.MetadataRequ
 func (parseZoneFileFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
 		Summary: "Reads a BIND zone file into records",
-		MarkdownDescription: "Gives a zone file's records in normal spelling and in the shape that `hover_dns_zone` takes. " +
-			"It drops SOA and apex NS, which are Hover's to set, and returns all else, types that Hover lacks too. " +
-			"Of a whole-account `export --format zone` it takes the named domain's part. " +
-			"A file with nothing for the domain is refused, as is `$INCLUDE`. " +
-			"[Zone files](../guides/zone-files.md) says how TTLs, `$GENERATE` and the exports of other hosts are read.",
+		MarkdownDescription: "Returns the records of a zone file, in the form that `hover_dns_zone` takes as `records`. It leaves out the SOA and " +
+			"the domain's own NS records, which Hover sets. It returns every other record, even of a type that Hover lacks, so " +
+			"filter those as in the example. [Zone files](../guides/zone-files.md) lists what it reads and what it refuses.",
 		Parameters: []function.Parameter{
 			function.StringParameter{Name: "text", MarkdownDescription: "The zone file's text."},
 			function.StringParameter{

@@ -107,12 +107,14 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 					"`\"off\"` keeps none. Environment: `HOVER_BACKUP_DIR`.",
 			},
 			"endpoint": schema.StringAttribute{
-				Optional:            true,
-				MarkdownDescription: "Defaults to `" + hover.DefaultEndpoint + "`. Plain http goes to loopback only. Environment: `HOVER_ENDPOINT`.",
+				Optional: true,
+				MarkdownDescription: "The URL of Hover or of a sandbox. Defaults to `" + hover.DefaultEndpoint + "`. " +
+					"Plain http is allowed only for loopback. Environment: `HOVER_ENDPOINT`.",
 			},
 			"requests_per_second": schema.Float64Attribute{
-				Optional:            true,
-				MarkdownDescription: "Defaults to 10. Twice as many may go in one burst, and 0 is no limit. Environment: `HOVER_REQUESTS_PER_SECOND`.",
+				Optional: true,
+				MarkdownDescription: "How fast to send requests to Hover. Defaults to 10, with bursts of twice that. " +
+					"0 means no limit. Environment: `HOVER_REQUESTS_PER_SECOND`.",
 			},
 			"lint": schema.StringAttribute{
 				Optional: true, Validators: parseValidator("lint setting", parseLintMode),
@@ -123,7 +125,7 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 			"lint_ignore": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType,
 				Validators:          []validator.Set{setvalidator.ValueStringsAre(parseValidator("lint rule", parseRuleID)...)},
-				MarkdownDescription: "The ids of lint rules to leave out, such as `spf-open`. Environment: `HOVER_LINT_IGNORE`, separated by commas.",
+				MarkdownDescription: "The ids of lint rules to skip, such as `spf-open`. Environment: `HOVER_LINT_IGNORE`, separated by commas.",
 			},
 			"dns_servers": schema.ListAttribute{
 				Optional: true, ElementType: types.StringType,

@@ -18,7 +18,7 @@ const (
 	typeDescription    = "`A`, `AAAA`, `CNAME`, `MX`, `SRV` or `TXT`."
 	contentDescription = "An address, a host, `priority host` for MX, `priority weight port host` for SRV, or text for TXT (bare or quoted)."
 	ttlDescription     = "Seconds that resolvers may keep the record. Defaults to 900."
-	valuesDescription  = "One or more contents: addresses, a host, `priority host` for MX, `priority weight port host` for SRV, " +
+	valuesDescription  = "One or more values: addresses, a host, `priority host` for MX, `priority weight port host` for SRV, " +
 		"or text for TXT (bare or quoted)."
 	setTTLDescription = "Seconds that resolvers may keep the set. Defaults to 900."
 	fqdnDescription   = "The full name, in lower case and punycode, without a final dot."
@@ -86,8 +86,8 @@ func (r *recordResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 		MarkdownDescription: "One DNS record. The domain's other records are left alone.",
 		Attributes: map[string]schema.Attribute{
 			"domain":  domainAttribute(),
-			"name":    schema.StringAttribute{Required: true, MarkdownDescription: nameDescription + " Another name replaces the record."},
-			"type":    schema.StringAttribute{Required: true, MarkdownDescription: typeDescription + " Another type replaces the record."},
+			"name":    schema.StringAttribute{Required: true, MarkdownDescription: nameDescription + " Changing the name replaces the record."},
+			"type":    schema.StringAttribute{Required: true, MarkdownDescription: typeDescription + " Changing the type replaces the record."},
 			"content": schema.StringAttribute{Required: true, MarkdownDescription: contentDescription},
 			"ttl": schema.Int64Attribute{
 				Optional: true, Computed: true, Default: int64default.StaticInt64(record.DefaultTTL), MarkdownDescription: ttlDescription,
@@ -130,7 +130,7 @@ func (r *recordResource) Create(ctx context.Context, req resource.CreateRequest,
 	}
 	if plan.setFromLive(outcome.Holds[0]); outcome.Adopted {
 		resp.Diagnostics.AddWarning("Adopted a record that "+plan.domain()+" already had",
-			fmt.Sprintf("The %s record of %s was there, so no copy was made. Destroying this resource will delete it.", plan.entry().Type,
+			fmt.Sprintf("The %s record of %s already existed, so this resource now manages it. Destroying this resource will delete it.", plan.entry().Type,
 				plan.FQDN.ValueString()))
 	}
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())

@@ -92,11 +92,11 @@ func (r *recordSetResource) Metadata(_ context.Context, _ resource.MetadataReque
 
 func (r *recordSetResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "All the DNS records of one name and type. Any other value there is drift, and goes.",
+		MarkdownDescription: "All the DNS records of one name and type. An apply deletes any value there that you do not declare.",
 		Attributes: map[string]schema.Attribute{
 			"domain": domainAttribute(),
-			"name":   schema.StringAttribute{Required: true, MarkdownDescription: nameDescription + " Another name replaces the set."},
-			"type":   schema.StringAttribute{Required: true, MarkdownDescription: typeDescription + " Another type replaces the set."},
+			"name":   schema.StringAttribute{Required: true, MarkdownDescription: nameDescription + " Changing the name replaces the set."},
+			"type":   schema.StringAttribute{Required: true, MarkdownDescription: typeDescription + " Changing the type replaces the set."},
 			"values": schema.SetAttribute{Required: true, ElementType: types.StringType, MarkdownDescription: valuesDescription},
 			"ttl": schema.Int64Attribute{
 				Optional: true, Computed: true, Default: int64default.StaticInt64(record.DefaultTTL), MarkdownDescription: setTTLDescription,
@@ -104,12 +104,12 @@ func (r *recordSetResource) Schema(_ context.Context, _ resource.SchemaRequest, 
 			"allow_overwrite": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 				MarkdownDescription: "Whether creating the set may delete other values of its name and type, which the plan then lists. " +
-					"Defaults to `false`, with which they fail the plan.",
+					"Defaults to `false`: other values then fail the plan.",
 			},
 			"previous_values": schema.SetAttribute{
 				Computed: true, ElementType: types.StringType,
 				MarkdownDescription: "For a set that was created with `allow_overwrite`, the values that were there before. " +
-					"The create deletes no other.",
+					"The create deletes only those.",
 			},
 			"wait_for_dns": waitAttribute(),
 			"id":           schema.StringAttribute{Computed: true, MarkdownDescription: "The domain, name and type, such as `example.com/@/MX`."},

@@ -43,7 +43,7 @@ type domainSwitch struct {
 }
 
 var switches = []domainSwitch{
-	{"locked", hover.Locked, func(m *settingsModel) *types.Bool { return &m.Locked }, "Whether transfers to another registrar are barred.",
+	{"locked", hover.Locked, func(m *settingsModel) *types.Bool { return &m.Locked }, "Whether transfers to another registrar are blocked.",
 		"Anyone with its transfer code can then move the domain away. Lock it again once the transfer or change is done."},
 	{"auto_renew", hover.AutoRenew, func(m *settingsModel) *types.Bool { return &m.AutoRenew }, "Whether Hover renews the domain by itself.",
 		"Unless you renew it by hand, the domain expires, and its sites and mail stop."},
@@ -167,7 +167,7 @@ func (r *settingsResource) write(
 			}
 			if !confirmed {
 				diags.AddWarning(fmt.Sprintf("Hover does not say whether %s is on for %s", s.argument, info.Name),
-					"It accepted the change and gives no value for the setting, so the state holds the declared one. Check it in the control panel.")
+					"Hover accepted the change, but does not report the setting. The state has the value that you declared. Check it in the control panel.")
 			}
 		case isSet(live) && !live.Equal(wanted):
 			drift = append(drift, fmt.Sprintf("%s: %s", s.argument, live))

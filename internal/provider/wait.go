@@ -16,9 +16,9 @@ import (
 func waitAttribute() schema.Attribute {
 	return schema.StringAttribute{
 		Optional: true, Validators: parseValidator("duration", parseWait),
-		MarkdownDescription: "How long the apply may wait until every nameserver of the domain gives what was written, such as `\"5m\"`. " +
-			"Running out of time is a warning, and a new value waits again. " +
-			"It does not wait for a TTL, or for the last record of a name and type to go.",
+		MarkdownDescription: "How long the apply waits for every nameserver of the domain to serve the new values, such as `\"5m\"`. If the time " +
+			"runs out, the apply warns and goes on. Changing this argument waits again. It does not wait for caches to expire, or " +
+			"for a deleted name to disappear.",
 	}
 }
 

@@ -35,7 +35,7 @@ func recordResults() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"name":    computedString("The name within the domain, or `@` for the apex."),
 		"type":    computedString("The record type."),
-		"content": computedString("The content in normal spelling: hosts in lower case without a final dot, TXT without quotes."),
+		"content": computedString("The value. Hosts are in lower case without a final dot, and TXT has no quotes."),
 		"ttl":     schema.Int64Attribute{Computed: true, MarkdownDescription: "The TTL in seconds."},
 	}
 }

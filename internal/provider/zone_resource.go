@@ -59,7 +59,7 @@ func (r *zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 			},
 			"records": schema.ListAttribute{
 				Optional: true, ElementType: recordObject,
-				MarkdownDescription: "The same as a set of records, for a list that is computed. `[]` is allowed. " +
+				MarkdownDescription: "The records as a list, in place of `record_sets`. Use it for a computed list. `[]` is allowed. " +
 					"Large zones plan much more slowly in this form.",
 			},
 			"ignore": schema.ListNestedAttribute{
@@ -74,9 +74,9 @@ func (r *zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 			},
 			"max_deletions": schema.Int64Attribute{
 				Optional: true, Validators: []validator.Int64{int64validator.AtLeast(0)},
-				MarkdownDescription: "A plan that deletes more records than this fails, a destroy too. " +
-					"A record that is edited does not count, unless a TXT of one kind, such as `v=spf1`, gives way to another. " +
-					"`HOVER_ALLOW_DELETIONS=example.com:6` raises it for one run. No limit by default.",
+				MarkdownDescription: "A plan or a destroy fails if it would delete more records than this. " +
+					"See [Limiting deletions](#limiting-deletions). " +
+					"No limit by default.",
 			},
 			"wait_for_dns": waitAttribute(),
 		},

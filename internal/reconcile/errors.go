@@ -34,7 +34,7 @@ type UncoveredError struct {
 }
 
 func (e *UncoveredError) Error() string {
-	return fmt.Sprintf("%s of %s would change in the step that first takes them in", record.Count(len(e.Records)), e.Domain)
+	return fmt.Sprintf("%s of %s were ignored until now, and cannot change in the same step", record.Count(len(e.Records)), e.Domain)
 }
 
 // ConflictError is a plan with Conflicts.
@@ -45,7 +45,7 @@ type ConflictError struct {
 
 func (e *ConflictError) Error() string {
 	first := e.Conflicts[0]
-	return fmt.Sprintf("in %s, %s cannot stand beside %s, since a CNAME must be the only record of its name",
+	return fmt.Sprintf("in %s, %s conflicts with %s, since a CNAME must be the only record of its name",
 		e.Domain, first.Wanted.Redacted(), first.Blocker)
 }
 

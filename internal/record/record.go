@@ -113,7 +113,7 @@ func CheckTTL(ttl int64) error {
 
 func (r Record) checkPlace() error {
 	if r.Type == CNAME && r.Name == Apex {
-		return fmt.Errorf("a CNAME cannot stand at the apex; use A and AAAA records there, or put the CNAME on %q", "www")
+		return fmt.Errorf("a CNAME is not allowed at the apex; use A and AAAA records there, or put the CNAME on %q", "www")
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func CheckTogether(records []Record) []error {
 		case !nameTaken:
 			firstAtName[r.Name] = r
 		case r.ConflictsWith(first):
-			errs = append(errs, fmt.Errorf("%s cannot stand beside %s: a CNAME must be the only record of its name; remove or rename one",
+			errs = append(errs, fmt.Errorf("%s conflicts with %s: a CNAME must be the only record of its name; remove or rename one",
 				r.Redacted(), first.Redacted()))
 		}
 		seen[r.Key()] = true

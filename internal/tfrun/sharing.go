@@ -27,7 +27,7 @@ var sharingRules = []sharingRule{
 	{
 		"The record is one of Hover's defaults, and a new resource would replace it.",
 		func(_, remover part) bool { return remover.role == takesOver },
-		RemovesKeptDefault, "The keeper is unchanged, so it would not write the record again.",
+		RemovesKeptDefault, "The resource that keeps the record is unchanged, so it would not write it again.",
 	},
 	{
 		"The two are different types of resource.",

@@ -62,7 +62,7 @@ func parseRange(text string) (start, stop, step int64, err error) {
 		start, stop, step = matchedNumber(match[1]), matchedNumber(match[2]), matchedNumber(cmp.Or(match[3], "1"))
 	}
 	if step == 0 || stop < start {
-		return 0, 0, 0, fmt.Errorf("%q is no range for $GENERATE; write one such as 1-9, or 0-8/2", record.Shorten(text))
+		return 0, 0, 0, fmt.Errorf("%q is not a range for $GENERATE; write one such as 1-9, or 0-8/2", record.Shorten(text))
 	}
 	return start, stop, step, nil
 }
@@ -101,7 +101,7 @@ func expandMark(mark string, counter int64) (string, error) {
 	}
 	match := generateModifier.FindStringSubmatch(mark)
 	if match == nil {
-		return "", fmt.Errorf("%q is no modifier for $GENERATE; write ${offset,width,base}, such as ${0,3,d}", record.Shorten(mark))
+		return "", fmt.Errorf("%q is not a modifier for $GENERATE; write ${offset,width,base}, such as ${0,3,d}", record.Shorten(mark))
 	}
 	value, width, base := counter+matchedNumber(match[1]), int(matchedNumber(match[2])), cmp.Or(match[3], "d")
 	switch base {

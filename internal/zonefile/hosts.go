@@ -59,7 +59,7 @@ func refuseGoDaddyPlaceholder(_ *reader, l *recordLine) error {
 		return nil
 	}
 	if data := joinWords(l.data); wordsOnly.MatchString(data) {
-		return fmt.Errorf("%q is no address; put the site's address in its place, or remove the line "+
+		return fmt.Errorf("%q is not an address; put the site's address in its place, or remove the line "+
 			"(in an export from GoDaddy, such a placeholder stands for a page that GoDaddy serves itself): %s",
 			record.Shorten(data), record.Printable(strings.TrimSpace(l.owner+" "+l.kind+" "+data)))
 	}

@@ -283,5 +283,5 @@ func (z *reader) parse(text string) (dns.RR, error) {
 	if err := parser.Err(); err != nil {
 		return nil, errors.New(record.Printable(parserErrorPattern.ReplaceAllString(err.Error(), "$1")))
 	}
-	return nil, errors.New("the line is no record")
+	return nil, errors.New("the line is not a record")
 }
