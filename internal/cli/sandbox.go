@@ -13,6 +13,9 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 )
 
+// secretFileVariables are cleared, so that the real account's secrets never go to a sandbox.
+var secretFileVariables = []string{"HOVER_PASSWORD_FILE", "HOVER_TOTP_SECRET_FILE", "HOVER_SESSION_COOKIE_FILE"}
+
 var sandboxCommand = command{
 	name: "sandbox", arguments: "[--listen ADDR] [--dns ADDR] [--domain NAME]... [--from DIR] [-- COMMAND...]", takesCommand: true,
 	summary: "Run a stand-in Hover on this machine",
@@ -77,6 +80,9 @@ func runSandbox(
 	vars := server.Env()
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		fmt.Fprintf(&exports, "export %s='%s'\n", name, vars[name])
+	}
+	for _, name := range secretFileVariables {
+		fmt.Fprintf(&exports, "export %s=''\n", name)
 	}
 	env.print(exports.String())
 	env.say("# The sandbox holds %s. Paste the lines above into another shell. Ctrl-C stops it.", strings.Join(options.Domains, ", "))

@@ -30,6 +30,9 @@ func runInSandbox(ctx context.Context, env Environment, vars map[string]string, 
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // must not change the command's status
 	vars[hover.SandboxVariable] = vars["HOVER_ENDPOINT"]
+	for _, name := range secretFileVariables {
+		vars[name] = ""
+	}
 	vars["HOVER_SESSION_DIR"] = filepath.Join(scratch, "session")
 	vars[backup.DirVariable] = filepath.Join(scratch, "restore-points")
 

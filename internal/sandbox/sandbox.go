@@ -160,8 +160,6 @@ func (s *Server) Env() map[string]string {
 		"HOVER_TOTP_SECRET":    TOTPSecret,
 		"HOVER_SESSION_COOKIE": "",
 		"HOVER_DNS_SERVERS":    s.dnsAddr,
-
-		"HOVER_PASSWORD_FILE": "", "HOVER_TOTP_SECRET_FILE": "", "HOVER_SESSION_COOKIE_FILE": "",
 	}
 }
 
