@@ -50,11 +50,12 @@ func TestGuideToASplitPipeline(t *testing.T) {
 		t.Skip("jq is not on PATH")
 	}
 	p := startBuilt(t, reusableCodes)
-	config := p.use("guides/static-site/*").use("guides/ci/*.sh").read("main.tf")
+	config := p.use("guides/static-site/*").use("guides/ci/*.sh").use("guides/ci/*.jq").read("main.tf")
 	p.apply()
 
 	p.declare(strings.Replace(config, `"@ AAAA"`, "#", 1)).job("plan.sh", 0)
-	printed{t, p.read("review.txt")}.says("warning: This plan deletes 1 record of example.com", "@ AAAA 2001:db8::10", "1 to change")
+	printed{t, p.read("review.txt")}.says("warning: This plan deletes 1 record of example.com", "@ AAAA 2001:db8::10", "1 to change").
+		omits("Drift")
 	p.run("show", "dns.plan").omits("This plan deletes")
 	p.Add("blog A 192.0.2.7")
 	p.job("apply.sh", 0).says("example.com has changed since the plan")
@@ -62,6 +63,9 @@ func TestGuideToASplitPipeline(t *testing.T) {
 	require.Contains(t, p.Lines(domain), "blog A 192.0.2.7")
 
 	p.job("nightly.sh", 2).says("blog", "0 findings")
+	p.Add("shop A 192.0.2.8")
+	p.job("plan.sh", 0).says("Drift: hover_dns_zone.site was changed outside Terraform", "added at Hover: shop A 192.0.2.8").
+		omits("removed at Hover")
 	p.apply()
 	p.AddDomain("example.org")
 	p.job("nightly.sh", 0)

@@ -232,7 +232,7 @@ var update = flag.Bool("update", false, "write the table of rules for a shared r
 
 // TestManualHasTheSharingRules holds the table that ends the page. The text above it is edited in place.
 func TestManualHasTheSharingRules(t *testing.T) {
-	const path = "../../templates/guides/records-and-zones.md.tmpl"
+	const path = "../../templates/guides/troubleshooting.md.tmpl"
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	above, _, _ := strings.Cut(string(page), "| Situation | The plan |")

@@ -5,7 +5,10 @@ set -eu
 
 status=0
 terraform plan -input=false -json -out=dns.plan >plan.jsonl || status=$?
-jq -r '.diagnostic // empty | "\(.severity): \(.summary)\n\(.detail)\n"' plan.jsonl >review.txt
-[ "$status" -ne 0 ] || terraform show -no-color dns.plan >>review.txt
+{
+  [ "$status" -ne 0 ] || terraform show -json dns.plan | jq -r -f drift.jq
+  jq -r '.diagnostic // empty | "\(.severity): \(.summary)\n\(.detail)\n"' plan.jsonl
+  [ "$status" -ne 0 ] || terraform show -no-color dns.plan
+} >review.txt
 cat review.txt
 exit "$status"

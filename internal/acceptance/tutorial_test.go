@@ -1,0 +1,66 @@
+//go:build unix
+
+package acceptance
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// fencedBlocks gives the language and the text of each code block of a guide.
+func fencedBlocks(t *testing.T, guide string) (blocks [][2]string) {
+	page, err := os.ReadFile("../../templates/guides/" + guide + ".md.tmpl")
+	require.NoError(t, err)
+	for _, match := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		blocks = append(blocks, [2]string{match[1], match[2]})
+	}
+	require.NotEmpty(t, blocks)
+	return blocks
+}
+
+// TestTutorial does what each block says, and expects the output that follows it. The test's own sandbox stands in for the page's.
+func TestTutorial(t *testing.T) {
+	p := startBuilt(t, reusableCodes)
+	p.putCommandsOnPath()
+	require.NoError(t, os.Remove(filepath.Join(p.Dir, "versions.tf")))
+	var output string
+	for _, block := range fencedBlocks(t, "tutorial") {
+		switch language, text := block[0], block[1]; language {
+		case "terraform":
+			p.declare(text)
+		case "diff":
+			side := func(own, other string) string {
+				return regexp.MustCompile(`(?m)^[`+other+`].*\n|^[`+own+`]`).ReplaceAllString(text, "")
+			}
+			require.Contains(t, p.read("main.tf"), side("-", "+"))
+			p.declare(strings.Replace(p.read("main.tf"), side("-", "+"), side("+", "-"), 1))
+		case "shell":
+			shell := p.Command(t.Context(), "sh", "-c", text)
+			if strings.Contains(text, "login") || strings.Contains(text, "export") {
+				shell.Dir = t.TempDir()
+			}
+			shell.Stdin = strings.NewReader("yes\n")
+			printedText, _ := shell.CombinedOutput() // one plan is meant to fail, and its output tells
+			output = string(printedText)
+		case "text":
+			printed{t, output}.says(strings.Split(text, "\n...\n")...)
+		}
+	}
+	p.Holds("@ A 192.0.2.10", "www CNAME example.com", "@ MX 10 mx.example.net", "_dmarc TXT v=DMARC1; p=none")
+}
+
+func TestGuideToEditsInTheControlPanel(t *testing.T) {
+	p := start(t)
+	p.declare(zone(`record_sets = {}`)).apply()
+	p.Add("blog A 192.0.2.7")
+	p.run("plan", "-refresh-only").says(strings.TrimSuffix(fencedBlocks(t, "control-panel-edits")[1][1], ",\n"))
+	p.run("plan").says(`- "blog A"`)
+	p.declare(zone(`record_sets = { "blog A" = { values = ["192.0.2.7"] } }`)).settled()
+	p.declare(zone(`record_sets = {}`, `ignore = [{ name = "blog" }]`)).apply()
+	p.Holds("blog A 192.0.2.7")
+}
