@@ -26,7 +26,8 @@ func TestGuideToModules(t *testing.T) {
 
 	p.use("guides/modules/lower-ttls/*").settled()
 	p.apply("-var", "max_ttl=300")
-	require.Equal(t, []string{"*._domainkey 300 TXT v=DKIM1; p=", "@ 300 MX 0 .", "@ 300 TXT v=spf1 -all", "_dmarc 300 TXT v=DMARC1; p=reject"},
+	require.Equal(t, []string{"*._domainkey 300 TXT v=DKIM1; p=", "@ 300 MX 0 .", "@ 300 TXT v=spf1 -all",
+		"_dmarc 300 TXT v=DMARC1; p=reject"},
 		p.Lines("example.org"))
 
 	require.NoError(t, p.Write("domains.yaml", "example.com: [parked, mail]"))

@@ -186,7 +186,8 @@ func TestZoneWithUnknownValues(t *testing.T) {
 func TestUnknownRecordsDoNotHideTheParkingWildcard(t *testing.T) {
 	p := start(t)
 	p.Set("* A " + sandbox.ParkingAddress) // unmarked, as after a failed swap
-	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").says("Hover's default records in", "* A "+sandbox.ParkingAddress)
+	p.declare(later("[]"), zone("records = terraform_data.later.output")).run("plan").says("Hover's default records in",
+		"* A "+sandbox.ParkingAddress)
 	p.apply()
 	p.Holds()
 }

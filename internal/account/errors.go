@@ -51,7 +51,8 @@ type SwapError struct {
 
 func (e *SwapError) Error() string {
 	if e.PutBackErr != nil {
-		return fmt.Sprintf("%v; the name may not be answering now, since its old records were deleted and could not be restored: %v", e.Err, e.PutBackErr)
+		return fmt.Sprintf("%v; the name may not be answering now, since its old records were deleted and could not be restored: %v",
+			e.Err, e.PutBackErr)
 	}
 	return e.Err.Error() + "; the name still answers"
 }

@@ -154,7 +154,8 @@ func (r *restoreRun) run(ctx context.Context) error {
 		}
 	}
 	if len(shown.Blocked) > 0 {
-		return fmt.Errorf("a CNAME conflict kept %s from being restored; remove what is in the way in Hover's control panel, and then run:\n\n  %s",
+		return fmt.Errorf("a CNAME conflict kept %s from being restored; remove what is in the way in Hover's control panel, "+
+			"and then run:\n\n  %s",
 			record.Count(len(shown.Blocked)), r.again())
 	}
 	return nil

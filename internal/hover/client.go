@@ -63,9 +63,10 @@ func New(settings Settings, options Options) (*Client, error) {
 		credentials:   credentials{username: settings.Username, password: settings.Password, totpSecret: secret},
 		given:         cookies,
 		sessionDirOff: isOff(settings.SessionDir),
-		store:         sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username, logger: options.Logger},
-		lock:          semaphore.NewWeighted(1),
-		ended:         map[string]bool{},
+		store: sessionStore{dir: sessionDir, endpointKey: fileKey(endpoint.String()), username: settings.Username,
+			logger: options.Logger},
+		lock:  semaphore.NewWeighted(1),
+		ended: map[string]bool{},
 	}
 	return c, nil
 }

@@ -24,7 +24,8 @@ func parseTOTPSecret(text string) (string, error) {
 	// Without its padding, the decoder would let a stray last character pass.
 	padded := secret + strings.Repeat("=", (8-len(secret)%8)%8)
 	if raw, err := base32.StdEncoding.DecodeString(padded); err != nil || len(raw) < minSecretBytes {
-		return "", errors.New("totp_secret (HOVER_TOTP_SECRET or HOVER_TOTP_SECRET_FILE) is not a TOTP secret; give all 26 letters and digits that Hover shows " +
+		return "", errors.New("totp_secret (HOVER_TOTP_SECRET or HOVER_TOTP_SECRET_FILE) is not a TOTP secret; " +
+			"give all 26 letters and digits that Hover shows " +
 			"when you set up an authenticator app, or the otpauth:// URI, and not a six-digit code")
 	}
 	return secret, nil

@@ -29,15 +29,16 @@ func parts(lines ...string) (all []merge.Part) {
 
 func TestSets(t *testing.T) {
 	for want, lines := range map[string][]string{
-		"@ TXT a | b | c":                          {"@ TXT a | b", `@ txt "b" | c`},
-		"www A 192.0.2.1 | 192.0.2.2":              {"www A 192.0.2.1 | 192.0.2.2", "WWW a 192.0.2.2 | 192.0.2.1"},
-		"@ MX 10 MX.example.net.":                  {"@ MX 10 MX.example.net.", "@ MX 010 mx.example.net"},
-		"@ TXT v=spf1 mx a include:x.net ~all | t": {"@ TXT t | v=spf1 mx a -all", "@ TXT V=SPF1  +MX include:x.net ~ALL", "@ TXT v=spf1 include:x.net."},
-		"@ TXT v=spf1 mx exp=x.net a ?all":         {"@ TXT v=spf1 mx ~all exp=x.net", "@ TXT v=spf1 a exp=X.net ?all"},
-		"@ TXT v=spf1 a\u00a0mx +-all ptr":         {"@ TXT v=spf1 a\u00a0mx +-all", "@ TXT v=spf1 ptr"},
-		"@ TXT v=spf1 a mx":                        {"@ TXT v=spf1 a | v=spf1 mx"},
-		"@ TXT v=spf1  -a redirect=x.net | t":      {"@ TXT v=spf1  -a redirect=x.net", "@ TXT t | v=spf1  -a redirect=x.net"},
-		"_dmarc TXT v=DMARC1; p=none; pct=5":       {"_dmarc TXT v=DMARC1; p=none; pct=5", "_dmarc TXT v=DMARC1;p=none;pct=5;"},
+		"@ TXT a | b | c":             {"@ TXT a | b", `@ txt "b" | c`},
+		"www A 192.0.2.1 | 192.0.2.2": {"www A 192.0.2.1 | 192.0.2.2", "WWW a 192.0.2.2 | 192.0.2.1"},
+		"@ MX 10 MX.example.net.":     {"@ MX 10 MX.example.net.", "@ MX 010 mx.example.net"},
+		"@ TXT v=spf1 mx a include:x.net ~all | t": {"@ TXT t | v=spf1 mx a -all", "@ TXT V=SPF1  +MX include:x.net ~ALL",
+			"@ TXT v=spf1 include:x.net."},
+		"@ TXT v=spf1 mx exp=x.net a ?all":    {"@ TXT v=spf1 mx ~all exp=x.net", "@ TXT v=spf1 a exp=X.net ?all"},
+		"@ TXT v=spf1 a\u00a0mx +-all ptr":    {"@ TXT v=spf1 a\u00a0mx +-all", "@ TXT v=spf1 ptr"},
+		"@ TXT v=spf1 a mx":                   {"@ TXT v=spf1 a | v=spf1 mx"},
+		"@ TXT v=spf1  -a redirect=x.net | t": {"@ TXT v=spf1  -a redirect=x.net", "@ TXT t | v=spf1  -a redirect=x.net"},
+		"_dmarc TXT v=DMARC1; p=none; pct=5":  {"_dmarc TXT v=DMARC1; p=none; pct=5", "_dmarc TXT v=DMARC1;p=none;pct=5;"},
 	} {
 		sets, err := merge.Sets(parts(lines...))
 		require.NoError(t, err, want)

@@ -26,7 +26,8 @@ func joinSPF(records []value) (string, error) {
 			case term == "all":
 				return "", termError(records, r, written, "would let anyone send")
 			case strings.HasPrefix(term, "redirect="):
-				return "", termError(records, r, written, "would be ignored or would apply to the other records too; include: does not have that problem")
+				return "", termError(records, r, written, "would be ignored or would apply to the other records too; "+
+					"include: does not have that problem")
 			case hasEnded && !modifierPattern.MatchString(term):
 				return "", termError(records, r, written, "is ignored because it follows all, and merging would make it take effect")
 			case isEnding:

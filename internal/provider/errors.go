@@ -46,7 +46,8 @@ func word(summary string, err error) message {
 func wordSwap(summary string, swap *account.SwapError) message {
 	worded, cleared := word(summary, swap.Err), record.Table(swap.Domain, swap.Cleared)
 	if swap.PutBackErr != nil {
-		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Its old records were deleted first, and could not be restored (%v). "+
+		worded.detail += fmt.Sprintf("\n\nThe name may not be answering now. Its old records were deleted first, "+
+			"and could not be restored (%v). "+
 			"Apply again, or add this in the control panel:\n\n%s",
 			swap.PutBackErr, cleared)
 	} else {

@@ -73,7 +73,8 @@ func (r *nameserversResource) Schema(_ context.Context, _ resource.SchemaRequest
 			},
 			"verify": schema.BoolAttribute{
 				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether the apply tests the new nameservers first, and changes nothing if one is not ready. See [Checking the new " +
+				MarkdownDescription: "Whether the apply tests the new nameservers first, and changes nothing if one is not ready. " +
+					"See [Checking the new " +
 					"nameservers](#checking-the-new-nameservers). Defaults to `false`.",
 			},
 			"restore_on_destroy": schema.BoolAttribute{

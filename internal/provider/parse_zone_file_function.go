@@ -19,7 +19,8 @@ func (parseZoneFileFunction) Metadata(_ context.Context, _ function.MetadataRequ
 func (parseZoneFileFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
 		Summary: "Reads a BIND zone file into records",
-		MarkdownDescription: "Returns the records of a zone file, in the form that `hover_dns_zone` takes as `records`. It leaves out the SOA and " +
+		MarkdownDescription: "Returns the records of a zone file, in the form that `hover_dns_zone` takes as `records`. " +
+			"It leaves out the SOA and " +
 			"the domain's own NS records, which Hover sets. It returns every other record, even of a type that Hover lacks, so " +
 			"filter those as in the example. [Zone files](../guides/zone-files.md) lists what it reads and what it refuses.",
 		Parameters: []function.Parameter{

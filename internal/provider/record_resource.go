@@ -130,7 +130,8 @@ func (r *recordResource) Create(ctx context.Context, req resource.CreateRequest,
 	}
 	if plan.setFromLive(outcome.Holds[0]); outcome.Adopted {
 		resp.Diagnostics.AddWarning("Adopted a record that "+plan.domain()+" already had",
-			fmt.Sprintf("The %s record of %s already existed, so this resource now manages it. Destroying this resource will delete it.", plan.entry().Type,
+			fmt.Sprintf("The %s record of %s already existed, so this resource now manages it. Destroying this resource will delete it.",
+				plan.entry().Type,
 				plan.FQDN.ValueString()))
 	}
 	save(ctx, &resp.Diagnostics, &resp.State, resp.Identity, plan, plan.identity())

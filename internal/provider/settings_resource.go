@@ -167,7 +167,8 @@ func (r *settingsResource) write(
 			}
 			if !confirmed {
 				diags.AddWarning(fmt.Sprintf("Hover does not say whether %s is on for %s", s.argument, info.Name),
-					"Hover accepted the change, but does not report the setting. The state has the value that you declared. Check it in the control panel.")
+					"Hover accepted the change, but does not report the setting. The state has the value that you declared. "+
+						"Check it in the control panel.")
 			}
 		case isSet(live) && !live.Equal(wanted):
 			drift = append(drift, fmt.Sprintf("%s: %s", s.argument, live))

@@ -16,7 +16,8 @@ import (
 func waitAttribute() schema.Attribute {
 	return schema.StringAttribute{
 		Optional: true, Validators: parseValidator("duration", parseWait),
-		MarkdownDescription: "How long the apply waits for every nameserver of the domain to serve the new values, such as `\"5m\"`. If the time " +
+		MarkdownDescription: "How long the apply waits for every nameserver of the domain to serve the new values, such as `\"5m\"`. " +
+			"If the time " +
 			"runs out, the apply warns and goes on. Changing this argument waits again. It does not wait for caches to expire, or " +
 			"for a deleted name to disappear.",
 	}

@@ -128,9 +128,9 @@ func TestParent(t *testing.T) {
 func TestCheckTogether(t *testing.T) {
 	require.Empty(t, record.CheckTogether(recordtest.Records("a A 192.0.2.1", "a A 192.0.2.2", "a TXT x", "a TXT X", "b CNAME a.example.com")))
 	for want, lines := range map[string][]string{
-		"declared twice":        {"a A 192.0.2.1", "A 300 A 192.0.2.1"},
+		"declared twice":                {"a A 192.0.2.1", "A 300 A 192.0.2.1"},
 		"conflicts with a TXT (1 byte)": {"a TXT x", "a CNAME b.example.com"},
-		"beside a CNAME b.ex":   {"a CNAME b.example.com", "a CNAME c.example.com"},
+		"beside a CNAME b.ex":           {"a CNAME b.example.com", "a CNAME c.example.com"},
 	} {
 		errs := record.CheckTogether(recordtest.Records(lines...))
 		require.Len(t, errs, 1)
