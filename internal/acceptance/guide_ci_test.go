@@ -105,3 +105,16 @@ func TestGuideToSecretsInAPipeline(t *testing.T) {
 	p.Holds("@ TXT second-token", "www A 192.0.2.2")
 	printed{t, p.read("terraform.tfstate")}.says("second-token").omits(sandbox.Password, sandbox.TOTPSecret)
 }
+
+func TestDriftSummaryHidesSensitiveValues(t *testing.T) {
+	if _, err := exec.LookPath("jq"); err != nil {
+		t.Skip("jq is not on PATH")
+	}
+	p := startBuilt(t)
+	p.Set()
+	p.use("guides/ci/*.jq").declare(single("token", `tok TXT =sensitive("secret")`), single("www", "www A 192.0.2.1")).apply()
+	p.Set("www 60 A 192.0.2.1")
+	p.run("plan", "-out=dns.plan")
+	require.NoError(t, p.Write("drift.sh", "terraform show -json dns.plan | jq -r -f drift.jq"))
+	p.script("drift.sh").says("removed at Hover: tok TXT (sensitive)", "added at Hover: www A 192.0.2.1 (ttl 60)").omits("secret")
+}

@@ -171,7 +171,7 @@ func newModelPlan(config modelConfig, live modelListing, changes []modelChange, 
 			p.removes[e.modelValue], p.adopts[e.modelValue] = true, true
 		}
 		// Some CLIs plan a destroy from the state before the refresh, so a warning must give what is there now.
-		if diagnostics.list("shows with an older value", e.modelValue) {
+		if diagnostics.list("that someone has edited", e.modelValue) {
 			p.removes[e.modelValue], p.destroys[e.modelValue] = true, true
 		}
 	}

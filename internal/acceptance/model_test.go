@@ -229,7 +229,7 @@ func (m *modelRun) takeAdvice(refusal tfjson.Diagnostic, replaces bool) {
 		clear(m.owed) // what a forgotten resource held stays at Hover
 	case says("does not declare") && len(unwanted) > 0:
 		m.deleteByHand(unwanted)
-	case says("that ignore covered until now") && len(listed) > 0:
+	case says("Cannot stop ignoring") && len(listed) > 0:
 		m.deleteByHand(listed)
 	case says("would share its name") && len(m.inTheWay()) > 0:
 		m.deleteByHand(m.inTheWay())

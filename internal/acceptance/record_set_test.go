@@ -127,7 +127,7 @@ func TestOwnersThatOverlap(t *testing.T) {
 		says("Two record sets own one name and type")
 	p.declare(zone(records(mail...)), other(records(token))).refused().says("would remove a record of example.com that another declares")
 	p.declare(zone(records(token)), recordSet("mail", mail)).refused().says("that another declares")
-	p.declare(recordSet("mail", mail), single("third", "@ MX 30 mx3.example.net")).run("plan").says("would remove a record resource's record")
+	p.declare(recordSet("mail", mail), single("third", "@ MX 30 mx3.example.net")).run("plan").says("would delete a hover_dns_record")
 
 	p.declare(zone(records(mail...), `ignore = [{ type = "TXT" }]`), other(records(token), `ignore = [{ type = "MX" }]`)).apply()
 	p.apply("-replace=hover_dns_zone.other")

@@ -113,7 +113,7 @@ func TestMovingFromAZoneToRecords(t *testing.T) {
 func TestRecordResourceInsideAZone(t *testing.T) {
 	p := start(t)
 	whole := zone(records("www A 192.0.2.1"))
-	p.declare(whole, single("token", token)).apply().says("would remove a record resource's record", "_acme-challenge TXT (5 bytes)")
+	p.declare(whole, single("token", token)).apply().says("would delete a hover_dns_record", "_acme-challenge TXT (5 bytes)")
 	p.Holds("www A 192.0.2.1", token)
 	p.refused().says("that another resource keeps", "cover the record with the zone's ignore")
 

@@ -121,8 +121,8 @@ func TestIgnore(t *testing.T) {
 	p.declare(zone(records(www), both, "max_deletions = 0")).apply()
 	p.declare(zone(records(www), strings.ReplaceAll(both, `"home"`, `"HOME.example.com."`), "max_deletions = 0")).settled()
 
-	p.declare(zone(records(www, "home A 198.51.100.2"), acme)).refused().says("declares another value for 1 record that ignore covered", home)
-	p.declare(zone(records(www, "home 60 A 198.51.100.1"), acme)).refused().says("declares another value")
+	p.declare(zone(records(www, "home A 198.51.100.2"), acme)).refused().says("Cannot stop ignoring 1 record", home)
+	p.declare(zone(records(www, "home 60 A 198.51.100.1"), acme)).refused().says("Cannot stop ignoring")
 	p.declare(zone(records(www), acme)).apply().says("1 record that ignore no longer covers", home)
 	p.Holds(www, token, home)
 	p.run("plan").says(`"198.51.100.1" -> null`)

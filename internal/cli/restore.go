@@ -28,11 +28,13 @@ that conflicts with a CNAME there. It keeps all other records. It shows the chan
 and asks. It does not change nameservers or settings; to reverse an apply, use undo.
 
 With no FILE, it uses the domain's newest restore point: the copy of its records that
-was saved before the last apply, undo or restore. So a second restore reverses the first.
+was saved before the last apply, undo or restore. So a second restore reverses the first,
+and removes the records that the first added.
 
   --dry-run  Print the changes and the records that are kept, and write nothing
   --yes      Do not ask; needed where there is no terminal
-  --prune    Also delete the records that FILE lacks, if they could be restored later
+  --prune    Also delete the records that are not in FILE, except any that the
+             provider could not create again
 
 Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 	prepare: func(flags *flag.FlagSet) action {

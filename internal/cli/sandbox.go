@@ -24,7 +24,8 @@ and listens on loopback only.
 
 With a COMMAND, such as "terraform apply" or a shell, it runs that against the sandbox
 and exits with its status. The command cannot reach your real account through this
-provider, whatever its provider block says. Its session and history are then removed.
+provider, whatever its provider block says. Afterwards its session is removed, and so
+is its history unless the block has a backup_dir.
 
 With no COMMAND, it prints export lines for another shell, and runs until Ctrl-C.
 

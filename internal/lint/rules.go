@@ -110,7 +110,7 @@ var rules = []Rule{
 	{RuleSRVName, Warning, PlanAndCheck, "An SRV name that is neither `_service._proto` (RFC 2782) nor a DNS-SD instance (RFC 6763)."},
 	{RuleUnreachableAddress, Warning, PlanAndCheck, "A link-local or multicast address."},
 	{RuleMissingDot, Warning, PlanAndCheck,
-		"What a zone file makes of a full name without its final dot: the domain twice, or a target such as `mx.example.net.example.com`."},
+		"A final dot that was missing in a zone file, which gives a name or a target such as `mx.example.net.example.com`."},
 	{RuleTXTQuoting, Warning, PlanAndCheck,
 		"Another tool's quoting inside a TXT value: `\"\"` or `\" \"` between two parts, `\\;`, or a quote left open."},
 	{RuleOtherHost, Warning, PlanAndCheck, "What works only at Cloudflare: TTL 1, `AAAA 100::`, or a CNAME to `cfargotunnel.com`."},

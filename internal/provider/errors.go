@@ -14,7 +14,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-const planAgain = "Run terraform plan again, without -refresh=false."
+const planAgain = "Run terraform plan again. If you gave -refresh=false, leave it out."
 
 // message is the wording of a diagnostic.
 type message struct{ summary, detail string }
@@ -51,7 +51,7 @@ func wordSwap(summary string, swap *account.SwapError) message {
 			"Apply again, or add this in the control panel:\n\n%s",
 			swap.PutBackErr, cleared)
 	} else {
-		worded.detail += "\n\nThe name still answers. The change would have replaced this:\n\n" + cleared
+		worded.detail += "\n\nThe name still answers, since the old records are in place:\n\n" + cleared
 	}
 	return worded
 }
@@ -139,17 +139,16 @@ func wordGuard(err error) (message, bool) {
 			record.Table(e.Domain, e.Records), allowDeletionsVariable, e.Domain, n)}, true
 	}
 	if e, ok := errors.AsType[*reconcile.UncoveredError](err); ok {
-		return message{fmt.Sprintf("%s declares another value for %s that ignore covered until now", e.Domain, record.Count(len(e.Records))),
+		return message{fmt.Sprintf("Cannot stop ignoring %s of %s and change them in one apply", record.Count(len(e.Records)), e.Domain),
 			record.Table(e.Domain, e.Records) +
 				"\n\nA plan cannot show a change to a record that was ignored. " +
 				"First remove the rule, declare the values above, and apply. Then change them."}, true
 	}
 	if e, ok := errors.AsType[*reconcile.ConflictError](err); ok {
-		return wordConflict(e, "The record in the way was not deleted in time. "+
-			"If this apply replaces it, create_before_destroy may be holding the delete back: "+
-			"turn that off here and on what depends on this record. "+
-			"If the old resource has destroy = false, Terraform never deletes its record. "+
-			"Otherwise import or delete that record, or choose another name, and apply again."), true
+		return wordConflict(e, "The record in the way was not deleted in time. Check its resource:\n\n"+
+			"  - With destroy = false, Terraform never deletes it.\n"+
+			"  - With create_before_destroy, here or on what depends on it, the delete waits for this create.\n\n"+
+			"If it has no resource, import or delete it, or choose another name. Then apply again."), true
 	}
 	return message{}, false
 }

@@ -68,9 +68,8 @@ Between resources of different types, use a removed block with destroy = false.`
 			"a resource from the configuration, you can avoid that risk by having Terraform forget it first:\n\n  terraform state " +
 			"rm '<its address>'"},
 	tfrun.KeptByAnother: {"This plan leaves {count} of {domain} for another resource",
-		"{records}\n\nThis resource no longer declares this, but another one did at the last refresh. So it is not deleted at " +
-			"Hover."},
-	tfrun.OwnerWouldRemove: {"A zone or a record set would remove a record resource's record in {domain}",
+		"{records}\n\nAnother resource declared this at the last refresh, so it stays at Hover."},
+	tfrun.OwnerWouldRemove: {"A zone or a record set in {domain} would delete a hover_dns_record",
 		"{records}\n\nA zone or a record set deletes the records that it does not declare, so its next plan would delete this. " +
 			"Add it to the zone's ignore, or move it into the zone or the set."},
 	tfrun.MixedTTLs: {"Records of one name and type in {domain} differ in TTL",
@@ -81,8 +80,8 @@ Between resources of different types, use a removed block with destroy = false.`
 	tfrun.MayDeleteUnlisted: {"A new record set may delete values that this plan cannot list",
 		"Its domain, name or type, or the provider's settings, are known only at apply, " +
 			"and allow_overwrite lets it delete every other value of its name and type."},
-	tfrun.DeletesEdited: {"This plan deletes {count} of {domain} that it shows with an older value",
-		"{edits}Someone has edited this since the last apply. The apply deletes the value that is there now."},
+	tfrun.DeletesEdited: {"This plan deletes {count} of {domain} that someone has edited",
+		"{edits}The plan shows the older value. The apply deletes the one that is there now."},
 	tfrun.WritesDuringSyntaxSwitch: {"This plan also changes records of {domain}",
 		"{changes}\n\nThe zone moves between records and record_sets, so Terraform shows every record as changed. " +
 			"Only those listed here change at Hover, and any whose value is not known yet."},

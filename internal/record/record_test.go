@@ -130,7 +130,7 @@ func TestCheckTogether(t *testing.T) {
 	for want, lines := range map[string][]string{
 		"declared twice":                {"a A 192.0.2.1", "A 300 A 192.0.2.1"},
 		"conflicts with a TXT (1 byte)": {"a TXT x", "a CNAME b.example.com"},
-		"beside a CNAME b.ex":           {"a CNAME b.example.com", "a CNAME c.example.com"},
+		"with a CNAME b.ex":             {"a CNAME b.example.com", "a CNAME c.example.com"},
 	} {
 		errs := record.CheckTogether(recordtest.Records(lines...))
 		require.Len(t, errs, 1)

@@ -232,7 +232,7 @@ var update = flag.Bool("update", false, "write the table of rules for a shared r
 
 // TestManualHasTheSharingRules holds the table that ends the page. The text above it is edited in place.
 func TestManualHasTheSharingRules(t *testing.T) {
-	const path = "../../templates/guides/troubleshooting.md.tmpl"
+	const path = "../../docs/architecture.md"
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	above, _, _ := strings.Cut(string(page), "| Situation | The plan |")
@@ -240,7 +240,7 @@ func TestManualHasTheSharingRules(t *testing.T) {
 		require.NoError(t, os.WriteFile(path, []byte(above+tfrun.SharingTable()), 0o600))
 		return
 	}
-	require.Equal(t, above+tfrun.SharingTable(), string(page), "the page is stale; run: go test ./internal/tfrun -update && make docs")
+	require.Equal(t, above+tfrun.SharingTable(), string(page), "the page is stale; run: go test ./internal/tfrun -update")
 }
 
 func TestStateWithoutTicketsCausesNoWait(t *testing.T) {

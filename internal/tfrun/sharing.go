@@ -37,7 +37,7 @@ var sharingRules = []sharingRule{
 	{
 		"One of the two is being imported.",
 		func(keeper, remover part) bool { return keeper.by.imported || remover.by.imported },
-		RemovesKeptRecord, "An import cannot share a record that changes in the same plan. Apply the import by itself first.",
+		RemovesKeptRecord, "This plan imports a record that it also changes or deletes. Apply the import by itself first.",
 	},
 	{
 		"The remover is replaced with `-replace`, and gets another value.",
@@ -47,7 +47,7 @@ var sharingRules = []sharingRule{
 	{
 		"The remover is a zone, a set or `hover_nameservers` that stops declaring the record.",
 		func(_, remover part) bool { return remover.by.fate != destroyed && remover.by.kind != Record },
-		RemovesKeptRecord, "Only hover_dns_record can give up a record that another resource keeps.",
+		RemovesKeptRecord, "One resource would delete this record, although another still declares it.",
 	},
 	{
 		"The remover is destroyed, and the keeper did not adopt the record after it.",
