@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
@@ -52,6 +53,7 @@ func TestUnusableSessionFolderGivesOneWarning(t *testing.T) {
 	h.Holds("home 300 A 192.0.2.1")
 
 	h.Vars["HOVER_SESSION_DIR"] = "off"
+	h.Clock.Advance(time.Minute) // for a new TOTP code
 	require.Empty(t, ddns(t, h, "home.example.com 192.0.2.2").stderr)
 }
 
