@@ -223,8 +223,13 @@ func (p modelPlan) isOverwritten(v modelValue) bool {
 
 // touches reports whether the plan removes the entry, gives it another TTL, or updates its zone or set.
 func (p modelPlan) touches(e modelEntry) bool {
-	return p.removes[e.modelValue] || p.puts[p.config.record(e.modelValue)] || slices.ContainsFunc(p.changes, func(c modelChange) bool {
-		return c.Change.Actions.Update() && c.Address == p.config.owner(e.modelSet)
+	return p.removes[e.modelValue] || p.mayWrite(e.modelValue)
+}
+
+// mayWrite reports whether the plan puts the value in place, or updates its zone or set.
+func (p modelPlan) mayWrite(v modelValue) bool {
+	return p.puts[p.config.record(v)] || slices.ContainsFunc(p.changes, func(c modelChange) bool {
+		return c.Change.Actions.Update() && c.Address == p.config.owner(v.modelSet)
 	})
 }
 
@@ -270,7 +275,7 @@ func (p modelPlan) overridesEdit(live modelListing, e modelEntry) bool {
 func (p modelPlan) judgeAnswers(moments []modelListing) error {
 	for i, now := range moments {
 		for _, e := range moments[0] {
-			mayBeRewritten := p.puts[p.config.record(e.modelValue)] &&
+			mayBeRewritten := p.mayWrite(e.modelValue) &&
 				(p.diagnostics.list("for a moment", e.modelValue) || p.isReplacedByRequest(e.modelValue))
 			if p.keeps[e.modelValue] && !now.has(e.modelValue) && !mayBeRewritten {
 				return fmt.Errorf("write %d removed %s, which a resource keeps", i, e.modelValue)
