@@ -297,7 +297,10 @@ func (p modelPlan) isReplacedByRequest(v modelValue) bool {
 
 // mustAnswer reports whether a name is declared, and has a record that neither a destroy nor the CNAME rule takes first.
 func (p modelPlan) mustAnswer(name string, live modelListing) bool {
-	declared := slices.DeleteFunc(p.config.values(), func(v modelValue) bool { return v.name != name })
+	declared := slices.DeleteFunc(p.config.values(), func(v modelValue) bool {
+		// One that was deleted by hand since the plan stays missing until the next apply.
+		return v.name != name || (!live.has(v) && !p.puts[p.config.record(v)])
+	})
 	return len(declared) > 0 && slices.ContainsFunc(live.named(name), func(e modelEntry) bool {
 		return !p.destroys[e.modelValue] && !slices.ContainsFunc(declared, e.excludes) && !p.isRemovedApart(e.modelValue)
 	})

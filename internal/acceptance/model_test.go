@@ -271,7 +271,11 @@ func (m *modelRun) leavingHolders(entries modelListing) (addresses []string) {
 			})
 			wanted, declared := m.config.instances()[address]
 			isSuperseded := slices.ContainsFunc(wanted, func(want modelRecord) bool { return entries.has(want.modelValue) })
-			if holds && (!declared || (instance.Deposed != "" && !isSuperseded)) {
+			// A set is destroyed where it gets another name or type.
+			isReplacedSet := r.Type == modelSetType && !slices.ContainsFunc(wanted, func(want modelRecord) bool {
+				return slices.ContainsFunc(entries, func(e modelEntry) bool { return e.modelSet == want.modelSet })
+			})
+			if holds && (!declared || isReplacedSet || (instance.Deposed != "" && !isSuperseded)) {
 				addresses = append(addresses, address)
 			}
 		}
