@@ -40,8 +40,12 @@ func (v modelValue) excludes(other modelValue) bool {
 const modelAlias = "www"
 
 var (
+	// modelKeySet mostly holds one long value, which is replaced often.
+	modelKeySet = modelSet{"key", "TXT"}
+
 	modelSets = []modelSet{
 		{"@", "A"}, {"@", "MX"}, {"@", "TXT"}, {"*", "A"}, {"api", "A"}, {"api", "AAAA"}, {modelAlias, "A"}, {modelAlias, "CNAME"},
+		modelKeySet,
 	}
 
 	modelContents = map[string][]string{
@@ -49,10 +53,16 @@ var (
 		"AAAA":  {"2001:db8::a", "2001:db8::b"},
 		"CNAME": {"one.example.net", "two.example.net"},
 		"MX":    {"10 mx1.example.net", "20 mx1.example.net", "20 mx2.example.net"},
-		"TXT":   {"v=spf1 include:example.net -all", "site-proof=first", "site-proof=second", "bare-token"},
+		"TXT": {
+			"v=spf1 include:example.net -all", "site-proof=first", "site-proof=second", "bare-token",
+			modelLongTXT(0), modelLongTXT(1), modelLongTXT(2),
+		},
 	}
 	modelTTLs = []int64{900, 300, 3600}
 )
+
+// modelLongTXT is as long as a 2048-bit DKIM key.
+func modelLongTXT(n int) string { return "key=" + strconv.Itoa(n) + strings.Repeat("k", 395) }
 
 // modelMeaning reads any spelling that spelledAs gives.
 func modelMeaning(name, kind, content string, ttl int64) modelRecord {
@@ -117,7 +127,11 @@ func newModelConfig(d modelDice) modelConfig {
 			modelRecordType, modelSetType, modelZoneType, modelZoneType,
 		},
 	})
-	return modelConfig{ttls: map[modelSet]int64{}, ignored: map[modelSet]bool{}, kinds: kinds}.edited(d, 3)
+	c := modelConfig{ttls: map[modelSet]int64{}, ignored: map[modelSet]bool{}, kinds: kinds}
+	if d.oneIn(2) {
+		c.add(d, modelRecordType, d.valueIn(modelKeySet))
+	}
+	return c.edited(d, 3)
 }
 
 func (c modelConfig) record(v modelValue) modelRecord {
@@ -217,6 +231,9 @@ func (d modelDice) oneIn(n int) bool { return d.IntN(n) == 0 }
 func modelPick[T any](d modelDice, from []T) T { return from[d.IntN(len(from))] }
 
 func (d modelDice) valueIn(set modelSet) modelValue {
+	if set == modelKeySet && !d.oneIn(6) {
+		return modelValue{set, modelLongTXT(d.IntN(3))}
+	}
 	return modelValue{set, modelPick(d, modelContents[set.kind])}
 }
 
@@ -228,13 +245,32 @@ func (d modelDice) valueNear(others []modelValue) modelValue {
 	return d.valueIn(modelPick(d, others).modelSet)
 }
 
+func (c modelConfig) clone() modelConfig {
+	next := modelConfig{slices.Clone(c.resources), maps.Clone(c.ttls), maps.Clone(c.ignored), c.labels, c.kinds}
+	for i := range next.resources {
+		next.resources[i].values = slices.Clone(next.resources[i].values)
+	}
+	return next
+}
+
+// withThirdValues draws each value again that the earlier configuration lacks, as far as the result is sound.
+func (c modelConfig) withThirdValues(d modelDice, earlier modelConfig) modelConfig {
+	for i, r := range c.resources {
+		for j, v := range r.values {
+			next := c.clone()
+			next.resources[i].values[j] = d.valueIn(v.modelSet)
+			if !earlier.declares(v) && next.isSound() {
+				c = next
+			}
+		}
+	}
+	return c
+}
+
 // edited gives the configuration after so many random edits, each of which leaves it sound.
 func (c modelConfig) edited(d modelDice, edits int) modelConfig {
 	for edits > 0 {
-		next := modelConfig{slices.Clone(c.resources), maps.Clone(c.ttls), maps.Clone(c.ignored), c.labels, c.kinds}
-		for i := range next.resources {
-			next.resources[i].values = slices.Clone(next.resources[i].values)
-		}
+		next := c.clone()
 		next.edit(d)
 		if next.isSound() && next.hcl(0) != c.hcl(0) {
 			c, edits = next, edits-1
@@ -267,6 +303,10 @@ func (c *modelConfig) edit(d modelDice) {
 			}
 		}
 		c.add(d, kind, values...)
+		return
+	}
+	if first := c.resources[0].values; len(first) > 0 && first[0].modelSet == modelKeySet && d.oneIn(2) {
+		first[0] = d.valueIn(modelKeySet)
 		return
 	}
 	i := d.IntN(len(c.resources))

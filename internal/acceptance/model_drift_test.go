@@ -32,6 +32,13 @@ func (h modelHand) edited(before, after modelListing) {
 	}
 }
 
+// undone notes the values that an undo changed. A plan may name them.
+func (h modelHand) undone(before, after modelListing) {
+	for _, e := range slices.Concat(before.without(after), after.without(before)) {
+		h.sincePlan[e.modelValue] = false
+	}
+}
+
 func (h modelHand) planned() {
 	for v, mustName := range h.sincePlan {
 		h.beforePlan[v] = h.beforePlan[v] || mustName
@@ -123,7 +130,7 @@ func (p modelPlan) judgeOverwrites(moments []modelListing) error {
 // heldByAddress gives the records in the state file. The key of a deposed object follows its address.
 func (m *modelRun) heldByAddress() map[string][]modelRecord {
 	held := map[string][]modelRecord{}
-	for _, object := range m.stateObjects("terraform.tfstate") {
+	for _, object := range m.stateObjects() {
 		held[object.address+object.Deposed] = object.Attributes.records()
 	}
 	return held

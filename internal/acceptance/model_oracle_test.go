@@ -159,6 +159,8 @@ type modelPlan struct {
 	shown map[modelRecord]bool
 	// mustName are the edits by hand that the plan has to name if its apply writes over them.
 	mustName map[modelValue]bool
+	// keepsIDs means that an edit leaves a record its id, as it is reported to at Hover.
+	keepsIDs bool
 }
 
 func newModelPlan(config modelConfig, live modelListing, changes []modelChange, diagnostics modelDiagnostics) modelPlan {

@@ -33,8 +33,8 @@ var (
 	modelSeed  = flag.Uint64("model.seed", 0, "the first seed of TestModel; 0 with -model.seeds is a random one")
 	modelSeeds = flag.Uint64("model.seeds", 0, "how many seeds TestModel runs, in place of its usual few")
 
-	// modelUsualSeeds between them catch an unseen delete, an overridden edit, a gap and a stuck rerun.
-	modelUsualSeeds = []uint64{1, 2, 3, 4, 6, 19}
+	// Of modelUsualSeeds, 13 changes the TTL of a long TXT value, and 19 undoes a change of such a value.
+	modelUsualSeeds = []uint64{1, 2, 3, 4, 13, 19}
 )
 
 const (
@@ -45,8 +45,8 @@ const (
 
 // TestModel takes random configurations through saved plans, edits by hand, faults and kills. It checks that an apply
 // makes only the writes that its plan showed, that a name which stays never stops answering, that undo reverses it,
-// that a plan names the edits by hand that it overwrites and no others, and that a rerun converges.
-// A seed fixes the configurations and the quirks. The order in which Terraform takes resources varies from run to run.
+// that a plan names the edits by hand that it overwrites and no others, that nothing which Terraform wrote is left
+// behind, and that a rerun converges. A seed fixes the revisions and the quirks. The order in which Terraform takes resources varies.
 func TestModel(t *testing.T) {
 	t.Parallel()
 	seeds := modelUsualSeeds
@@ -62,16 +62,16 @@ func TestModel(t *testing.T) {
 	for _, seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			m, authors := startModel(t, seed), modelDice{rand.New(rand.NewPCG(seed, 0))}
-			m.config = newModelConfig(authors)
+			authored := newModelConfig(authors)
 			for revision := range modelRevisions {
 				m.dice = modelDice{rand.New(rand.NewPCG(seed, uint64(2+revision)))}
-				m.config = m.config.edited(authors, 1+authors.IntN(4))
-				m.declare(m.config.hcl(revision))
-				m.tell("\n===== Revision %d\n%s", revision, m.config.hcl(revision))
+				authored = authored.edited(authors, 1+authors.IntN(4))
+				m.revision, m.earlier = revision, m.config
+				m.configure(authored, fmt.Sprint("Revision ", revision))
 				m.converge()
 			}
 			m.tell("\n===== Revision none: destroy")
-			m.config, m.Env["TF_CLI_ARGS_plan"] = modelConfig{}, "-destroy"
+			m.config, m.owed, m.Env["TF_CLI_ARGS_plan"] = modelConfig{}, map[modelValue]bool{}, "-destroy"
 			m.converge()
 		})
 	}
@@ -82,18 +82,23 @@ type modelRun struct {
 	*project
 	dice   modelDice
 	quirks sandbox.Quirks
-	config modelConfig
-	story  strings.Builder
+	// config is what is declared now, and earlier is what was declared before this revision.
+	config, earlier modelConfig
+	revision        int
+	story           strings.Builder
 	// served are the contents that the sandbox has ever held, which a diagnostic may quote.
 	served map[string]bool
 	// owed are the values that this revision's plans showed as going, in sets that nobody has edited by hand since.
-	owed map[modelValue]bool
-	hand modelHand
+	owed    map[modelValue]bool
+	hand    modelHand
+	written modelWritten
+	// wasCutShort means that the last apply failed or was killed.
+	wasCutShort bool
 }
 
 func startModel(t *testing.T, seed uint64) *modelRun {
 	t.Helper()
-	m, d := &modelRun{served: map[string]bool{}, hand: newModelHand()}, modelDice{rand.New(rand.NewPCG(seed, 1))}
+	m, d := &modelRun{served: map[string]bool{}, hand: newModelHand(), written: modelWritten{}}, modelDice{rand.New(rand.NewPCG(seed, 1))}
 	m.project = newProject(t, func(options *sandbox.Options) {
 		q := &options.Quirks
 		for _, quirk := range []*bool{&q.RequireCSRF, &q.CSRFAs401, &q.NewIDOnUpdate, &q.BareUpdateReply, &q.RefuseCNAMEConflict,
@@ -134,9 +139,25 @@ func (m *modelRun) listing() modelListing {
 	return listing
 }
 
+func (m *modelRun) configure(config modelConfig, title string) {
+	m.config, m.owed = config, map[modelValue]bool{}
+	m.declare(config.hcl(m.revision))
+	m.tell("\n===== %s\n%s", title, config.hcl(m.revision))
+}
+
+// reconsider follows an apply that failed or was undone. The user tries again, reverts, or tries other values.
+func (m *modelRun) reconsider() {
+	switch choice := m.dice.IntN(3); {
+	case m.Env["TF_CLI_ARGS_plan"] == "-destroy":
+	case choice == 0:
+		m.configure(m.earlier, "A revert")
+	case choice == 1:
+		m.configure(m.config.withThirdValues(m.dice, m.earlier), "Third values")
+	}
+}
+
 // converge applies a revision, with whatever may go wrong, and then does what a user would until the plan is empty.
 func (m *modelRun) converge() {
-	m.owed = map[modelValue]bool{}
 	if m.dice.oneIn(3) {
 		m.editByHand(nil)
 	}
@@ -150,6 +171,7 @@ func (m *modelRun) converge() {
 		switch {
 		case ok && plan.isEmpty():
 			m.must(plan.judgeSettled(m.owed))
+			m.must(m.written.judge(m.config, plan.live))
 			return
 		case mustBeEmpty:
 			m.t.Fatal("an undisturbed apply succeeded, and the next plan is not empty")
@@ -195,7 +217,7 @@ func (m *modelRun) plan(flags ...string) (modelPlan, bool) {
 		m.tell("  %s %s%s, from %s", c.Change.Actions, c.Address, c.Deposed, c.Change.Before.records())
 	}
 	plan := newModelPlan(m.config, live, saved.Changes, diagnostics)
-	plan.mustName = m.hand.unseenBy(held, plan)
+	plan.mustName, plan.keepsIDs = m.hand.unseenBy(held, plan), !m.quirks.NewIDOnUpdate
 	m.hand.planned()
 	return plan, true
 }
@@ -231,10 +253,12 @@ func (m *modelRun) takeAdvice(refusal tfjson.Diagnostic, replaces bool) {
 		m.tell("The user runs: %s\n  %s", command, unwrapped(string(output)))
 		m.must(err)
 		require.Contains(m.t, string(output), "Removed", "the command that the error prints did nothing")
+		clear(m.written) // what a forgotten resource held stays at Hover
 	case says("that another resource keeps") && len(leaving) > 0:
 		m.tell("The user runs: state rm %s", leaving[0])
 		m.run("state", "rm", leaving[0])
-		clear(m.owed) // what a forgotten resource held stays at Hover
+		clear(m.owed)
+		clear(m.written)
 	case says("does not declare") && len(unwanted) > 0:
 		m.deleteByHand(unwanted)
 	case says("Cannot stop ignoring") && len(listed) > 0:
@@ -257,14 +281,14 @@ type modelObject struct {
 	}
 }
 
-func (m *modelRun) stateObjects(file string) (objects []modelObject) {
+func (m *modelRun) stateObjects() (objects []modelObject) {
 	var state struct {
 		Resources []struct {
 			Type, Name string
 			Instances  []modelObject
 		}
 	}
-	if text, err := os.ReadFile(filepath.Join(m.Dir, file)); err == nil && len(text) > 0 {
+	if text, err := os.ReadFile(filepath.Join(m.Dir, "terraform.tfstate")); err == nil && len(text) > 0 {
 		m.must(json.Unmarshal(text, &state))
 	}
 	for _, r := range state.Resources {
@@ -279,39 +303,26 @@ func (m *modelRun) stateObjects(file string) (objects []modelObject) {
 	return objects
 }
 
-// setsIn gives the name and type that each record set has in a state file.
-func (m *modelRun) setsIn(file string) map[string]modelSet {
-	sets := map[string]modelSet{}
-	for _, o := range m.stateObjects(file) {
-		if o.kind == modelSetType && o.Deposed == "" {
-			sets[o.address] = modelMeaning(o.Attributes.Name, o.Attributes.Type, "", 0).modelSet
-		}
-	}
-	return sets
-}
-
 // leavingHolders gives the addresses of the objects that hold one of the entries and are to be destroyed, which may
 // be refused. It leaves out a deposed object whose successor wants the same record, since a plain apply must end that.
 func (m *modelRun) leavingHolders(entries modelListing) (addresses []string) {
-	sets, setsBeforeApply := m.setsIn("terraform.tfstate"), m.setsIn("terraform.tfstate.backup")
-	// Two sets swap names, and the last apply stopped halfway: the other set has moved to this one's name, and this one has yet to leave.
-	isHalfSwapped := func(address string) bool {
-		from, isSet := sets[address]
-		other := m.config.owner(from)
-		return isSet && other != address && sets[other] == from && m.config.owner(setsBeforeApply[other]) == address &&
-			slices.ContainsFunc(entries, func(e modelEntry) bool { return e.modelSet == from })
-	}
-	for _, o := range m.stateObjects("terraform.tfstate") {
+	holders := slices.DeleteFunc(m.stateObjects(), func(o modelObject) bool {
 		// The refresh that the refusal did not save may have given a zone or a set more records, and a record another value.
-		holds := o.kind == modelZoneType || slices.ContainsFunc(entries, func(e modelEntry) bool {
+		return o.kind != modelZoneType && !slices.ContainsFunc(entries, func(e modelEntry) bool {
 			return o.Attributes.ID == domain+"/"+e.id || slices.ContainsFunc(o.Attributes.records(), func(held modelRecord) bool {
 				return held.modelValue == e.modelValue || (o.kind == modelSetType && held.modelSet == e.modelSet)
 			})
 		})
+	})
+	for _, o := range holders {
 		wanted, declared := m.config.instances()[o.address]
-		isSuperseded := slices.ContainsFunc(wanted, func(want modelRecord) bool { return entries.has(want.modelValue) })
-		isSwapping := o.Deposed == "" && isHalfSwapped(o.address)
-		if holds && (!declared || isSwapping || (o.Deposed != "" && !isSuperseded)) {
+		wantsIt := slices.ContainsFunc(wanted, func(want modelRecord) bool { return entries.has(want.modelValue) })
+		// An apply stopped while the record was passing to or from a zone or a set, so two resources hold it that cannot share it.
+		isHalfHandedOver := m.wasCutShort && slices.ContainsFunc(holders, func(other modelObject) bool {
+			return other.address != o.address && (o.kind != modelRecordType || other.kind != modelRecordType) &&
+				slices.ContainsFunc(other.Attributes.records(), func(held modelRecord) bool { return entries.has(held.modelValue) })
+		}) && slices.ContainsFunc(o.Attributes.records(), func(held modelRecord) bool { return entries.has(held.modelValue) })
+		if !declared || (!wantsIt && (o.Deposed != "" || isHalfHandedOver)) {
 			addresses = append(addresses, o.address)
 		}
 	}
@@ -350,11 +361,11 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 		}
 	}
 	failures := m.diagnose(output).errors()
-	m.checkUndo(before, after)
 	m.must(plan.judgeWrites(moments))
 	m.must(plan.judgeAnswers(moments))
 	m.must(plan.judgeOverwrites(moments))
 	m.hand.applied(plan, moments, struck && mishap.kills())
+	m.written.applied(plan, before, after, m.heldByAddress())
 
 	editedSincePlan := map[modelSet]bool{}
 	for _, e := range slices.Concat(before.without(plan.live), plan.live.without(before)) {
@@ -363,28 +374,55 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 	for v := range plan.removes {
 		m.owed[v] = !editedSincePlan[v.modelSet]
 	}
+	for set := range editedSincePlan {
+		m.written.editedByHand(set)
+	}
 	for _, failure := range failures {
 		if !m.excuses(failure, len(editedSincePlan) > 0, struck) {
 			m.t.Fatalf("the apply failed: %s\n%s", failure.Summary, failure.Detail)
 		}
 	}
-	if len(failures) > 0 || (struck && mishap.kind != modelLostReply) {
-		return false
+	failed := len(failures) > 0 || (struck && mishap.kind != modelLostReply)
+	m.wasCutShort = failed
+	if !failed {
+		require.Contains(m.t, output, "Apply complete!")
+		m.must(plan.judgeResult(before, after, editedSincePlan))
+		m.must(m.written.judge(m.config, after))
 	}
-	require.Contains(m.t, output, "Apply complete!")
-	m.must(plan.judgeResult(before, after, editedSincePlan))
+	isUndone := disturb && !slices.Equal(before, after) && m.dice.oneIn(4)
+	if isUndone {
+		m.undo(plan, before, after)
+	} else if !slices.Equal(before, after) {
+		m.tryUndo(before)
+	}
+	if disturb && (failed || isUndone) {
+		m.reconsider()
+	}
 	// What a zone no longer ignores waits for the next plan, as its warning says.
 	uncovers := slices.ContainsFunc(after, func(e modelEntry) bool { return plan.diagnostics.list("no longer covers", e.modelValue) })
-	return len(editedSincePlan) == 0 && !uncovers
+	return !failed && !isUndone && len(editedSincePlan) == 0 && !uncovers
 }
 
-// checkUndo undoes the last apply, expects the earlier records, and then puts the sandbox and the journal back as they were.
-func (m *modelRun) checkUndo(before, after modelListing) {
-	if slices.Equal(before, after) {
-		return
-	}
+// undo undoes the last apply for good.
+func (m *modelRun) undo(plan modelPlan, before, after modelListing) {
+	m.undoIn(m.Vars["HOVER_BACKUP_DIR"], before)
+	undone := m.listing()
+	m.tell("Undo: - %s + %s", after.without(undone), undone.without(after))
+	m.hand.undone(after, undone)
+	m.written.undone(plan, after, undone)
+	clear(m.owed)
+}
+
+// tryUndo undoes the last apply, and then puts the sandbox and the journal back as they were.
+func (m *modelRun) tryUndo(before modelListing) {
 	applied, folder := m.Domain(domain), filepath.Join(m.t.TempDir(), "copy")
 	m.must(os.CopyFS(folder, os.DirFS(m.Vars["HOVER_BACKUP_DIR"])))
+	m.undoIn(folder, before)
+	m.Edit(domain, func(d *sandbox.Domain) { d.Records = applied.Records })
+}
+
+// undoIn undoes the last apply of a history, and expects the records from before it.
+func (m *modelRun) undoIn(folder string, before modelListing) {
 	getenv := func(name string) string {
 		return cmp.Or(map[string]string{"HOVER_BACKUP_DIR": folder}[name], m.Vars[name])
 	}
@@ -394,8 +432,6 @@ func (m *modelRun) checkUndo(before, after modelListing) {
 	})
 	require.Zero(m.t, status, output.String())
 	require.Equal(m.t, before.served(), modelListingOf(m.Domain(domain)).served(), output.String())
-
-	m.Edit(domain, func(d *sandbox.Domain) { d.Records = applied.Records })
 }
 
 // excuses reports whether an error of an apply follows from what the model did to it.
@@ -522,6 +558,7 @@ func (m *modelRun) byHand(edit func(records []sandbox.Record) []sandbox.Record) 
 	m.tell("By hand: - %s + %s", went, came)
 	m.hand.edited(before, m.listing())
 	for _, e := range slices.Concat(came, went) {
+		m.written.editedByHand(e.modelSet)
 		maps.DeleteFunc(m.owed, func(v modelValue, _ bool) bool { return v.modelSet == e.modelSet })
 	}
 }
