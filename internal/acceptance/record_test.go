@@ -192,6 +192,31 @@ func TestLongTXTWarnsOnlyWhenWritten(t *testing.T) {
 	p.settled().omits("Warning")
 }
 
+func TestRecordKeepsTrackOfALongTXT(t *testing.T) {
+	p := start(t, sandboxtest.With(sandbox.Quirks{}))
+	key := func(n int) string { return fmt.Sprint("key TXT ", n, longKey) }
+	applyUnsaved := func(line string) {
+		state := p.read("terraform.tfstate")
+		require.Equal(t, 1, p.writes(func() { p.declare(single("key", line)).apply() }))
+		require.NoError(t, p.Write("terraform.tfstate", state))
+	}
+	p.Set()
+	p.declare(single("key", key(0))).apply()
+	p.Vars["HOVER_RUN_LABEL"] = "rotation"
+	p.declare(single("key", key(1))).apply()
+	p.subcommand("undo", "--label", "rotation", "--yes")
+	p.declare(single("key", key(2))).apply()
+	p.Holds(key(2))
+
+	applyUnsaved(key(3))
+	p.declare(single("key", key(2))).apply()
+	p.Holds(key(2))
+
+	applyUnsaved("key 300 TXT 2" + longKey)
+	p.apply()
+	p.Holds("key 300 TXT 2" + longKey)
+}
+
 func TestNullTargetWarnsOnlyWhenWritten(t *testing.T) {
 	for way, declare := range bothWays {
 		t.Run(way, func(t *testing.T) {

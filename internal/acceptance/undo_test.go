@@ -3,6 +3,7 @@
 package acceptance
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
 )
 
@@ -24,6 +26,15 @@ func (p *project) command(args ...string) printed {
 	output, err := p.Command(p.t.Context(), mirror.Binary(), args...).CombinedOutput()
 	require.NoError(p.t, err, string(output))
 	return printed{p.t, string(output)}
+}
+
+// subcommand runs a command in this process, on the sandbox's clock, and expects it to succeed.
+func (p *project) subcommand(args ...string) printed {
+	p.t.Helper()
+	var said bytes.Buffer
+	env := cli.Environment{Clock: p.Clock, Getenv: p.Getenv, Folder: p.folder(), Stdout: &said, Stderr: &said}
+	require.Zero(p.t, cli.Run(p.t.Context(), args, env), &said)
+	return printed{p.t, said.String()}
 }
 
 func TestAccUndo(t *testing.T) {

@@ -47,7 +47,6 @@ type Account struct {
 	locks         *domainlock.Locks
 	registrations *cache[registrations]
 	allRecords    *cache[allRecords]
-	// journal is nil where there are no Backups.
 	journal       *backup.Journal
 	hasWarned     atomic.Bool
 	earlierWrites func() map[string][]journal.Write
@@ -91,24 +90,25 @@ type domain struct {
 // New sends nothing.
 func New(client *hover.Client, options Options) *Account {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	options.Backups = cmp.Or(options.Backups, backup.None())
 	options.Run.ID = cmp.Or(options.Run.ID, backup.NewID())
 	if options.Run.Folder == "" {
 		options.Run.Folder = userdir.Working()
 	}
 	a := &Account{
-		options: options, client: client, domains: map[string]*domain{},
+		options: options, client: client, domains: map[string]*domain{}, journal: options.Backups.NewJournal(options.Run),
 		locks:         domainlock.New(client.SessionDir(), client.EndpointKey(), options.Clock, options.Logger, options.Notify),
 		registrations: newCache[registrations](options.Clock), allRecords: newCache[allRecords](options.Clock),
 	}
 	a.earlierWrites = sync.OnceValue(a.readEarlierWrites)
-	if a.keepsRestorePoints() {
-		a.journal = options.Backups.NewJournal(options.Run)
-	}
 	return a
 }
 
 // RunID names this account's run in the journal.
 func (a *Account) RunID() string { return a.options.Run.ID }
+
+// History is the folder of restore points and journals.
+func (a *Account) History() *backup.Store { return a.options.Backups }
 
 // CheckCredentials fails where a request could not sign in. It sends nothing.
 func (a *Account) CheckCredentials() error { return a.client.CheckCredentials() }

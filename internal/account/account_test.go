@@ -1,10 +1,8 @@
 package account_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -90,49 +88,57 @@ func TestCreateThatLandsLateLeavesNoCopy(t *testing.T) {
 	h.Holds("www A 192.0.2.1")
 }
 
-func TestCutValueLeavesTheOldOneInPlace(t *testing.T) {
+func TestCutValueIsEditedBack(t *testing.T) {
 	for name, quirks := range map[string]sandbox.Quirks{
 		"cut in the reply":   {LongTXT: sandbox.CutLongTXT},
 		"whole in the reply": {LongTXT: sandbox.CutLongTXTUnseen},
 		"and listed late":    {LongTXT: sandbox.CutLongTXTUnseen, LaggingListing: true},
 	} {
-		for _, size := range []int{200, 400} {
-			t.Run(fmt.Sprint(name, size), func(t *testing.T) {
-				h := sandboxtest.Start(t, sandboxtest.With(quirks))
-				h.Set("key TXT " + strings.Repeat("o", size))
-				before, a := h.Domain(domain).Records, open(t, h)
-				_, err := put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 410))
-				require.ErrorAs(t, err, new(*account.AlteredError))
-				require.Equal(t, before, h.Domain(domain).Records)
-				require.False(t, slices.ContainsFunc(h.TakeHistory(), func(r sandbox.Request) bool { return r.Method == http.MethodPut }))
-			})
-		}
+		t.Run(name, func(t *testing.T) {
+			h := sandboxtest.Start(t, sandboxtest.With(quirks))
+			h.Set("key TXT " + strings.Repeat("o", 200))
+			before, a := h.Domain(domain).Records, open(t, h)
+			_, err := put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 410))
+			require.ErrorContains(t, err, "the write was undone")
+			require.Equal(t, before, h.Domain(domain).Records)
+
+			h.Set("key TXT " + strings.Repeat("o", 400))
+			a = open(t, h)
+			_, err = put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 410))
+			require.ErrorContains(t, err, "did not store the old value whole either")
+		})
 	}
 }
 
-func TestOldValueStaysUntilAListingShowsTheLongOne(t *testing.T) {
+func TestLongValueThatNoListingShowsIsAnError(t *testing.T) {
 	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
-	old, long := "key TXT old", "key TXT "+strings.Repeat("n", 410)
 	for _, listing := range []sandbox.Fault{
 		sandbox.BlockPage, sandbox.Respond(200, `{"succeeded":true,"domain":{"name":"example.com","dns":[]}}`),
 	} {
-		h.Set(old)
+		h.Set("key TXT old")
 		h.Always("GET /api/control_panel/dns/", listing)
 		a := open(t, h)
-		_, err := put(t, a, entries(t, a)[0], long)
+		_, err := put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 410))
 		require.ErrorAs(t, err, new(*account.UnreadValueError))
-		h.Holds(old, long)
 	}
+}
 
-	h.Inject(nil)
-	h.Set(old)
-	a := open(t, h)
-	held := entries(t, a)[0]
-	h.TakeHistory()
-	_, err := put(t, a, held, long)
-	require.NoError(t, err)
-	h.Holds(long)
-	require.Equal(t, sandboxtest.Traffic{Reads: 1, Writes: 2}, h.Traffic())
+func TestLongValueIsOneEditAndIsReadBack(t *testing.T) {
+	old := strings.Repeat("o", 400)
+	for quirks, reads := range map[sandbox.Quirks]int{{}: 1, {LaggingListing: true}: 2} {
+		for _, line := range []string{"key TXT " + strings.Repeat("n", 410), "key 300 TXT " + old} {
+			h := sandboxtest.Start(t, sandboxtest.With(quirks))
+			h.Set("key TXT " + old)
+			a := open(t, h)
+			held := entries(t, a)[0]
+			h.TakeHistory()
+			_, err := put(t, a, held, line)
+			require.NoError(t, err)
+			h.Holds(line)
+			require.Equal(t, held.ID, h.Domain(domain).Records[0].ID)
+			require.Equal(t, sandboxtest.Traffic{Reads: reads, Writes: 1}, h.Traffic())
+		}
+	}
 }
 
 func TestWritesToRecordsThatWereDeletedByHand(t *testing.T) {

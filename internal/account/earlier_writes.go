@@ -14,9 +14,6 @@ func (a *Account) EarlierWrites(domain string, after time.Time) []journal.Write 
 }
 
 func (a *Account) readEarlierWrites() map[string][]journal.Write {
-	if !a.keepsRestorePoints() {
-		return nil
-	}
 	runs, _ := a.options.Backups.Runs() // a journal that cannot be read tells of no writes
 	own, byDomain := a.options.Run, map[string][]journal.Write{}
 	// A write with no outcome may not have taken effect. A later run that finishes saves the truth in the state.

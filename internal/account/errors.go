@@ -96,7 +96,7 @@ type UnreadValueError struct{ Err error }
 
 func (e *UnreadValueError) Error() string {
 	return fmt.Sprintf("Hover accepted the new value, but it could not be read back to see that it is whole (%v). "+
-		"Any old value was kept, so the name may have both now, which can break mail. Check it in the control panel", e.Err)
+		"Run terraform plan, or check it in the control panel", e.Err)
 }
 
 // AlteredError is a write that Hover stored as something else.

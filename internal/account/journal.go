@@ -23,9 +23,6 @@ func mustFinish(ctx context.Context) context.Context {
 
 // addToJournal fails only for a folder that the user named. Any other failure is a warning, given once.
 func (a *Account) addToJournal(ctx context.Context, lines ...journal.Line) error {
-	if a.journal == nil {
-		return nil
-	}
 	unsaved, failed := errors.AsType[*backup.SaveError](a.journal.Note(lines...))
 	switch {
 	case !failed:

@@ -152,7 +152,7 @@ func HostList(hosts []string) string { return record.Printable(strings.Join(host
 
 // saveBeforeDelegating goes on with a warning where Hover will not list the records, which this write does not touch.
 func (d *domain) saveBeforeDelegating(ctx context.Context, lock *domainlock.Lock) error {
-	if d.savedRestorePoint || !d.account.keepsRestorePoints() {
+	if d.savedRestorePoint || d.account.History().IsOff() {
 		return nil
 	}
 	if err := d.loadForWrite(ctx, lock, registrationAge); err != nil {

@@ -37,14 +37,17 @@ func (d *domain) rereadAfterFailure(
 
 var errNotListed = errors.New("Hover's listing does not show it")
 
-// readBackLongTXT gives a new long value as a listing shows it, since Hover may repeat
-// all of it in its reply and store only a part. It gives an *UnreadValueError where no listing shows it.
-func (d *domain) readBackLongTXT(ctx context.Context, replied record.Entry) (record.Entry, error) {
+// readBackLongTXT gives a long value that was just written as a listing shows it, since Hover may repeat all of it in
+// its reply and store only a part. Old is what a listing that lags would show, and zero after a create.
+// It gives an *UnreadValueError where no listing shows the write.
+func (d *domain) readBackLongTXT(ctx context.Context, replied record.Entry, old record.Record) (record.Entry, error) {
 	ctx, cancel := clock.WithGracePeriod(ctx, rereadGrace)
 	defer cancel()
 	for read := 1; ; read++ {
 		entries, err := d.account.client.Records(ctx, d.listed) // the cache would give the reply's value
-		if listed, found := record.ByID(entries, replied.ID); found && !listed.Missing.Content {
+		listed, found := record.ByID(entries, replied.ID)
+		lags := listed.FilledFrom(old).Record == old && listed.FilledFrom(replied.Record).Record != replied.Record
+		if found && !listed.Missing.Content && !lags {
 			listed = listed.FilledFrom(replied.Record)
 			d.acknowledge(listed)
 			return listed, nil

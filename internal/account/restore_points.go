@@ -21,7 +21,7 @@ func (d *domain) saveRestorePoint(ctx context.Context) (path string, err error) 
 
 // saveRestorePoint fails only for a folder that the user named. Any other failure is a warning.
 func (a *Account) saveRestorePoint(ctx context.Context, live Live) (string, error) {
-	if !a.keepsRestorePoints() {
+	if a.History().IsOff() {
 		return "", nil
 	}
 	// The journal comes first, so that no point names a run that is not known. Its failure is for the first write to report.
@@ -44,10 +44,6 @@ func (a *Account) saveRestorePoint(ctx context.Context, live Live) (string, erro
 		a.options.Logger.InfoContext(ctx, "Saved a restore point", "domain", live.Name, "file", path)
 	}
 	return path, err
-}
-
-func (a *Account) keepsRestorePoints() bool {
-	return a.options.Backups != nil && !a.options.Backups.IsOff()
 }
 
 func (a *Account) warn(ctx context.Context, err error) {

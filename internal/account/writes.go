@@ -21,7 +21,10 @@ const (
 	undoGrace = 20 * time.Second
 )
 
-var errVanished = errors.New("the record is no longer there")
+var (
+	errVanished        = errors.New("the record is no longer there")
+	errOldValueAltered = errors.New("Hover did not store the old value whole either; it is in the restore point")
+)
 
 // create makes exactly one record, and leaves none if Hover stores something else.
 func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, error) {
@@ -62,7 +65,7 @@ func (d *domain) sendCreate(ctx context.Context, before []record.Entry, want rec
 			d.acknowledge(stored)
 			var err error
 			if stored.IsLongTXT() {
-				stored, err = d.readBackLongTXT(ctx, stored)
+				stored, err = d.readBackLongTXT(ctx, stored, record.Record{})
 			}
 			if repeated && err == nil {
 				d.dropLateCopies(ctx, before, stored)
@@ -105,16 +108,6 @@ func (d *domain) dropLateCopies(ctx context.Context, before []record.Entry, kept
 
 // update changes an entry, and changes it back if Hover stores something else.
 func (d *domain) update(ctx context.Context, old record.Entry, want record.Record) error {
-	if old.IsLongTXT() || want.IsLongTXT() {
-		// Hover may cut a long value, so the old one stays until the new one is known to be whole.
-		// The new one is there already where an earlier try failed to delete the old one.
-		if !slices.ContainsFunc(d.entries(), func(e record.Entry) bool { return e.Record == want && e.ID != old.ID && !e.Missing.TTL }) {
-			if stored, err := d.create(ctx, want); err != nil || stored.ID == old.ID {
-				return err
-			}
-		}
-		return d.remove(ctx, []record.Entry{old})
-	}
 	before := d.entries()
 	stored, err := d.edit(ctx, old, want)
 	if errors.Is(err, errVanished) {
@@ -126,7 +119,10 @@ func (d *domain) update(ctx context.Context, old record.Entry, want record.Recor
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if stored.Record != old.Record {
 		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error {
-			_, err := d.edit(ctx, stored, old.Record)
+			restored, err := d.edit(ctx, stored, old.Record)
+			if err == nil && restored.Key() != old.Key() {
+				return errOldValueAltered
+			}
 			return err
 		})
 	}
@@ -200,8 +196,16 @@ func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.R
 }
 
 // confirmUpdate gives a listing the last word on a reply that differs from want, since that reply was never recorded.
+// It does the same for any long TXT value.
 func (d *domain) confirmUpdate(ctx context.Context, old, replied record.Entry, want record.Record) (record.Entry, error) {
 	d.acknowledge(replied, old)
+	if replied.IsLongTXT() {
+		listed, err := d.readBackLongTXT(ctx, replied, old.Record)
+		if err == nil && !mayResultFrom(listed, want) {
+			return record.Entry{}, d.edited(old, listed)
+		}
+		return listed, err
+	}
 	if replied.Record == want || d.reload(ctx) != nil {
 		return replied, nil //nolint:nilerr // without a listing, the reply stands
 	}

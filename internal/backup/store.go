@@ -88,6 +88,9 @@ func Open(setting, endpointKey string, getenv func(string) string, clk clock.Clo
 	return store, nil
 }
 
+// None is a store that is off.
+func None() *Store { return &Store{off: true} }
+
 // defaultDir avoids the cache folder, which cleaners empty. It is "" for a user without a home.
 func defaultDir(goos string, getenv func(string) string) string {
 	base, below := getenv("HOME"), filepath.Join(".local", "state")

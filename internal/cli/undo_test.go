@@ -495,23 +495,36 @@ func TestRestoreReadsAnyFileWithTheSameCare(t *testing.T) {
 	}
 }
 
-func TestUndoRemovesTheCopyOfALongValue(t *testing.T) {
-	long := " TXT " + strings.Repeat("k", 400)
-	for _, ttl := range []string{" 300", " 3600"} {
-		h := sandboxtest.Start(t)
-		h.Set("key" + long)
-		before := h.Domain(example).Records
-		h.Always("DELETE", refusal)
-		for range 2 {
-			require.Error(t, startApply(t, h).try(example, "key"+ttl+long))
-			h.Holds("key"+long, "key"+ttl+long)
-			if ttl == " 300" { // the copy with the lowest TTL stands for both, so a retry has nothing to do
-				break
-			}
+// noteRun puts a run into the history, as another release or a killed process would have left it.
+func noteRun(t *testing.T, h *sandboxtest.Hover, lines ...journal.Line) (id string) {
+	h.Clock.Advance(time.Minute)
+	start := journal.Start{ID: backup.NewID(), Origin: journal.OriginTerraform}
+	require.NoError(t, startApply(t, h).History().NewJournal(start).Note(lines...))
+	return start.ID
+}
+
+func valueOf(line string) *journal.Value {
+	return journal.ValueOf(record.Entry{Record: recordtest.Record(line)})
+}
+
+// Release 0.4.0 edited a long TXT value by a create and then a delete.
+func TestUndoReversesAnEditInTwoSteps(t *testing.T) {
+	key := strings.Repeat("k", 400)
+	old := "key TXT " + key
+	for _, edited := range []string{"key TXT 2" + key, "key 300 TXT " + key, "key 3600 TXT " + key} {
+		steps := []journal.Line{
+			{Found: &journal.Found{Domain: example, Name: "key", Type: "TXT", Values: []journal.Value{*valueOf(old)}}},
+			{Write: &journal.Write{Domain: example, Subject: journal.Record, New: valueOf(edited)}},
+			{Outcome: &journal.Outcome{Write: 1, Done: true}},
+			{Write: &journal.Write{Domain: example, Subject: journal.Record, Old: valueOf(old)}},
+			{Outcome: &journal.Outcome{Write: 2, Done: true}},
 		}
-		h.Inject(nil)
-		undo(t, h).ends(t, 0, "Undone")
-		require.Equal(t, before, h.Domain(example).Records)
+		for noted, left := range map[int][]string{2: {old, edited}, 4: {old, edited}, 5: {edited}} {
+			h := sandboxtest.Start(t)
+			h.Set(left...)
+			undo(t, h, noteRun(t, h, steps[:noted]...)).ends(t, 0, "Undone")
+			h.Holds(old)
+		}
 	}
 }
 

@@ -21,7 +21,6 @@ type writeSeries struct {
 	mostCopies map[record.Key]int
 	// fewest and most bound the number of values on the way.
 	fewest, most int
-	hasLongTXT   bool
 }
 
 func newWriteSeries(found []record.Entry) *writeSeries {
@@ -43,7 +42,6 @@ func (s *writeSeries) continueFrom(values []record.Entry) {
 func (s *writeSeries) add(e record.Entry) {
 	s.copies[e.Key()]++
 	s.mostCopies[e.Key()] = max(s.mostCopies[e.Key()], s.copies[e.Key()])
-	s.hasLongTXT = s.hasLongTXT || e.IsLongTXT()
 	switch ttls, known := s.ttls[e.Key()]; {
 	case e.Missing.TTL:
 		s.ttls[e.Key()] = nil
@@ -56,7 +54,8 @@ func (s *writeSeries) add(e record.Entry) {
 
 func (s *writeSeries) hasHad(key record.Key) bool { return s.mostCopies[key] > 0 }
 
-// duplicatesAdded gives the entries that the writes added beside a value that they found, as a change of a long TXT value's TTL does.
+// duplicatesAdded gives the entries that the writes added beside a value that they found.
+// Journals of release 0.4.0 have those, since it changed a long TXT value's TTL by a create and then a delete.
 func (s *writeSeries) duplicatesAdded(values []record.Entry) (own []record.Entry) {
 	for _, first := range record.Distinct(s.found) {
 		if s.mostCopies[first.Key()] < 2 {
@@ -88,14 +87,11 @@ func (s *writeSeries) endStep() {
 // Steps may come in any order, since a write may have failed or an undo may have stopped. So where the writes
 // took {a, b} to {a, c} by an edit, only those two pass: {a, d} has a stranger, {c} lacks a, and {a, b, c} has too many.
 func (s *writeSeries) couldBeOurWork(values []record.Entry) bool {
-	present, most := record.Keys(record.Records(values)), s.most
-	if s.hasLongTXT {
-		most++ // it is changed by a create and then a delete
-	}
+	present := record.Keys(record.Records(values))
 	isOurs := func(e record.Entry) bool {
 		ttls, known := s.ttls[e.Key()]
 		return known && (ttls == nil || ttls[e.TTL] || e.Missing.TTL)
 	}
 	lacksUntouched := slices.ContainsFunc(slices.Collect(maps.Keys(s.untouched)), func(key record.Key) bool { return !present[key] })
-	return len(record.Filter(values, isOurs)) == len(values) && !lacksUntouched && len(present) >= s.fewest && len(present) <= most
+	return len(record.Filter(values, isOurs)) == len(values) && !lacksUntouched && len(present) >= s.fewest && len(present) <= s.most
 }
