@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -220,6 +221,69 @@ func TestRemovingTheOlderTwin(t *testing.T) {
 		return
 	}
 	output := p.apply()
-	require.Regexp(t, "stays missing until you apply again|for another resource", unwrapped(output.text))
+	require.Regexp(t, "The record stays at Hover|for another resource", unwrapped(output.text))
 	p.Holds(token)
+}
+
+// failing is planned after the resources without dependencies, and its apply fails.
+var failing = block("terraform_data", "first") +
+	block("terraform_data", "failing", "depends_on = [terraform_data.first]", `provisioner "local-exec" { command = "exit 1" }`)
+
+// twinsThatPart applies two identical resources. It gives the keeper as one that Terraform reads last, and that never runs.
+func twinsThatPart(p *project) (keeper string) {
+	p.Set()
+	p.declare(single("remover", token)).apply()
+	p.declare(single("remover", token), single("keeper", token)).apply()
+	return failing + single("keeper", token, "depends_on = [terraform_data.failing, terraform_data.after]")
+}
+
+func TestSharedRecordStaysAlthoughItsKeeperNeverRuns(t *testing.T) {
+	const changed = "_acme-challenge TXT changed"
+	after := block("terraform_data", "after", "depends_on = [hover_dns_record.remover]")
+	for name, remover := range map[string]struct {
+		config string
+		adds   []string
+	}{
+		"a new value":           {single("remover", changed) + after, []string{changed}},
+		"a new name":            {single("remover", "other TXT token") + after, []string{"other TXT token"}},
+		"create_before_destroy": {single("remover", "other TXT token", createFirst) + after, []string{"other TXT token"}},
+		"a removal":             {block("terraform_data", "after"), nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if remover.adds == nil && !isOpenTofu {
+				needsTerraform(t, "1.12")
+			}
+			p := start(t)
+			p.declare(twinsThatPart(p), remover.config).run("plan", "-out=saved.plan")
+			p.run("plan", "-refresh-only", "-target=hover_dns_record.remover")
+			p.fails("apply", "saved.plan").says("local-exec provisioner error")
+			p.Holds(and(remover.adds, token)...)
+		})
+	}
+}
+
+func TestNoteOfAPlanThatWasNotAppliedKeepsNoRecord(t *testing.T) {
+	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
+		t.Run(refresh, func(t *testing.T) {
+			p := start(t)
+			remover := single("remover", "_acme-challenge TXT changed")
+			p.declare(twinsThatPart(p), remover, block("terraform_data", "after", "depends_on = [hover_dns_record.remover]"))
+			p.run("plan").says("The record stays at Hover")
+			p.run("state", "rm", "hover_dns_record.keeper")
+			p.declare(remover).apply(refresh)
+			p.Holds("_acme-challenge TXT changed")
+		})
+	}
+}
+
+func TestKeeperWritesTheRecordAgainWithoutTheNote(t *testing.T) {
+	p := start(t)
+	twinsThatPart(p)
+	p.declare(single("remover", "_acme-challenge TXT changed"), single("keeper", token, "depends_on = [hover_dns_record.remover]"))
+	folder := p.Vars["HOVER_BACKUP_DIR"]
+	p.Vars["HOVER_BACKUP_DIR"] = filepath.Join(p.Dir, "main.tf", "not a folder")
+	p.run("plan", "-out=saved.plan")
+	p.Vars["HOVER_BACKUP_DIR"] = folder
+	require.Equal(t, 2, p.writes(func() { p.run("apply", "saved.plan") }))
+	p.Holds("_acme-challenge TXT changed", token)
 }

@@ -238,3 +238,22 @@ func TestNinetyDaysAndTheNewestFiftyAreKept(t *testing.T) {
 		assert.FileExists(t, path)
 	}
 }
+
+func TestKeptNotesAreTakenOnceAndPruned(t *testing.T) {
+	clk := clock.NewFake()
+	store := open(t, t.TempDir(), clk)
+	old, recent := KeptNote{Object: "../old"}, KeptNote{Object: "recent"}
+	require.NoError(t, store.NoteKept(old, "a"))
+	clk.Advance(keptFor)
+	require.NoError(t, errors.Join(store.NoteKept(recent, "b"), store.NoteKept(recent, "c")))
+	runs, err := store.Runs()
+	require.NoError(t, err)
+	require.Empty(t, runs)
+	require.Equal(t, 1, store.FreeKeptNumber(old.Object))
+
+	clk.Advance(day)
+	require.NoError(t, store.NewJournal(journal.Start{ID: NewID(), Origin: journal.OriginTerraform}).Note())
+	require.Empty(t, store.TakeKept(old))
+	require.Equal(t, []string{"b", "c"}, store.TakeKept(recent))
+	require.Empty(t, store.TakeKept(recent))
+}

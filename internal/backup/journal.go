@@ -98,6 +98,7 @@ func (j *Journal) create() error {
 	if err != nil {
 		return err
 	}
+	j.store.pruneKept()
 	j.start.Format, j.start.Time = journal.Format, j.store.clock.Now().UTC()
 	name := j.start.ID + "-" + NewID() + ".jsonl"
 	j.path, err = j.store.add(dir, j.start.Origin, name, encode(journal.Line{Start: &j.start}))

@@ -65,10 +65,9 @@ If you renamed a resource, add this block, and nothing is written:
 
 Between resources of different types, use a removed block with destroy = false.`},
 	tfrun.Rewritten: {"Two resources hold a record of {domain}, and one gives it up",
-		"{records}\n\nThe record may be deleted for a moment. The resource that keeps it then writes it again, which is why it " +
-			"is planned as an update. If the apply stops early, the record stays missing until you apply again.\n\nIf you removed " +
-			"a resource from the configuration, you can avoid that risk by having Terraform forget it first:\n\n  terraform state " +
-			"rm '<its address>'"},
+		"{records}\n\nThe record stays at Hover, if you apply this plan on this machine and the provider can write its history " +
+			"folder. Otherwise the apply may delete the record. The resource that keeps it is planned as an update, so that it " +
+			"then writes the record again."},
 	tfrun.KeptByAnother: {"This plan leaves {count} of {domain} for another resource",
 		"{records}\n\nAnother resource declared this at the last refresh, so it stays at Hover."},
 	tfrun.OwnerWouldRemove: {"A zone or a record set in {domain} would delete a hover_dns_record",
@@ -107,7 +106,7 @@ Between resources of different types, use a removed block with destroy = false.`
 			"If it was pasted from a web page, type them again."},
 	tfrun.LongTXT: {"A TXT value in {domain} is over 255 bytes",
 		"{records}\n\nIt is sent as written. Hover has been reported to refuse such values; " +
-			"if it refuses or cuts this one, the apply fails. A TXT value that it replaces at the same name then stays. " +
+			"if it refuses or cuts this one, the apply fails. A TXT value that it replaces at the same name is then written back. " +
 			"If it replaces a record of another name or type, add it in an apply of its own first."},
 	tfrun.NullTarget: {`Hover may not serve a record of {domain} whose target is "."`,
 		"{records}\n\nThe record is valid, but nobody has confirmed that Hover's nameservers answer with it. After the apply, " +

@@ -70,7 +70,7 @@ func (d *domainRun) applyRecord(ctx context.Context, change PlannedChange) (Outc
 		return Outcome{Holds: []record.Entry{held}, Notes: change.Notes}, nil
 	}
 	others := neighbours{domainRun: d}
-	if change.Notes.ForApply.keptByAnother()(held.Record) {
+	if change.Notes.ForApply.keptByAnother()(held.Record) || digestTest(d.run.takeKeptNote(change.Notes))(held.Record) {
 		others.keptByAnother = held.Key()
 	}
 	o, err := d.put(ctx, change, func(live account.Live) (reconcile.Plan, error) {

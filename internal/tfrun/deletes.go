@@ -45,6 +45,7 @@ func (r *Run) Destroy(ctx context.Context, state Resource, notes Notes) (late []
 	if self := r.object(&notes); self.stateNote != nil {
 		note = *self.stateNote
 	}
+	note.KeptByAnother = slices.Concat(note.KeptByAnother, r.takeKeptNote(notes))
 	if state.OnlyForgotten || len(note.toRemove(state.holds())) == 0 {
 		return nil, nil
 	}

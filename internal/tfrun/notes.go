@@ -21,8 +21,10 @@ type Notes struct {
 	// NoLongerIgnored has the digests of the records that a zone stopped ignoring in its last apply.
 	// Its state lacks them until the next refresh.
 	NoLongerIgnored []string
-	Drift           DriftNote
-	ForApply        ApplyNote
+	// KeptNoteNumber is the number of the last refresh's backup.KeptNote.
+	KeptNoteNumber int
+	Drift          DriftNote
+	ForApply       ApplyNote
 }
 
 // ApplyNote is what one plan tells its apply. Every refresh writes it anew, and a successful apply clears it.

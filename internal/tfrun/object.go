@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"sync"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -21,6 +22,12 @@ type object struct {
 	priorOfFirstCall *Resource
 	// released are the records that this update stops managing.
 	released []record.Record
+
+	// keptNote is where a resource that is planned later can say that it keeps a record of this one. A refresh sets it.
+	keptNote backup.KeptNote
+	// keptByLaterPlan are the digests in that note, once takeNote has run.
+	keptByLaterPlan []string
+	takeNote        sync.Once
 }
 
 // facts are the part of an object that the rules for a shared record go by.

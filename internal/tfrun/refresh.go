@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -27,6 +28,8 @@ func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported
 	hadTicket := notes.Ticket != ""
 	self, now := r.object(&notes), Refreshed{}
 	self.refreshed, self.imported, self.ids = true, imported, []string{state.ID}
+	notes.KeptNoteNumber = r.History().FreeKeptNumber(notes.Ticket)
+	self.keptNote = backup.KeptNote{Object: notes.Ticket, Number: notes.KeptNoteNumber}
 	if held := state.holds(); !hadTicket && len(held) > 0 && r.ledger.has(state.Domain, held[0].Key(), isDestroyedUnrefreshed) {
 		self.endWaits() // Terraform 1.11 has planned it already, under another ticket
 	}

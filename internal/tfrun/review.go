@@ -49,6 +49,9 @@ func (r *Run) Review(ctx context.Context, change PlannedChange) (_ Review, err e
 	if change.Prior != nil {
 		v.self.stateNote = new(v.Notes.ForApply)
 	}
+	if change.Prior != nil && !v.self.refreshed {
+		r.takeKeptNote(v.Notes) // if this is a plan, its apply must not find an earlier plan's note
+	}
 	isUpdate := change.Prior != nil && change.Planned != nil && !change.Replaces
 	if !isUpdate && !v.self.refreshed {
 		// The note may be from an earlier plan. Only an update has to trust it: at apply it has nothing else.
@@ -234,6 +237,9 @@ func (v *reviewer) intent(of Resource, action action) *intent {
 // addToLedger checks the resource's plan against those of the resources before it.
 func (v *reviewer) addToLedger(own *intent) {
 	v.add(v.run.ledger.add(own)...)
+	if own.rewrites && own.refreshed {
+		v.run.tellEarlierRemovers(own)
+	}
 	var left []record.Record
 	for _, use := range own.uses {
 		if use.role == drops && use.isKeptByAnother() {

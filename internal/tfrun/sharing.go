@@ -81,7 +81,8 @@ var sharingRules = []sharingRule{
 	{
 		"The remover changes its value or is the old object of a `create_before_destroy`, and Terraform happens to read it before the keeper.",
 		func(keeper, _ recordUse) bool { return keeper.by.rewrites },
-		Rewritten, "The keeper is planned as an update, which writes the record again if it has been deleted.",
+		Rewritten, "The plan leaves a note in the history's folder, and the remover leaves the record. " +
+			"The keeper is planned as an update, which writes the record again where the apply has no such note.",
 	},
 	{
 		"Any other case, such as a change of value with `-refresh=false`.",
