@@ -40,13 +40,14 @@ type exportJob struct {
 	format   exportFormat
 	settings bool
 	dir      string
+	force    bool
 }
 
 // An exportPart is one domain's text.
 type exportPart struct{ domain, text string }
 
 var exportCommand = command{
-	name: "export", arguments: "[--format hcl|sets|zone] [--settings] [--dir DIR] [DOMAIN...]", takesArguments: true,
+	name: "export", arguments: "[--format hcl|sets|zone] [--settings] [--dir DIR [--force]] [DOMAIN...]", takesArguments: true,
 	summary: "Write domains as Terraform configuration or zone files",
 	help: `Writes the named domains, or the whole account, to standard output or a folder.
 It changes nothing at Hover.
@@ -58,12 +59,17 @@ It changes nothing at Hover.
   --settings     Add hover_domain_settings and hover_forward. A zone file gets comments
                  instead, which "sandbox --from" reads. This takes one more request
                  for each domain
-  --dir DIR      Write one file for each domain, such as example.com.tf. It
-                 overwrites any file of that name`,
+  --dir DIR      Write one file for each domain, such as example.com.tf
+  --force        With --dir, replace any file of that name
+
+Without --force, it replaces a zone file only if that is an earlier export, and a .tf
+file only if the text is the same. It names each file that it leaves, writes the
+other domains, and exits with 1.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var job exportJob
 		format := flags.String("format", "hcl", "")
 		flags.BoolVar(&job.settings, "settings", false, "")
+		flags.BoolVar(&job.force, "force", false, "")
 		flags.Func("dir", "", func(text string) (err error) {
 			if text == "" {
 				return errors.New("name a folder, such as . for this one")
@@ -76,6 +82,9 @@ It changes nothing at Hover.
 			job.format, known = exportFormats[strings.ToLower(*format)]
 			if !known {
 				return usageError{fmt.Errorf("there is no format %q; choose sets, hcl or zone", *format)}
+			}
+			if job.force && job.dir == "" {
+				return usageError{errors.New("--force replaces files in a folder; name that with --dir")}
 			}
 			for _, text := range domains {
 				domain, err := record.ParseDomain(text)
@@ -180,6 +189,11 @@ func (job exportJob) writeFiles(env Environment, parts []exportPart) error {
 			continue
 		}
 		path := filepath.Join(job.dir, name)
+		if err := job.checkReplaceable(path, part); err != nil {
+			failures = append(failures, fmt.Errorf("%s was left as it is, since %w; "+
+				"export to another folder, or add --force to replace it", path, err))
+			continue
+		}
 		if err := userdir.WriteFile(path, []byte(part.text)); err != nil {
 			failures = append(failures, fmt.Errorf("%s was not written; check --dir: %w", path, err))
 			continue
@@ -192,6 +206,26 @@ func (job exportJob) writeFiles(env Environment, parts []exportPart) error {
 			filepath.Join(job.dir, "providers.tf"), export.RequiredProviders)
 	}
 	return errors.Join(failures...)
+}
+
+// checkReplaceable says why a file that is already at the path must stay. It may be someone's only copy.
+func (job exportJob) checkReplaceable(path string, part exportPart) error {
+	if _, err := os.Lstat(path); job.force || err != nil {
+		return nil //nolint:nilerr // there is no file, or the write will report the same fault
+	}
+	text, err := zonefile.ReadText(path)
+	switch {
+	case err != nil:
+		return fmt.Errorf("it cannot be read (%w)", err)
+	case job.format.extension == terraformExtension:
+		// Git may have changed the line ends.
+		if strings.ReplaceAll(text, "\r\n", "\n") != part.text {
+			return errors.New("it differs from this export and may hold your edits")
+		}
+	case !zonefile.IsExportOf(text, part.domain):
+		return fmt.Errorf("it is not an earlier export of %s", part.domain)
+	}
+	return nil
 }
 
 // providerRequirement finds the provider among a configuration's required_providers, in HCL or JSON.

@@ -59,6 +59,61 @@ func TestExportToAFolder(t *testing.T) {
 	require.Equal(t, files, exportedFiles(t, dir))
 }
 
+func TestExportReplacesOnlyWhatCanBeSpared(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.AddDomain("example.org")
+	exported := func(format, domain string) string { return run(t, h, "", "export", "--format", format, domain).stdout }
+	// Every release has started its zone files like this.
+	const released = "; Hover does not list SOA and apex NS records. A name server needs them added.\n" +
+		"$ORIGIN example.com.\n$TTL 900\nold 900 IN A 192.0.2.9\n"
+	const oldHost = "$ORIGIN example.com.\n$TTL 900\nonly 900 IN A 192.0.2.9\n"
+	asOnWindows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+	for name, test := range map[string]struct {
+		format, text string
+		stays        bool
+	}{
+		"the same configuration":    {"hcl", exported("hcl", example), false},
+		"the same, from Windows":    {"sets", asOnWindows(exported("sets", example)), false},
+		"an edited configuration":   {"sets", exported("sets", example) + "# mine\n", true},
+		"the other format":          {"hcl", exported("sets", example), true},
+		"an earlier export":         {"zone", released, false},
+		"one from Windows":          {"zone", asOnWindows(released), false},
+		"the old host's zone":       {"zone", oldHost, true},
+		"that, and then an export":  {"zone", oldHost + released, true},
+		"another domain's export":   {"zone", exported("zone", "example.org"), true},
+		"an export of more domains": {"zone", released + exported("zone", "example.org"), true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir, extension := t.TempDir(), ".tf"
+			if test.format == "zone" {
+				extension = ".zone"
+			}
+			path := filepath.Join(dir, example+extension)
+			require.NoError(t, os.WriteFile(path, []byte(test.text), 0o600))
+			other := exported(test.format, "example.org")
+
+			got := run(t, h, "", "export", "--format", test.format, "--dir", dir)
+			if test.stays {
+				got.ends(t, 1, path+" was left as it is")
+				require.Equal(t, map[string]string{example + extension: test.text, "example.org" + extension: other}, exportedFiles(t, dir))
+				got = run(t, h, "", "export", "--format", test.format, "--dir", dir, "--force")
+			}
+			got.ends(t, 0, "Wrote "+path)
+			require.Equal(t, map[string]string{example + extension: exported(test.format, example), "example.org" + extension: other},
+				exportedFiles(t, dir))
+		})
+	}
+}
+
+func TestExportLeavesAFileThatItCannotRead(t *testing.T) {
+	h, dir := sandboxtest.Start(t), t.TempDir()
+	link := filepath.Join(dir, "example.com.zone")
+	require.NoError(t, os.Symlink("on-a-disk-that-is-not-mounted", link))
+	run(t, h, "", "export", "--format", "zone", "--dir", dir).ends(t, 1, "was left as it is, since it cannot be read")
+	_, err := os.Readlink(link)
+	require.NoError(t, err)
+}
+
 func TestExportStaysInItsFolder(t *testing.T) {
 	h := sandboxtest.Start(t)
 	h.AddDomain("../outside.example")
@@ -74,6 +129,7 @@ func TestExportStaysInItsFolder(t *testing.T) {
 func TestExportRefusesFlagsThatMakeNoSense(t *testing.T) {
 	h := sandboxtest.Start(t)
 	run(t, h, "", "export", "--dir", "").ends(t, 2, "name a folder")
+	run(t, h, "", "export", "--force").ends(t, 2, "name that with --dir")
 	run(t, h, "", "export", "--format", "json").ends(t, 2, "choose sets, hcl or zone")
 	require.Empty(t, h.TakeHistory())
 }

@@ -21,6 +21,13 @@ func IsExport(text string) bool {
 	return false
 }
 
+// IsExportOf reports whether a text starts as Format starts a domain's file, and has no further part.
+// Unlike IsExport, it is false for a restore point, and for another file that an export was appended to.
+func IsExportOf(text, domain string) bool {
+	rest, hasHead := strings.CutPrefix(lineEnds.Replace(text), exportHeader+"\n$ORIGIN "+domain+".\n")
+	return hasHead && !IsExport(rest)
+}
+
 // exportParts follows which domain's part of an export a zone file has come to.
 type exportParts struct {
 	afterHeader bool
