@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 )
@@ -119,7 +120,10 @@ func encode(lines ...journal.Line) []byte {
 func (s *Store) RunsDir() (string, error) { return s.below(runsFolder) }
 
 // Runs reads every journal, and gives the runs newest first. Some may have changed nothing.
-func (s *Store) Runs() (runs []journal.Run, err error) {
+func (s *Store) Runs() ([]journal.Run, error) { return s.RunsSince(time.Time{}) }
+
+// RunsSince is Runs, but opens no journal that was started before a time.
+func (s *Store) RunsSince(since time.Time) (runs []journal.Run, err error) {
 	if s.off {
 		return nil, nil
 	}
@@ -128,6 +132,7 @@ func (s *Store) Runs() (runs []journal.Run, err error) {
 		return nil, err
 	}
 	files, err := listFiles(dir)
+	files = slices.DeleteFunc(files, func(file File) bool { return file.Stamp.Before(since) })
 	position := map[string]int{}
 	for _, file := range slices.Backward(files) {
 		part := readJournal(file)

@@ -25,7 +25,8 @@ prints what changed. If you give only IPv4 addresses, AAAA records are left alon
 and the other way round.
 
 It first asks the domain's nameservers, or those in HOVER_DNS_SERVERS. Where they give
-that answer already, it prints nothing and sends Hover no request.
+that answer already, it prints nothing and sends Hover no request. For an hour after
+this machine has changed the name, it always asks Hover, since DNS may be behind.
 
 It refuses 0.0.0.0, a link-local, multicast or broadcast address, and a loopback
 address that would replace one that is not loopback. The exit status is then 2.
@@ -94,8 +95,18 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	if err != nil {
 		return err
 	}
+	writers, err := env.localWriters()
+	if err != nil {
+		return err
+	}
+	// An earlier call may still be on its way to writing an address that is now out of date.
+	lock, err := writers.ddnsLocks.Acquire(ctx, update.fqdn)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
 	served := askNameservers(ctx, client, update)
-	if served.agree {
+	if served.agree && !writers.mayHaveChanged(update.fqdn, env.Clock.Now().Add(-maxDNSLag)) {
 		if err := a.CheckCredentials(); err != nil {
 			env.say("Warning: %s is up to date, but its next change will fail. It cannot sign in: %v.", update.fqdn, err)
 		}

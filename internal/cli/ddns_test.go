@@ -1,12 +1,18 @@
 package cli_test
 
 import (
+	"context"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/miekg/dns"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/dnsclient/dnstest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
@@ -65,6 +71,7 @@ func TestDDNSMakesTheAddressesExactAndThenCostsNothing(t *testing.T) {
 			h.Holds(test.after...)
 			require.Equal(t, test.writes, h.Traffic().Writes)
 
+			h.Clock.Advance(time.Hour + time.Second)
 			require.Equal(t, outcome{}, ddns(t, h, test.line))
 			require.Empty(t, h.TakeHistory())
 		})
@@ -116,6 +123,113 @@ func TestDDNSDoesNotWriteAgainWhileDNSIsBehind(t *testing.T) {
 	ddns(t, h, "example.com 192.0.2.1").ends(t, 0, "")
 	require.Equal(t, outcome{}, ddns(t, h, "example.com 192.0.2.1"))
 	require.Equal(t, 1, h.Traffic().Writes)
+}
+
+func TestDDNSDistrustsDNSForAnHourAfterAChange(t *testing.T) {
+	const back = "home.example.com 192.0.2.1"
+	away := func(t *testing.T, h *sandboxtest.Hover) { ddns(t, h, "home.example.com 192.0.2.2").ends(t, 0, "") }
+	with := func(variable, value string) func(*testing.T, *sandboxtest.Hover) {
+		return func(t *testing.T, h *sandboxtest.Hover) {
+			h.Vars[variable] = value
+			away(t, h)
+		}
+	}
+	for name, change := range map[string]func(*testing.T, *sandboxtest.Hover){
+		"by ddns":               away,
+		"with the history off":  with("HOVER_BACKUP_DIR", "off"),
+		"with the sessions off": with("HOVER_SESSION_DIR", "off"),
+		"with another history": func(t *testing.T, h *sandboxtest.Hover) {
+			away(t, h)
+			h.Vars["HOVER_BACKUP_DIR"] = t.TempDir()
+		},
+		"before a change of another name": func(t *testing.T, h *sandboxtest.Hover) {
+			away(t, h)
+			ddns(t, h, "other.example.com 192.0.2.3").ends(t, 0, "")
+		},
+		"by restore": func(t *testing.T, h *sandboxtest.Hover) {
+			run(t, h, "", "restore", example, savedZone(t, "home 300 A 192.0.2.2\n"), "--yes").ends(t, 0, "")
+		},
+		"with an unknown outcome": func(t *testing.T, h *sandboxtest.Hover) {
+			h.SetQuirks(sandbox.Quirks{}) // so that the first PUT is the one that takes effect
+			h.Times(1, "PUT ", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+				handle()
+				h.Times(1, "GET ", sandbox.Respond(http.StatusNotFound, ""))
+				sandbox.Drop(w, handle)
+			})
+			ddns(t, h, "home.example.com 192.0.2.2").ends(t, 1, "Run the command again")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := sandboxtest.Start(t)
+			h.Set("home 300 A 192.0.2.1")
+			h.SetDNSDelay(time.Hour)
+			change(t, h)
+			require.Contains(t, h.Lines(example), "home 300 A 192.0.2.2")
+
+			h.Clock.Advance(55 * time.Minute)
+			h.TakeHistory()
+			ddns(t, h, back).ends(t, 0, "")
+			require.Contains(t, h.Lines(example), "home 300 A 192.0.2.1")
+			require.NotContains(t, h.Lines(example), "home 300 A 192.0.2.2")
+			require.Equal(t, 1, h.Traffic().Writes)
+
+			// Asking Hover without a change does not start another hour.
+			h.Clock.Advance(55 * time.Minute)
+			require.Equal(t, outcome{}, ddns(t, h, back))
+			require.NotZero(t, h.Traffic().Reads)
+			h.Clock.Advance(6 * time.Minute)
+			require.Equal(t, outcome{}, ddns(t, h, back))
+			require.Empty(t, h.TakeHistory())
+		})
+	}
+}
+
+func TestDDNSTrustsDNSForANameThatAChangeLeftAlone(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("@ A 192.0.2.1", "home A 192.0.2.1", "*.lab A 192.0.2.1")
+	h.SetDNSDelay(time.Hour)
+	ddns(t, h, "*.lab.example.com 192.0.2.2").ends(t, 0, "")
+	h.TakeHistory()
+	require.Equal(t, outcome{}, ddns(t, h, "home.example.com 192.0.2.1"))
+	require.Equal(t, outcome{}, ddns(t, h, "example.com 192.0.2.1"))
+	require.Empty(t, h.TakeHistory())
+
+	ddns(t, h, "pi.lab.example.com 192.0.2.1").ends(t, 0, "")
+	h.Holds("@ A 192.0.2.1", "home A 192.0.2.1", "*.lab A 192.0.2.2", "pi.lab 300 A 192.0.2.1")
+}
+
+// pollingClock tells when a command waits for a lock, which it does in steps of under a second.
+type pollingClock struct {
+	clock.Clock
+	onPoll func()
+}
+
+func (c pollingClock) After(d time.Duration) <-chan time.Time {
+	if d < time.Second {
+		c.onPoll()
+	}
+	return c.Clock.After(d)
+}
+
+func TestDDNSWaitsForAnEarlierCallThatHasNotWrittenYet(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set("home 300 A 192.0.2.1")
+	h.SetDNSDelay(time.Hour)
+	waitsOrEnded, letFirstGoOn := context.WithCancel(t.Context())
+	status := make(chan int, 1)
+	h.Times(1, "GET /api/domains", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+		go func() {
+			defer letFirstGoOn()
+			status <- cli.Run(t.Context(), []string{"ddns", "home.example.com", "192.0.2.1"}, cli.Environment{
+				Clock: pollingClock{h.Clock, letFirstGoOn}, Getenv: h.Getenv, Stdout: io.Discard, Stderr: io.Discard,
+			})
+		}()
+		<-waitsOrEnded.Done()
+		sandbox.Respond(http.StatusServiceUnavailable, "")(w, handle)
+	})
+	ddns(t, h, "home.example.com 192.0.2.2").ends(t, 0, "")
+	require.Zero(t, <-status)
+	h.Holds("home 300 A 192.0.2.1")
 }
 
 func TestDDNSRefusesWhatAFailedLookUpGives(t *testing.T) {

@@ -208,6 +208,20 @@ func (l *Locks) settledCount(domain string) Count {
 	return uniqueCount()
 }
 
+// LastWrite gives the time at which a domain's count last moved, or the zero time if it never has.
+// It neither waits nor creates a file.
+func (l *Locks) LastWrite(domain string) time.Time {
+	if l.dir == "" {
+		return time.Time{}
+	}
+	path := l.filesOf(domain).count
+	info, err := os.Stat(path)
+	if count, _ := readCount(path); err != nil || count == (Count{}) {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // Lock is the right to write to one domain.
 type Lock struct {
 	locks     *Locks
@@ -238,6 +252,8 @@ func (l *Lock) Advance() Count {
 		l.locks.logger.Warn("Other processes cannot be told of this write", "domain", l.domain, "cause", err.Error())
 		return l.count
 	}
+	// LastWrite is compared with the journal's times, so it goes by the same clock. Failing that, the file system's is close.
+	_ = os.Chtimes(l.countPath, time.Time{}, l.locks.clock.Now())
 	l.count = next
 	return next
 }
