@@ -3,6 +3,7 @@ package acceptance
 import (
 	"testing"
 
+	"github.com/miekg/dns"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/dnsclient/dnstest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
@@ -25,7 +26,11 @@ func TestVerifyWritesNothingUntilTheNewServersAreReady(t *testing.T) {
 	p := start(t)
 	newHost := p.newDNSHost()
 	key, ds := dnstest.Key(t, domain, 1)
+	_, otherDS := dnstest.Key(t, domain, 2)
 	const mx = "example.com. MX 10 mx.example.net."
+	signed := []string{
+		servedSOA, mx, key, dnstest.Sign(t, domain, 1, p.Clock.Now(), key), dnstest.Sign(t, domain, 1, p.Clock.Now(), servedSOA),
+	}
 	p.Add("www A 192.0.2.1", "blog A 192.0.2.2")
 	p.Edit(domain, func(d *sandbox.Domain) { d.Mailboxes = 1 })
 
@@ -41,11 +46,12 @@ func TestVerifyWritesNothingUntilTheNewServersAreReady(t *testing.T) {
 		p.applyFails().says(newHost.Addr+" serves no DNSKEY", "Remove the DS record")
 		newHost.Set(servedSOA, mx, ds, key)
 		p.applyFails().says("its DNSKEY has no signature", "Have the new host sign the zone")
+		newHost.Set(append(signed, dnstest.DS(t, key, dns.SHA1), otherDS)...)
+		p.applyFails().says("matches only a SHA-1 DS record", "Remove the DS record")
 	}))
 	require.Empty(t, p.resources())
 
-	newHost.Set(servedSOA, mx, ds, key, dnstest.Sign(t, domain, 1, p.Clock.Now(), key), dnstest.Sign(t, domain, 1, p.Clock.Now(), servedSOA),
-		"example.com. NS a.dns.example.net.", "blog.example.com. A 192.0.2.2")
+	newHost.Set(append(signed, ds, "example.com. NS a.dns.example.net.", "blog.example.com. A 192.0.2.2")...)
 	p.apply().says("give other answers", `www.example.com A with nothing in place of "192.0.2.1"`, `example.com MX with "10 mx.example.net"`,
 		`example.com NS with "a.dns.example.net" in place of "a.dns.example.net", "b.dns.example.net"`).
 		omits("blog.example.com", sandbox.ParkingAddress)

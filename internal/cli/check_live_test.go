@@ -143,6 +143,24 @@ func TestCheckLiveJudgesEveryDelegation(t *testing.T) {
 	require.Equal(t, "3; example.com delegation error @; example.org delegation error @", checkFinds(t, h, "--live"))
 }
 
+func TestCheckLiveIgnoresASHA1DSBesideASHA256One(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Edit(example, func(d *sandbox.Domain) { d.Nameservers = otherHost })
+	const soa = "example.com. SOA a.example.net. h.example.net. 1 1 1 1 1"
+	key, _ := dnstest.Key(t, example, 1)
+	_, otherDS := dnstest.Key(t, example, 2)
+	zone := []string{
+		soa, key, dnstest.DS(t, key, dns.SHA1), dnstest.Sign(t, example, 1, h.Clock.Now(), key), dnstest.Sign(t, example, 1, h.Clock.Now(), soa),
+	}
+	server := dnstest.Serve(t, zone...)
+	h.Vars["HOVER_DNS_SERVERS"] = server.Addr
+	require.Equal(t, "0", checkFinds(t, h, "--live"))
+
+	server.Set(append(zone, otherDS)...)
+	require.Equal(t, "3; example.com delegation error @", checkFinds(t, h, "--live"))
+	require.Contains(t, run(t, h, "", "check", "--live").stdout, "matches only a SHA-1 DS record")
+}
+
 func TestCheckLiveFindsADomainOnHoldAndOutlastsAFailure(t *testing.T) {
 	h := sandboxtest.Start(t)
 	in := startInternet(t, h)

@@ -94,6 +94,45 @@ func TestEachServerMustBeReady(t *testing.T) {
 	}
 }
 
+func TestOnlyTheStrongestDigestCounts(t *testing.T) {
+	key, sha256 := dnstest.Key(t, "example.com", 1)
+	otherKey, otherSHA256 := dnstest.Key(t, "example.com", 2)
+	sha1, sha384 := dnstest.DS(t, key, dns.SHA1), dnstest.DS(t, key, dns.SHA384)
+	otherSHA1, otherSHA384 := dnstest.DS(t, otherKey, dns.SHA1), dnstest.DS(t, otherKey, dns.SHA384)
+	now := clock.NewFake().Now()
+	zone := []string{soa, key, dnstest.Sign(t, "example.com", 1, now, key), dnstest.Sign(t, "example.com", 1, now, soa)}
+	const ignored = ": its key matches only a %s DS record, which resolvers may ignore because there is a %s one"
+	for name, c := range map[string]struct {
+		parent []string
+		reason string
+	}{
+		"SHA-1 alone":              {[]string{sha1}, ""},
+		"two of SHA-1":             {[]string{otherSHA1, sha1}, ""},
+		"all match":                {[]string{sha1, sha256, sha384}, ""},
+		"a stale SHA-1":            {[]string{otherSHA1, sha256}, ""},
+		"beside unknown digest":    {[]string{sha1, "example.com. DS 1 15 200 abcd"}, ""},
+		"beside unknown algorithm": {[]string{sha1, "example.com. DS 1 100 2 abcd"}, ""},
+		"SHA-1 before SHA-256":     {[]string{sha1, otherSHA256}, fmt.Sprintf(ignored, "SHA-1", "SHA-256")},
+		"SHA-1 after SHA-256":      {[]string{otherSHA256, sha1}, fmt.Sprintf(ignored, "SHA-1", "SHA-256")},
+		"SHA-1 beside SHA-384":     {[]string{sha1, otherSHA384}, fmt.Sprintf(ignored, "SHA-1", "SHA-384")},
+		"SHA-256 beside SHA-384":   {[]string{sha256, otherSHA384}, fmt.Sprintf(ignored, "SHA-256", "SHA-384")},
+	} {
+		server := dnstest.Serve(t, append(c.parent, zone...)...)
+		_, err := verifier(server.Addr).Verify(t.Context(), move())
+		if c.reason == "" {
+			require.NoError(t, err, name)
+		} else {
+			require.EqualError(t, err, server.Addr+" serves no DNSKEY that matches the parent's DS record for example.com"+c.reason, name)
+		}
+	}
+
+	// The key of the SHA-256 record is there, but only the key of the SHA-1 record signs.
+	server := dnstest.Serve(t, sha1, otherSHA256, soa, key, otherKey,
+		dnstest.Sign(t, "example.com", 1, now, key, otherKey), dnstest.Sign(t, "example.com", 1, now, soa))
+	_, err := verifier(server.Addr).Verify(t.Context(), move())
+	require.ErrorContains(t, err, "its DNSKEY has no signature that resolvers would trust")
+}
+
 func TestACacheOrAReferralIsNoAuthority(t *testing.T) {
 	for fault, reply := range map[string]dns.Msg{
 		"": {Answer: dnstest.RRs(t, soa)}, ": it gives a referral to ns1.example.net": {Ns: dnstest.RRs(t, ns1)},

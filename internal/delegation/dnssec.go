@@ -12,13 +12,16 @@ import (
 	"github.com/miekg/dns"
 )
 
-// canValidateWith reports whether resolvers heed a DS record. They skip one with an unknown digest or algorithm,
+// digestNames has the types of digest that resolvers know. Of these, a higher number is a stronger digest.
+var digestNames = map[uint8]string{dns.SHA1: "SHA-1", dns.SHA256: "SHA-256", dns.SHA384: "SHA-384"}
+
+// canValidateWith reports whether resolvers can use a DS record. They skip one with an unknown digest or algorithm,
 // and a zone that has no other counts as unsigned (RFC 6840, 5.2).
 func canValidateWith(ds *dns.DS) bool {
 	algorithms := []uint8{ // those that RFC 8624, 3.1 asks resolvers to validate
 		dns.RSASHA1, dns.RSASHA1NSEC3SHA1, dns.RSASHA256, dns.RSASHA512, dns.ECDSAP256SHA256, dns.ECDSAP384SHA384, dns.ED25519, dns.ED448,
 	}
-	return slices.Contains(algorithms, ds.Algorithm) && slices.Contains([]uint8{dns.SHA1, dns.SHA256, dns.SHA384}, ds.DigestType)
+	return slices.Contains(algorithms, ds.Algorithm) && digestNames[ds.DigestType] != ""
 }
 
 // signingFault follows a validating resolver: a key that the parent names must sign the zone's keys.
@@ -30,11 +33,11 @@ func (v Verifier) signingFault(ctx context.Context, server, domain string, signe
 		return unanswered(domain, err)
 	}
 	keys := ofType[*dns.DNSKEY](keySet.Answer)
-	trusted := slices.DeleteFunc(slices.Clone(keys), func(key *dns.DNSKEY) bool { return !matchesAny(key, signers) })
+	trusted, err := trustedKeys(keys, signers)
 	if len(trusted) == 0 {
-		return &Fault{Cause: NoMatchingKey, Name: domain}
+		return &Fault{Cause: NoMatchingKey, Name: domain, Err: err}
 	}
-	err := checkSignatures(keySet.Answer, dns.TypeDNSKEY, trusted, v.clock().Now())
+	err = checkSignatures(keySet.Answer, dns.TypeDNSKEY, trusted, v.clock().Now())
 	if err == nil {
 		err = checkSignatures(soa.Answer, dns.TypeSOA, keys, v.clock().Now())
 	}
@@ -44,11 +47,29 @@ func (v Verifier) signingFault(ctx context.Context, server, domain string, signe
 	return nil
 }
 
-func matchesAny(key *dns.DNSKEY, signers []*dns.DS) bool {
-	return slices.ContainsFunc(signers, func(ds *dns.DS) bool {
-		own := key.ToDS(ds.DigestType)
-		return own != nil && own.KeyTag == ds.KeyTag && own.Algorithm == ds.Algorithm && strings.EqualFold(own.Digest, ds.Digest)
-	})
+// trustedKeys gives the keys that match a DS record of the strongest digest among the signers. Resolvers ignore
+// SHA-1 beside SHA-256 (RFC 4509, 3), and some, such as Unbound, also ignore SHA-256 beside SHA-384.
+// If a key matches a weaker record, whyIgnored says so.
+func trustedKeys(keys []*dns.DNSKEY, signers []*dns.DS) (trusted []*dns.DNSKEY, whyIgnored error) {
+	strongest := slices.MaxFunc(signers, func(a, b *dns.DS) int { return cmp.Compare(a.DigestType, b.DigestType) }).DigestType
+	for _, key := range keys {
+		for _, ds := range signers {
+			switch {
+			case !matches(key, ds):
+			case ds.DigestType == strongest:
+				trusted = append(trusted, key)
+			default:
+				whyIgnored = fmt.Errorf("its key matches only a %s DS record, which resolvers may ignore because there is a %s one",
+					digestNames[ds.DigestType], digestNames[strongest])
+			}
+		}
+	}
+	return trusted, whyIgnored
+}
+
+func matches(key *dns.DNSKEY, ds *dns.DS) bool {
+	own := key.ToDS(ds.DigestType)
+	return own != nil && own.KeyTag == ds.KeyTag && own.Algorithm == ds.Algorithm && strings.EqualFold(own.Digest, ds.Digest)
 }
 
 // checkSignatures succeeds where one of the keys has signed the answer's records of a type, for this time.

@@ -18,7 +18,7 @@ const (
 	NoAuthority
 	// NoMX is a name that takes mail today and would not.
 	NoMX
-	// NoMatchingKey would make every resolver that validates DNSSEC refuse the domain.
+	// NoMatchingKey would make resolvers that validate DNSSEC refuse the domain.
 	NoMatchingKey
 	// NoValidSignature would do the same, although the key is there.
 	NoValidSignature
@@ -34,7 +34,7 @@ type Fault struct {
 	Cause  Cause
 	// Name is the full name that was asked.
 	Name string
-	// Err goes with NoAnswer, Intercepted and NoValidSignature, and Referral may go with NoAuthority.
+	// Err goes with NoAnswer, Intercepted and NoValidSignature, and may go with NoMatchingKey. Referral may go with NoAuthority.
 	Err      error
 	Referral []string
 }
@@ -57,6 +57,8 @@ func (f Fault) String() string {
 		return fmt.Sprintf("%s, a nameserver of the parent zone, says that %s does not exist", f.Server, f.Name)
 	case f.Cause == NoMX:
 		return fmt.Sprintf("%s serves no MX for %s", f.Server, f.Name)
+	case f.Cause == NoMatchingKey && f.Err != nil:
+		return fmt.Sprintf("%s serves no DNSKEY that matches the parent's DS record for %s: %v", f.Server, f.Name, f.Err)
 	case f.Cause == NoMatchingKey:
 		return fmt.Sprintf("%s serves no DNSKEY that matches the parent's DS record for %s", f.Server, f.Name)
 	case f.Cause == NoValidSignature:

@@ -11,7 +11,7 @@ import (
 
 // parentView is what the parent zone says of a domain.
 type parentView struct {
-	// signers are the DS records that resolvers heed.
+	// signers are the DS records that resolvers can use.
 	signers []*dns.DS
 	// deniedBy is a server that says that the domain does not exist, or "".
 	deniedBy string

@@ -144,7 +144,13 @@ func (Hosts) LookupNS(_ context.Context, name string) ([]*net.NS, error) {
 func Key(t testing.TB, zone string, seed byte) (key, ds string) {
 	t.Helper()
 	key = zone + ". DNSKEY 257 3 15 " + base64.StdEncoding.EncodeToString(privateKey(seed).Public().(ed25519.PublicKey))
-	return key, RRs(t, key)[0].(*dns.DNSKEY).ToDS(dns.SHA256).String()
+	return key, DS(t, key, dns.SHA256)
+}
+
+// DS gives the DS record of a DNSKEY record, with one type of digest.
+func DS(t testing.TB, key string, digestType uint8) string {
+	t.Helper()
+	return RRs(t, key)[0].(*dns.DNSKEY).ToDS(digestType).String()
 }
 
 func privateKey(seed byte) ed25519.PrivateKey {
