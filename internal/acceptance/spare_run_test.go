@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -133,6 +134,66 @@ func TestSpareIsPutBackAndChecked(t *testing.T) {
 	require.Zero(t, h.Traffic().SignIns)
 }
 
+// endSessions also lets a minute pass, since Hover may take each TOTP code only once.
+func endSessions(h *sandboxtest.Hover) {
+	h.ExpireSessions()
+	h.Clock.Advance(time.Minute)
+}
+
+func TestCleanUpSignsInOnceMore(t *testing.T) {
+	for name, test := range map[string]struct {
+		startsWithCookie, lacksPassword, isRefused bool
+		signIns                                    int
+		says                                       string
+	}{
+		"password":            {signIns: 1},
+		"cookie and password": {startsWithCookie: true, signIns: 1},
+		"cookie alone":        {startsWithCookie: true, lacksPassword: true, says: "the session cookie has expired"},
+		"refused":             {isRefused: true, signIns: 1, says: "refused the username or password"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := startSpare(t)
+			if test.startsWithCookie {
+				h.Vars["HOVER_SESSION_COOKIE"] = h.NewSession()
+			}
+			if test.lacksPassword {
+				delete(h.Vars, "HOVER_PASSWORD")
+			}
+			s, err := openOn(t, h)
+			require.NoError(t, err)
+			if test.isRefused {
+				h.Always("POST /signin/auth.json", sandbox.Respond(401, `{"succeeded":false}`))
+			}
+			h.Set(site...)
+			h.TakeHistory()
+			endSessions(h)
+			err = s.cleanUp(s.putBack)
+			require.Equal(t, test.signIns, h.Traffic().SignIns)
+			if test.says == "" {
+				require.NoError(t, err)
+				h.Holds(sandboxtest.Defaults...)
+			} else {
+				require.ErrorContains(t, err, test.says)
+				h.Holds(site...)
+			}
+
+			endSessions(h)
+			require.Error(t, s.cleanUp(s.putBack))
+			require.False(t, s.end(true))
+			require.Zero(t, h.Traffic().SignIns)
+		})
+	}
+}
+
+func TestLastCheckSignsInOnceMore(t *testing.T) {
+	h := startSpare(t)
+	s, err := openOn(t, h)
+	require.NoError(t, err)
+	endSessions(h)
+	require.True(t, s.end(true))
+	require.Equal(t, 2, h.Traffic().SignIns)
+}
+
 func TestPacedClockSpacesTheRequestsOfAllClients(t *testing.T) {
 	h := startSpare(t)
 	var arrivals []time.Time
@@ -160,6 +221,25 @@ func TestOneSignIn(t *testing.T) {
 		require.NoError(t, err)
 		require.Empty(t, files)
 	}
+}
+
+func TestRunWhoseSessionEnds(t *testing.T) {
+	h := startSpare(t)
+	var once sync.Once
+	h.Inject(func(r sandbox.Request) sandbox.Fault {
+		if r.Method == "PUT" && strings.Contains(r.Body, "192.0.2.2") { // in the first test's second apply
+			once.Do(func() { endSessions(h) })
+		}
+		return nil
+	})
+	var output bytes.Buffer
+	cmd := liveRun(t, h, "^TestAccZoneLifecycle$", &output)
+	cmd.Args = append(cmd.Args, "-test.count=2")
+	require.Error(t, cmd.Run())
+	h.Holds(sandboxtest.Defaults...)
+	require.Equal(t, 2, h.Traffic().SignIns)
+	printed{t, output.String()}.says("run make testacc again", "SKIP: TestAccZoneLifecycle", "is as it was", "nothing to undo").
+		omits(sandbox.Password, sandbox.TOTPSecret)
 }
 
 func TestStoppedRun(t *testing.T) {

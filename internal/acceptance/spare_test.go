@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,6 +46,10 @@ var (
 type spareDomain struct {
 	target
 	out io.Writer
+	// credentials may hold the password, so only signIn uses them.
+	credentials hover.Settings
+	// sessionEnded is set when the clean-up finds that Hover has ended the run's first session.
+	sessionEnded atomic.Bool
 
 	mu sync.Mutex
 	// unreversed are the runs, oldest first, whose writes may still be at Hover.
@@ -80,7 +85,10 @@ func openSpare(getenv func(string) string, clk clock.Clock, out io.Writer, scrat
 		return nil, err
 	}
 	s := &spareDomain{target: target{testOptions: options, env: map[string]string{backup.DirVariable: backup.Off}, clock: clk}, out: out}
-	if err := s.signIn(getenv, scratch); err != nil {
+	if err := s.configure(getenv, scratch); err != nil {
+		return nil, err
+	}
+	if err := s.signIn(); err != nil {
 		return nil, err
 	}
 	s.found, err = s.state()
@@ -103,8 +111,8 @@ func openSpare(getenv func(string) string, clk clock.Clock, out io.Writer, scrat
 	return s, nil
 }
 
-// signIn leaves a session that every later client finds: in the user's folder, or in scratch if that keeps none.
-func (s *spareDomain) signIn(getenv func(string) string, scratch string) error {
+// configure has all clients keep their session in one place: the user's folder, or scratch if that keeps none.
+func (s *spareDomain) configure(getenv func(string) string, scratch string) error {
 	settings := hover.Settings{}.WithEnv(getenv)
 	configured, err := hover.New(settings, hover.Options{Clock: s.clock})
 	if err != nil {
@@ -121,11 +129,31 @@ func (s *spareDomain) signIn(getenv func(string) string, scratch string) error {
 		s.env[name] = getenv(name)
 	}
 	s.env["HOVER_SESSION_DIR"] = settings.SessionDir
-	client, err := hover.New(settings, hover.Options{Version: "test", Clock: s.clock})
+	s.credentials = settings
+	return nil
+}
+
+// signIn leaves a session that every later client finds. It sends the password only if no session works.
+func (s *spareDomain) signIn() error {
+	client, err := hover.New(s.credentials, hover.Options{Version: "test", Clock: s.clock})
 	if err == nil {
 		_, err = client.Domains(context.Background())
 	}
 	return err
+}
+
+// cleanUp runs a step that is safe to repeat. If Hover has ended the session, it signs in and repeats the step.
+// It does so once in a run, since repeated sign-ins could lock the account.
+func (s *spareDomain) cleanUp(step func() error) error {
+	err := step()
+	if !errors.As(err, new(*hover.SignInError)) || s.sessionEnded.Swap(true) {
+		return err
+	}
+	s.say("Hover has ended the session, so the clean-up signs in once more.")
+	if err := s.signIn(); err != nil {
+		return err
+	}
+	return step()
 }
 
 // pacedClock holds all the clients that share it to one request a second in total, which their own limits cannot.
@@ -163,11 +191,17 @@ func (s *spareDomain) beginTest(t *testing.T, needs []string) target {
 	if s.undoCommands() != "" {
 		t.Skip("the domain was not put back after an earlier test")
 	}
+	if s.sessionEnded.Load() {
+		t.Skip("the clean-up has used its one sign-in, so it might be unable to put the domain back again")
+	}
 	on := s.target
 	on.runID = backup.NewID()
 	s.announce(on.runID)
 	t.Cleanup(func() {
-		require.NoError(t, on.putBack(), "the domain was not put back")
+		require.NoError(t, s.cleanUp(on.putBack), "the domain was not put back")
+		if s.sessionEnded.Load() { // a run that skips tests for this reason must not pass
+			t.Error("Hover ended the session, so the remaining tests are skipped; run make testacc again")
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.unreversed = nil
@@ -223,7 +257,7 @@ func (s *spareDomain) end(passed bool) bool {
 			"If undo says that there is no such run, that run wrote nothing.", s.domain, history, commands)
 		return false
 	}
-	if err := s.checkAsFound(); err != nil {
+	if err := s.cleanUp(s.checkAsFound); err != nil {
 		s.say("Error: %v\nThe history is kept in %s.", err, history)
 		return false
 	}
