@@ -262,6 +262,20 @@ func TestSharedRecordStaysAlthoughItsKeeperNeverRuns(t *testing.T) {
 	}
 }
 
+func TestTwinsWithUnknownValuesLeaveTheRecordToTheLastHolder(t *testing.T) {
+	p := start(t)
+	p.Set()
+	config := func(values, keeperNeeds string) string {
+		return later(values) + single("changer", "twin TXT =terraform_data.later.output[0]") +
+			single("keeper", "twin TXT =terraform_data.later.output[1]", "depends_on = [hover_dns_record.changer, "+keeperNeeds+"]")
+	}
+	p.declare(config(`["old", "old"]`, "")).apply()
+	p.declare(config(`["same", "same"]`, "")).apply()
+	p.Holds("twin TXT same")
+	p.declare(failing, config(`["other", "same"]`, "terraform_data.failing")).applyFails()
+	p.Holds("twin TXT other", "twin TXT same")
+}
+
 func TestNoteOfAPlanThatWasNotAppliedKeepsNoRecord(t *testing.T) {
 	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
 		t.Run(refresh, func(t *testing.T) {

@@ -105,9 +105,24 @@ func TestCutValueIsEditedBack(t *testing.T) {
 			h.Set("key TXT " + strings.Repeat("o", 400))
 			a = open(t, h)
 			_, err = put(t, a, entries(t, a)[0], "key TXT "+strings.Repeat("n", 410))
-			require.ErrorContains(t, err, "did not store the old value whole either")
+			require.ErrorContains(t, err, "cut the old value too")
 		})
 	}
+}
+
+func TestLongValueThatHoverAltersIsEditedBack(t *testing.T) {
+	h := sandboxtest.Start(t, sandboxtest.With(sandbox.Quirks{}))
+	h.Set("key TXT old")
+	tail := strings.Repeat("n", 400)
+	h.Times(1, "PUT", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+		reply := handle().Body.String()
+		h.Edit(domain, func(d *sandbox.Domain) { d.Records[0].Content = "ab" + tail })
+		_, _ = w.Write([]byte(strings.ReplaceAll(reply, "a b", "ab")))
+	})
+	a := open(t, h)
+	_, err := put(t, a, entries(t, a)[0], "key TXT a b"+tail)
+	require.ErrorContains(t, err, "the write was undone")
+	h.Holds("key TXT old")
 }
 
 func TestLongValueThatNoListingShowsIsAnError(t *testing.T) {

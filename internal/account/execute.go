@@ -115,7 +115,7 @@ func (d *domain) write(ctx context.Context, write reconcile.Write) error {
 
 func (d *domain) put(ctx context.Context, write reconcile.Write) (err error) {
 	if write.Old == nil {
-		_, err = d.create(ctx, write.New)
+		err = d.create(ctx, write.New)
 	} else {
 		err = d.update(ctx, *write.Old, write.New)
 	}
@@ -138,7 +138,7 @@ func (d *domain) putBack(ctx context.Context, write reconcile.Write) error {
 		if slices.ContainsFunc(d.entries(), func(e record.Entry) bool { return e.MayBe(old) || (e.ConflictsWith(old) && !cleared[e.Key()]) }) {
 			continue
 		}
-		if _, err := d.create(ctx, old); err != nil {
+		if err := d.create(ctx, old); err != nil {
 			return err
 		}
 	}

@@ -23,21 +23,21 @@ const (
 
 var (
 	errVanished        = errors.New("the record is no longer there")
-	errOldValueAltered = errors.New("Hover did not store the old value whole either; it is in the restore point")
+	errOldValueAltered = errors.New("Hover cut the old value too, so the record is broken until you enter a value that it keeps")
 )
 
 // create makes exactly one record, and leaves none if Hover stores something else.
-func (d *domain) create(ctx context.Context, want record.Record) (record.Entry, error) {
+func (d *domain) create(ctx context.Context, want record.Record) error {
 	before := d.entries()
 	stored, err := d.journaledPut(ctx, nil, want, func() (record.Entry, error) { return d.sendCreate(ctx, before, want) })
 	if err != nil || stored.Record == want {
-		return stored, err
+		return err
 	}
 	altered := &AlteredError{Sent: want, Stored: stored.Record}
 	if _, existed := record.ByID(before, stored.ID); !existed {
 		altered.UndoErr = d.undo(ctx, stored, func(ctx context.Context) error { return d.remove(ctx, []record.Entry{stored}) })
 	}
-	return record.Entry{}, altered
+	return altered
 }
 
 // undo runs send, unless someone else has changed or deleted the entry since we stored it.
@@ -137,8 +137,7 @@ func (d *domain) replaceVanished(ctx context.Context, before []record.Entry, old
 	if len(record.Copies(d.entries(), want.Key())) > 0 {
 		return nil
 	}
-	_, err := d.create(ctx, want)
-	return err
+	return d.create(ctx, want)
 }
 
 func (d *domain) edit(ctx context.Context, old record.Entry, want record.Record) (record.Entry, error) {
@@ -195,13 +194,13 @@ func (d *domain) sendUpdate(ctx context.Context, old record.Entry, want record.R
 	}
 }
 
-// confirmUpdate gives a listing the last word on a reply that differs from want, since that reply was never recorded.
+// confirmUpdate gives a listing the last word on a reply that differs from want, since we have no recording of such a reply.
 // It does the same for any long TXT value.
 func (d *domain) confirmUpdate(ctx context.Context, old, replied record.Entry, want record.Record) (record.Entry, error) {
 	d.acknowledge(replied, old)
 	if replied.IsLongTXT() {
 		listed, err := d.readBackLongTXT(ctx, replied, old.Record)
-		if err == nil && !mayResultFrom(listed, want) {
+		if err == nil && listed.Record != replied.Record && !mayResultFrom(listed, want) {
 			return record.Entry{}, d.edited(old, listed)
 		}
 		return listed, err

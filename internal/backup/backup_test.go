@@ -243,9 +243,9 @@ func TestKeptNotesAreTakenOnceAndPruned(t *testing.T) {
 	clk := clock.NewFake()
 	store := open(t, t.TempDir(), clk)
 	old, recent := KeptNote{Object: "../old"}, KeptNote{Object: "recent"}
-	require.NoError(t, store.NoteKept(old, "a"))
+	require.NoError(t, store.NoteKept(old, Kept{"a", "x"}))
 	clk.Advance(keptFor)
-	require.NoError(t, errors.Join(store.NoteKept(recent, "b"), store.NoteKept(recent, "c")))
+	require.NoError(t, errors.Join(store.NoteKept(recent, Kept{"b", "x"}), store.NoteKept(recent, Kept{"c", "y"})))
 	runs, err := store.Runs()
 	require.NoError(t, err)
 	require.Empty(t, runs)
@@ -254,6 +254,6 @@ func TestKeptNotesAreTakenOnceAndPruned(t *testing.T) {
 	clk.Advance(day)
 	require.NoError(t, store.NewJournal(journal.Start{ID: NewID(), Origin: journal.OriginTerraform}).Note())
 	require.Empty(t, store.TakeKept(old))
-	require.Equal(t, []string{"b", "c"}, store.TakeKept(recent))
+	require.Equal(t, []Kept{{"b", "x"}, {"c", "y"}}, store.TakeKept(recent))
 	require.Empty(t, store.TakeKept(recent))
 }

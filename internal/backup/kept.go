@@ -19,6 +19,9 @@ type KeptNote struct {
 	Number int
 }
 
+// Kept is one line of a note: a record's digest, and the object that may keep the record.
+type Kept struct{ Digest, By string }
+
 // keptPath hashes the name, since that comes from Terraform's state.
 func (s *Store) keptPath(note KeptNote) (string, error) {
 	dir, err := s.below(keptFolder)
@@ -35,8 +38,8 @@ func (s *Store) FreeKeptNumber(object string) (number int) {
 	}
 }
 
-// NoteKept adds a record's digest to a note. It fails where the store is off.
-func (s *Store) NoteKept(note KeptNote, digest string) error {
+// NoteKept adds a line to a note. It fails where the store is off.
+func (s *Store) NoteKept(note KeptNote, kept Kept) error {
 	path, err := s.keptPath(note)
 	if err != nil {
 		return err
@@ -48,12 +51,12 @@ func (s *Store) NoteKept(note KeptNote, digest string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(file, digest)
+	_, err = fmt.Fprintln(file, kept.Digest, kept.By)
 	return errors.Join(err, file.Close(), os.Chtimes(path, s.clock.Now(), s.clock.Now()))
 }
 
-// TakeKept gives the digests in a note, and removes it. A note that cannot be read and removed gives none.
-func (s *Store) TakeKept(note KeptNote) []string {
+// TakeKept gives the lines of a note, and removes it. A note that cannot be read and removed gives none.
+func (s *Store) TakeKept(note KeptNote) (lines []Kept) {
 	path, err := s.keptPath(note)
 	if err != nil {
 		return nil
@@ -62,7 +65,11 @@ func (s *Store) TakeKept(note KeptNote) []string {
 	if err != nil || os.Remove(path) != nil {
 		return nil
 	}
-	return strings.Fields(string(text))
+	for line := range strings.Lines(string(text)) {
+		digest, by, _ := strings.Cut(strings.TrimSpace(line), " ")
+		lines = append(lines, Kept{digest, by})
+	}
+	return lines
 }
 
 // pruneKept removes the old notes of plans that were never applied.

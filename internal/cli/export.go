@@ -62,8 +62,8 @@ It changes nothing at Hover.
   --dir DIR      Write one file for each domain, such as example.com.tf
   --force        With --dir, replace any file of that name
 
-Without --force, it replaces a zone file only if that is an earlier export, and a .tf
-file only if the text is the same. It names each file that it leaves, writes the
+Without --force, it does not replace a .tf file that differs, or a zone file that
+export did not write. It names each file that it leaves, writes the
 other domains, and exits with 1.`,
 	prepare: func(flags *flag.FlagSet) action {
 		var job exportJob

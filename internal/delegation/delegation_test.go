@@ -122,7 +122,7 @@ func TestOnlyTheStrongestDigestCounts(t *testing.T) {
 		if c.reason == "" {
 			require.NoError(t, err, name)
 		} else {
-			require.EqualError(t, err, server.Addr+" serves no DNSKEY that matches the parent's DS record for example.com"+c.reason, name)
+			require.EqualError(t, err, server.Addr+" serves no DNSKEY that resolvers will trust for example.com"+c.reason, name)
 		}
 	}
 

@@ -58,7 +58,7 @@ func (f Fault) String() string {
 	case f.Cause == NoMX:
 		return fmt.Sprintf("%s serves no MX for %s", f.Server, f.Name)
 	case f.Cause == NoMatchingKey && f.Err != nil:
-		return fmt.Sprintf("%s serves no DNSKEY that matches the parent's DS record for %s: %v", f.Server, f.Name, f.Err)
+		return fmt.Sprintf("%s serves no DNSKEY that resolvers will trust for %s: %v", f.Server, f.Name, f.Err)
 	case f.Cause == NoMatchingKey:
 		return fmt.Sprintf("%s serves no DNSKEY that matches the parent's DS record for %s", f.Server, f.Name)
 	case f.Cause == NoValidSignature:

@@ -65,9 +65,9 @@ If you renamed a resource, add this block, and nothing is written:
 
 Between resources of different types, use a removed block with destroy = false.`},
 	tfrun.Rewritten: {"Two resources hold a record of {domain}, and one gives it up",
-		"{records}\n\nThe record stays at Hover, if you apply this plan on this machine and the provider can write its history " +
-			"folder. Otherwise the apply may delete the record. The resource that keeps it is planned as an update, so that it " +
-			"then writes the record again."},
+		"{records}\n\nThe record stays at Hover if you apply on this machine, with the history on. Otherwise it may be deleted until " +
+			"the other resource writes it again, which is why that one is planned as an update.\n\nIf you removed a resource and " +
+			"will apply elsewhere, have Terraform forget it first:\n\n  terraform state rm '<its address>'"},
 	tfrun.KeptByAnother: {"This plan leaves {count} of {domain} for another resource",
 		"{records}\n\nAnother resource declared this at the last refresh, so it stays at Hover."},
 	tfrun.OwnerWouldRemove: {"A zone or a record set in {domain} would delete a hover_dns_record",
@@ -106,7 +106,7 @@ Between resources of different types, use a removed block with destroy = false.`
 			"If it was pasted from a web page, type them again."},
 	tfrun.LongTXT: {"A TXT value in {domain} is over 255 bytes",
 		"{records}\n\nIt is sent as written. Hover has been reported to refuse such values; " +
-			"if it refuses or cuts this one, the apply fails. A TXT value that it replaces at the same name is then written back. " +
+			"if it refuses or cuts this one, the apply fails. It then tries to write back the TXT value that this one replaced. " +
 			"If it replaces a record of another name or type, add it in an apply of its own first."},
 	tfrun.NullTarget: {`Hover may not serve a record of {domain} whose target is "."`,
 		"{records}\n\nThe record is valid, but nobody has confirmed that Hover's nameservers answer with it. After the apply, " +

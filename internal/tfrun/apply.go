@@ -69,9 +69,12 @@ func (d *domainRun) applyRecord(ctx context.Context, change PlannedChange) (Outc
 	if !change.NeedsWrite() {
 		return Outcome{Holds: []record.Entry{held}, Notes: change.Notes}, nil
 	}
-	others := neighbours{domainRun: d}
-	if change.Notes.ForApply.keptByAnother()(held.Record) || digestTest(d.run.takeKeptNote(change.Notes))(held.Record) {
-		others.keptByAnother = held.Key()
+	changesValue, others := change.Prior != nil && held.Key() != want.Key(), neighbours{domainRun: d}
+	if changesValue {
+		d.run.object(&change.Notes).changesValue.Store(true)
+		if d.run.keptAtApply(change.Notes, change.Notes.ForApply)(held.Record) {
+			others.keptByAnother = held.Key()
+		}
 	}
 	o, err := d.put(ctx, change, func(live account.Live) (reconcile.Plan, error) {
 		return reconcile.ForRecord(situation(live, others), change.Prior.asPrior(change.Notes), want)
@@ -82,7 +85,6 @@ func (d *domainRun) applyRecord(ctx context.Context, change PlannedChange) (Outc
 	if err == nil && !found {
 		err = &account.WriteError{Domain: d.name, Record: want, Err: errChangedMeanwhile}
 	}
-	changesValue := change.Prior != nil && held.Key() != want.Key()
 	o.Notes.Yielded = err != nil && changesValue && d.Claims(held.Key())
 	if err != nil {
 		return o, err

@@ -45,12 +45,13 @@ func (r *Run) Destroy(ctx context.Context, state Resource, notes Notes) (late []
 	if self := r.object(&notes); self.stateNote != nil {
 		note = *self.stateNote
 	}
-	note.KeptByAnother = slices.Concat(note.KeptByAnother, r.takeKeptNote(notes))
-	if state.OnlyForgotten || len(note.toRemove(state.holds())) == 0 {
+	isKept := r.keptAtApply(notes, note)
+	goes := func(held record.Record) bool { return !isKept(held) }
+	if state.OnlyForgotten || !slices.ContainsFunc(state.holds(), goes) {
 		return nil, nil
 	}
 	d, prior := r.domain(state.Domain), state.asPrior(notes).After(note.Edits)
-	prior.Records = note.toRemove(prior.Records)
+	prior.Records = record.Filter(prior.Records, goes)
 	_, err = r.Domain(ctx, state.Domain)
 	switch {
 	case errors.As(err, new(*account.GoneError)):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"sync"
+	"sync/atomic"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -23,11 +24,13 @@ type object struct {
 	// released are the records that this update stops managing.
 	released []record.Record
 
-	// keptNote is where a resource that is planned later can say that it keeps a record of this one. A refresh sets it.
+	// keptNote names the file that says who keeps a record of this object. A refresh sets it.
 	keptNote backup.KeptNote
-	// keptByLaterPlan are the digests in that note, once takeNote has run.
-	keptByLaterPlan []string
-	takeNote        sync.Once
+	// kept is what that file said, once takeNote has run.
+	kept     []backup.Kept
+	takeNote sync.Once
+	// changesValue is set once the apply begins to give a record resource another value.
+	changesValue atomic.Bool
 }
 
 // facts are the part of an object that the rules for a shared record go by.

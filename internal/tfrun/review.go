@@ -237,8 +237,8 @@ func (v *reviewer) intent(of Resource, action action) *intent {
 // addToLedger checks the resource's plan against those of the resources before it.
 func (v *reviewer) addToLedger(own *intent) {
 	v.add(v.run.ledger.add(own)...)
-	if own.rewrites && own.refreshed {
-		v.run.tellEarlierRemovers(own)
+	if sharesARecord := own.rewrites || len(v.Notes.ForApply.KeptByAnother) > 0; sharesARecord && own.refreshed {
+		v.run.noteKeepers(own)
 	}
 	var left []record.Record
 	for _, use := range own.uses {
