@@ -27,13 +27,14 @@ func main() {
 	args := os.Args[1:]
 	switch {
 	case slices.Equal(args, []string{"-debug"}) || slices.Equal(args, []string{"--debug"}):
-		serve(nil, tf6server.WithManagedDebug())
+		serve(provider.Options{}, tf6server.WithManagedDebug())
 	case len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "":
-		serve(parentrun.ID)
+		serve(provider.Options{RunID: parentrun.ID, RunEnded: parentrun.Ended()})
 	default:
 		ctx, stop := signal.NotifyContext(context.Background(), cli.StopSignals()...)
 		status := cli.Run(ctx, args, cli.Environment{
 			Version: version, Clock: clock.System{}, Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+			EndsWithRun: true,
 		})
 		stop()
 		os.Exit(status)
@@ -48,12 +49,11 @@ func quietSDK() {
 	}
 }
 
-func serve(runID func() string, options ...tf6server.ServeOpt) {
+func serve(options provider.Options, serving ...tf6server.ServeOpt) {
 	quietSDK()
-	server := func() tfprotov6.ProviderServer {
-		return provider.NewServer(provider.Options{Version: version, Clock: clock.System{}, Getenv: os.Getenv, RunID: runID})
-	}
-	if err := tf6server.Serve(provider.Address, server, options...); err != nil {
+	options.Version, options.Clock, options.Getenv = version, clock.System{}, os.Getenv
+	server := func() tfprotov6.ProviderServer { return provider.NewServer(options) }
+	if err := tf6server.Serve(provider.Address, server, serving...); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -122,8 +122,9 @@ func TestWritesOfAKilledApplyAreNoDriftButThoseOfUndoAre(t *testing.T) {
 	p.declare(good).apply()
 	p.Holds("www A 192.0.2.1")
 
+	p.Env["HOVER_RUN_LABEL"] = "bad"
 	p.declare(bad).apply()
-	p.command("undo", "--yes")
+	p.command("undo", "--label", "bad", "--yes")
 	p.refused().says(overwrites, "Terraform last saw: www A 192.0.2.2")
 	p.Holds("www A 192.0.2.1")
 }

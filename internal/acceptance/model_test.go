@@ -22,6 +22,7 @@ import (
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/provider"
@@ -427,8 +428,8 @@ func (m *modelRun) undoIn(folder string, before modelListing) {
 		return cmp.Or(map[string]string{"HOVER_BACKUP_DIR": folder}[name], m.Vars[name])
 	}
 	var output bytes.Buffer
-	status := cli.Run(m.t.Context(), []string{"undo", "--yes"}, cli.Environment{
-		Clock: m.Clock, Getenv: getenv, Stdout: &output, Stderr: &output,
+	status := cli.Run(m.t.Context(), []string{"undo", "--label", m.Vars["HOVER_RUN_LABEL"], "--yes"}, cli.Environment{
+		Clock: clock.System{}, Getenv: getenv, Stdout: &output, Stderr: &output,
 	})
 	require.Zero(m.t, status, output.String())
 	require.Equal(m.t, before.served(), modelListingOf(m.Domain(domain)).served(), output.String())
@@ -479,6 +480,8 @@ func (m *modelRun) applySaved(mishap modelMishap) (moments []modelListing, outpu
 	if kills {
 		m.Env["TF_CLI_ARGS_apply"] = "-parallelism=1"
 	}
+	m.Vars["HOVER_RUN_LABEL"] = backup.NewID()
+	m.Env["HOVER_RUN_LABEL"] = m.Vars["HOVER_RUN_LABEL"]
 	var printed bytes.Buffer
 	cmd := m.Command(m.t.Context(), m.CLI, "apply", "-json", "saved.plan")
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &printed, &printed, &syscall.SysProcAttr{Setpgid: true}

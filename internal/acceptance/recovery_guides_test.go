@@ -23,11 +23,18 @@ func TestGuideToUndoingAMerge(t *testing.T) {
 	p.use("guides/recovery/*.sh").use("guides/recovery/merge/*").apply()
 	good := p.Lines(domain)
 	require.Len(t, good, 4)
-	p.declare(zone("record_sets = {}")).apply()
-	p.Holds()
-	p.script("undo.sh").says("- @ MX 10 mx1.example.net (ttl 3600)", "+ @ MX 10 mx1.example.net (ttl 3600)", "revert the configuration")
-	p.Holds(good...)
-	p.use("guides/recovery/merge/*").settled()
+	p.putCommandsOnPath()
+	for says, failure := range map[string]string{
+		"no apply or restore has the label": `output "fails" { value = file("missing") }`,
+		"+ @ MX 10 mx1.example.net (ttl 3600)": block("terraform_data", "fails", "depends_on = [hover_dns_zone.main]",
+			`provisioner "local-exec" { command = "exit 1" }`),
+	} {
+		output, err := p.declare(zone("record_sets = {}"), failure).Command(t.Context(), "sh", "apply-or-undo.sh").CombinedOutput()
+		require.Error(t, err)
+		printed{t, string(output)}.says(says)
+		p.Holds(good...)
+	}
+	p.use("guides/recovery/merge/*").apply().says("0 added, 0 changed")
 
 	// The job's disk goes, and its artifact is downloaded somewhere else.
 	require.NoError(t, os.RemoveAll(p.Vars["HOVER_BACKUP_DIR"]))

@@ -3,6 +3,7 @@ package acceptance
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -83,7 +84,8 @@ func TestWherePointsGo(t *testing.T) {
 
 	delete(p.Vars, backup.DirVariable)
 	p.Vars["XDG_STATE_HOME"] = unwritable
-	change().apply().says("Warning", "restore point")
+	warned := change().apply().says("Warning: This apply cannot be undone", "no restore point was saved")
+	require.Equal(t, 1, strings.Count(warned.text, "Warning"))
 	p.Holds("www A 192.0.2.5")
 
 	p.Vars["XDG_STATE_HOME"] = t.TempDir()

@@ -40,6 +40,9 @@ func TestTutorial(t *testing.T) {
 			require.Contains(t, p.read("main.tf"), side("-", "+"))
 			p.declare(strings.Replace(p.read("main.tf"), side("-", "+"), side("+", "-"), 1))
 		case "shell":
+			if strings.HasSuffix(text, " undo\n") { // without a terminal to ask at, it prints the command that agrees
+				text = `eval "$(terraform-provider-hover undo 2>&1 | tail -n 1)"`
+			}
 			shell := p.Command(t.Context(), "sh", "-c", text)
 			if strings.Contains(text, "login") || strings.Contains(text, "export") {
 				shell.Dir = t.TempDir()

@@ -61,7 +61,7 @@ func TestUndoOfAnApplyThroughTwoAliases(t *testing.T) {
 	p.declare(config("192.0.2.2", nameservers(elsewhere), single("apex", "@ A 192.0.2.2"))...).apply()
 	p.apply()
 
-	var runs []struct{ Folder string }
+	var runs []struct{ ID, Folder string }
 	require.NoError(t, json.Unmarshal([]byte(p.command("history", "--json").text), &runs))
 	require.Len(t, runs, 2)
 	require.Equal(t, p.folder(), runs[0].Folder)
@@ -69,10 +69,38 @@ func TestUndoOfAnApplyThroughTwoAliases(t *testing.T) {
 	copied := filepath.Join(t.TempDir(), "copy")
 	require.NoError(t, os.CopyFS(copied, os.DirFS(p.Env["HOVER_BACKUP_DIR"])))
 	p.Env["HOVER_BACKUP_DIR"] = copied
-	p.command("undo", "--yes").says("Terraform also wrote in the hour before", "Undone")
+	p.command("undo", runs[0].ID, "--yes").says("Terraform also wrote in the hour before", "Undone")
 	p.Holds(good...)
 	p.isDelegatedTo(hoverPair)
 	require.Equal(t, and(sandboxtest.Defaults, "www A 192.0.2.1"), p.Lines("example.org"))
+}
+
+func TestUndoRefusesARunThatIsStillGoing(t *testing.T) {
+	p := startBuilt(t)
+	p.Set()
+	p.Env["HOVER_RUN_LABEL"] = "slow"
+	p.declare(single("www", "www A 192.0.2.1"), nameservers(elsewhere, "depends_on = [terraform_data.slow]"),
+		block("terraform_data", "slow", "depends_on = [hover_dns_record.www]", `provisioner "local-exec" { command = "cat waiting go-on" }`))
+	for _, pipe := range []string{"waiting", "go-on"} {
+		require.NoError(t, syscall.Mkfifo(filepath.Join(p.Dir, pipe), 0o600))
+	}
+	apply := p.Command(t.Context(), p.CLI, "apply", "-auto-approve")
+	apply.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	require.NoError(t, apply.Start())
+	require.NoError(t, os.WriteFile(filepath.Join(p.Dir, "waiting"), nil, 0o600)) // returns once the provisioner runs
+
+	output, err := p.Command(t.Context(), mirror.Binary(), "undo", "--label", "slow", "--yes").CombinedOutput()
+	history := p.command("history")
+	t.Cleanup(func() { _ = syscall.Kill(-apply.Process.Pid, syscall.SIGKILL) }) // the provider outlives a CLI that is killed
+	require.NoError(t, apply.Process.Kill())
+	require.Error(t, apply.Wait())
+	require.EqualError(t, err, "exit status 1")
+	printed{t, string(output)}.says("is still going")
+	history.says("(still going)")
+	p.Holds("www A 192.0.2.1")
+
+	p.command("undo", "--label", "slow", "--yes").says("Undone")
+	p.Holds()
 }
 
 func TestHangUpDoesNotCutASwapInTwo(t *testing.T) {

@@ -183,7 +183,7 @@ func TestUpgradeFromTheThirdRelease(t *testing.T) {
 	undo(released).says("Undone")
 
 	p.install(mirror)
-	require.Equal(t, sandboxtest.Traffic{}, p.traffic(func() { undo(mirror).says("already undone") }))
+	require.Equal(t, sandboxtest.Traffic{}, p.traffic(func() { p.command("undo").says("already undone") }))
 	p.run("plan").says(row("www A 192.0.2.3", "www A 192.0.2.2", "www A 192.0.2.3"))
 	config("192.0.2.2").settled().omits("Warning")
 	p.Holds(good...)

@@ -42,14 +42,14 @@ type Options struct {
 
 // Account is safe for concurrent use.
 type Account struct {
-	options       Options
-	client        *hover.Client
-	locks         *domainlock.Locks
-	registrations *cache[registrations]
-	allRecords    *cache[allRecords]
-	journal       *backup.Journal
-	hasWarned     atomic.Bool
-	earlierWrites func() map[string][]journal.Write
+	options         Options
+	client          *hover.Client
+	locks           *domainlock.Locks
+	registrations   *cache[registrations]
+	allRecords      *cache[allRecords]
+	journal         *backup.Journal
+	warnedOfJournal atomic.Bool
+	earlierWrites   func() map[string][]journal.Write
 
 	mu      sync.Mutex
 	domains map[string]*domain

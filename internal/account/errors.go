@@ -127,9 +127,16 @@ func (e *NoRestorePointError) Error() string {
 func (e *NoRestorePointError) Unwrap() error { return e.Err }
 
 // NoJournalError is why writes went on without being noted in the journal.
-type NoJournalError struct{ Err error }
+type NoJournalError struct {
+	// NoRestorePoint means that no restore point could be saved either.
+	NoRestorePoint bool
+	Err            error
+}
 
 func (e *NoJournalError) Error() string {
+	if e.NoRestorePoint {
+		return fmt.Sprintf("undo cannot reverse this run, and no restore point was saved, since the history cannot be written: %v", e.Err)
+	}
 	return fmt.Sprintf("undo will not know all of this run's writes, since the journal cannot be written: %v", e.Err)
 }
 

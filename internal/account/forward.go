@@ -38,6 +38,15 @@ func (a *Account) Forward(ctx context.Context, name string) (hover.Forward, erro
 	return a.client.Forward(ctx, d.listed)
 }
 
+// SettledForward is Forward once no other process is writing to the domain.
+func (a *Account) SettledForward(ctx context.Context, name string) (forward hover.Forward, err error) {
+	err = a.locked(ctx, name, func(d *domain, _ *domainlock.Lock) error {
+		forward, err = a.client.Forward(ctx, d.listed)
+		return err
+	})
+	return forward, err
+}
+
 // SetForward writes a domain's web forward where it differs. From, which may be nil, is what
 // the caller last saw. Any other forward but the wanted one is a *RegistrarEditedError.
 func (a *Account) SetForward(ctx context.Context, name string, from *hover.Forward, want hover.Forward) error {

@@ -33,7 +33,7 @@ func (a *Account) addToJournal(ctx context.Context, lines ...journal.Line) error
 	if slices.ContainsFunc(lines, func(line journal.Line) bool { return line.Write != nil }) {
 		a.journal.MarkIncomplete()
 	}
-	if !a.hasWarned.Load() {
+	if !a.warnedOfJournal.Swap(true) {
 		a.warn(ctx, &NoJournalError{Err: unsaved.Err})
 	}
 	return nil
@@ -56,6 +56,11 @@ func (a *Account) NoteCovered(ctx context.Context, domain string, runs []journal
 		lines = append(lines, journal.Line{Covered: &journal.Covered{Run: run.ID, Domain: domain, Writes: run.Attempts()[domain]}})
 	}
 	_ = a.addToJournal(mustFinish(ctx), lines...) // it only warns
+}
+
+// NoteFinished records that this run, a restore, has done all of its work.
+func (a *Account) NoteFinished(ctx context.Context) {
+	_ = a.addToJournal(mustFinish(ctx), journal.Line{Finished: true}) // it only warns
 }
 
 // JournaledWrite runs send between the note of one write and that of its outcome. Old is nil

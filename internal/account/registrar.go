@@ -83,6 +83,15 @@ func (d *domain) readBack(ctx context.Context, write checkedWrite, acknowledged 
 	}
 }
 
+// SettledDomain reads a domain's registration afresh, once no other process is writing to the domain.
+func (a *Account) SettledDomain(ctx context.Context, name string) (info hover.Domain, err error) {
+	err = a.locked(ctx, name, func(d *domain, lock *domainlock.Lock) error {
+		info, err = d.rereadRegistration(ctx, lock)
+		return err
+	})
+	return info, err
+}
+
 // currentRegistration reads again only where another process wrote, or the cached one is old.
 func (d *domain) currentRegistration(ctx context.Context, lock *domainlock.Lock) (hover.Domain, error) {
 	if cached := d.registration(); cached.count == lock.Count() && d.account.isYoungerThan(registrationAge, cached.readAt) {

@@ -25,7 +25,7 @@ func (a *Account) saveRestorePoint(ctx context.Context, live Live) (string, erro
 		return "", nil
 	}
 	// The journal comes first, so that no point names a run that is not known. Its failure is for the first write to report.
-	_ = a.journal.Note()
+	journalErr := a.journal.Note()
 	point := backup.Point{Domain: live.Name, Origin: a.options.Run.Origin, Run: a.RunID(), Nameservers: live.Nameservers}
 	point.SetEntries(live.Entries)
 	for _, subject := range []journal.Subject{journal.Locked, journal.AutoRenew, journal.WhoisPrivacy} {
@@ -37,7 +37,11 @@ func (a *Account) saveRestorePoint(ctx context.Context, live Live) (string, erro
 	}
 	path, err := a.options.Backups.Save(point)
 	if unsaved, failed := errors.AsType[*backup.SaveError](err); failed && !unsaved.Named {
-		a.warn(ctx, &NoRestorePointError{Domain: live.Name, Err: err})
+		if journalErr == nil {
+			a.warn(ctx, &NoRestorePointError{Domain: live.Name, Err: err})
+		} else if !a.warnedOfJournal.Swap(true) {
+			a.warn(ctx, &NoJournalError{NoRestorePoint: true, Err: unsaved.Err})
+		}
 		return "", nil
 	}
 	if err == nil {
@@ -47,7 +51,6 @@ func (a *Account) saveRestorePoint(ctx context.Context, live Live) (string, erro
 }
 
 func (a *Account) warn(ctx context.Context, err error) {
-	a.hasWarned.Store(true)
 	a.options.Logger.WarnContext(ctx, "Going on without a restore point or a journal", "cause", err.Error())
 	if a.options.Warn != nil {
 		a.options.Warn(err)

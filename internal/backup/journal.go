@@ -103,6 +103,9 @@ func (j *Journal) create() error {
 	j.start.Format, j.start.Time = journal.Format, j.store.clock.Now().UTC()
 	name := j.start.ID + "-" + NewID() + ".jsonl"
 	j.path, err = j.store.add(dir, j.start.Origin, name, encode(journal.Line{Start: &j.start}))
+	if err == nil {
+		j.lock()
+	}
 	return err
 }
 
@@ -150,6 +153,7 @@ func (s *Store) RunsSince(since time.Time) (runs []journal.Run, err error) {
 		}
 	}
 	slices.Reverse(runs)
+	journal.Settle(runs)
 	return runs, err
 }
 
@@ -160,6 +164,7 @@ func readJournal(file File) journal.Run {
 		return byName
 	}
 	var run journal.Run
+	stillGoing := isLocked(file.Path) // first, so that a run which has ended is read whole
 	text, err := os.ReadFile(file.Path)
 	if err == nil {
 		run, err = journal.Read(text)
@@ -170,6 +175,6 @@ func readJournal(file File) journal.Run {
 		}
 		run.Err = fmt.Errorf("the journal %s cannot be read: %w", file.Path, err)
 	}
-	run.ID = file.ID
+	run.ID, run.StillGoing = file.ID, stillGoing
 	return run
 }

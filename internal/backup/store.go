@@ -61,6 +61,8 @@ func (e *SaveError) Unwrap() error { return e.Err }
 type Store struct {
 	dir, endpointKey string
 	named, off       bool
+	locksJournals    bool
+	runEnded         <-chan struct{}
 	clock            clock.Clock
 	keptFromPruning  []string
 }

@@ -41,7 +41,7 @@ func (e Environment) accountWith(store *backup.Store, run journal.Start) (*accou
 	if store != nil && !journal.IsRoutine(run.Origin) {
 		next = copyHistoryAdvice(store.Root())
 	}
-	warn := func(err error) { e.say("Warning: %v. Going on without one. %s", err, next) }
+	warn := func(err error) { e.say("Warning: %v. Going on all the same. %s", err, next) }
 	return account.New(client, account.Options{Clock: e.Clock, Notify: e.options().Notify, Warn: warn, Backups: store, Run: run}), nil
 }
 
@@ -59,7 +59,11 @@ func (e Environment) store() (*backup.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return backup.Open("", endpointKey, e.Getenv, e.Clock)
+	store, err := backup.Open("", endpointKey, e.Getenv, e.Clock)
+	if err == nil && e.EndsWithRun {
+		store.LockJournals(nil)
+	}
+	return store, err
 }
 
 // dnsClient gives a client that asks the servers which the environment names, or else the real ones.

@@ -37,6 +37,8 @@ type Environment struct {
 	Stdout, Stderr io.Writer
 	// Folder stands in for the working directory, where it is set.
 	Folder string
+	// EndsWithRun means that the process runs one command. Only then does it lock its journal.
+	EndsWithRun bool
 }
 
 type command struct {
@@ -56,6 +58,9 @@ type action func(ctx context.Context, env Environment, args []string) error
 
 // usageError is a mistake on the command line.
 type usageError struct{ error }
+
+// guessError is --yes on a command line that does not name what to act on. Its message ends with what to run instead.
+type guessError struct{ error }
 
 // exitStatus ends a command that has said all there is to say.
 type exitStatus int
@@ -95,6 +100,9 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		return int(status)
 	case errors.As(err, new(usageError)):
 		env.say("Error: %v\n%s", err, commands()[i].usage())
+		return misused
+	case errors.As(err, new(guessError)):
+		env.say("Error: %v", err)
 		return misused
 	case isPlainInterrupt(err):
 		env.say("Interrupted.")

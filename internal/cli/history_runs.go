@@ -35,7 +35,7 @@ func showRuns(env Environment, asJSON bool) error {
 	if asJSON {
 		failures = append(failures, list.writeJSON(env.Stdout))
 	} else {
-		env.print(list.text())
+		env.print(list.text(list.listed()))
 	}
 	return errors.Join(failures...)
 }
@@ -45,9 +45,9 @@ func (l runList) incomplete(run journal.Run) error {
 		run.ID, l.restoreAdvice(run))
 }
 
-func (l runList) text() string {
+func (l runList) text(runs []journal.Run) string {
 	var blocks []string
-	for _, run := range l.listed() {
+	for _, run := range runs {
 		var text strings.Builder
 		fmt.Fprintf(&text, "%s  %s  %s  %s\n", run.ID, run.Time.Format(pointTimeLayout), record.Printable(run.Origin),
 			record.Printable(run.Folder))
@@ -59,6 +59,9 @@ func (l runList) text() string {
 		}
 		if by := l.UndoneBy(run); by != "" {
 			fmt.Fprintf(&text, "  (undone by %s)\n", by)
+		}
+		if run.StillGoing {
+			text.WriteString("  (still going)\n")
 		}
 		if run.Err != nil {
 			text.WriteString("  (its journal cannot be read)\n")

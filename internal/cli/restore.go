@@ -27,9 +27,10 @@ var restoreCommand = command{
 that conflicts with a CNAME there. It keeps all other records. It shows the changes
 and asks. It does not change nameservers or settings; to reverse an apply, use undo.
 
-With no FILE, it uses the domain's newest restore point: the copy of its records that
-was saved before the last apply, undo or restore. So a second restore reverses the first,
-and removes the records that the first added.
+With no FILE, it proposes the domain's newest restore point: the copy of its records
+that was saved before the last apply, undo or restore. If that restore stopped halfway,
+it offers to finish it instead. --yes needs a FILE. Without one, restore writes nothing
+and exits with 2.
 
   --dry-run  Print the changes and the records that are kept, and write nothing
   --yes      Do not ask; needed where there is no terminal
@@ -70,11 +71,11 @@ type restoreRun struct {
 	kind  backup.FileKind
 }
 
-// open reads the named file, or else the newest point. It never falls back on an older one.
+// open reads the named file, or else the proposed one. It never falls back on an older one.
 func (r *restoreRun) open(named []string) (err error) {
 	switch {
 	case len(named) == 0:
-		r.path, err = r.newestPoint()
+		err = r.propose()
 	case named[0] == "": // an unset variable in a script
 		err = usageError{errors.New("the file's name is empty")}
 	default:
@@ -97,6 +98,10 @@ func (r *restoreRun) open(named []string) (err error) {
 	if isPoint {
 		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
 	}
+	if len(named) == 0 && r.yes && !r.dryRun {
+		return guessError{fmt.Errorf("nothing was changed, since --yes needs a FILE. To restore %s from %s%s, run:\n\n  %s",
+			r.domain, filepath.Base(r.path), saved, r.again())}
+	}
 	r.env.say("Restoring %s from %s%s.", r.domain, r.path, saved)
 	return nil
 }
@@ -105,19 +110,28 @@ func badFile(path string, err error) error {
 	return fmt.Errorf("nothing was changed, since %s cannot be restored: %w", path, err)
 }
 
-func (r *restoreRun) newestPoint() (string, error) {
+// propose chooses the newest point, or the file of the restore that saved that point and did not finish.
+func (r *restoreRun) propose() error {
 	store, files, err := r.env.listPoints(r.domain)
-	if err != nil {
-		return "", err
-	}
-	if i := slices.IndexFunc(files, func(f backup.File) bool { return !journal.IsRoutine(f.Origin) }); i >= 0 {
-		return files[i].Path, nil
-	}
-	if len(files) > 0 {
-		return "", fmt.Errorf("every restore point of %s was saved by a certificate hook, a dynamic DNS update or doctor; "+
+	i := slices.IndexFunc(files, func(f backup.File) bool { return !journal.IsRoutine(f.Origin) })
+	switch {
+	case err != nil:
+		return err
+	case len(files) == 0:
+		return fmt.Errorf("%s Or give a zone file as FILE.", noPoints(store, r.domain))
+	case i < 0:
+		return fmt.Errorf("every restore point of %s was saved by a certificate hook, a dynamic DNS update or doctor; "+
 			"choose one with %q, and give its file", r.domain, program+" history "+r.domain)
 	}
-	return "", fmt.Errorf("%s Or give a zone file as FILE.", noPoints(store, r.domain))
+	r.path = files[i].Path
+	point, _ := backup.Read(r.path, r.domain) // open reports a point that cannot be read
+	list, _ := listRuns(r.env, store)         // without a journal, no restore is known to have stopped
+	if run, _ := list.Run(point.Run); run.Restores != nil && !run.Finished {
+		r.env.say("The last restore of %s did not finish, so this goes on with it. To reverse it instead, run:\n\n  %s\n",
+			r.domain, restoreLine(r.domain, r.path))
+		r.path, r.prune = run.Restores.File, r.prune || run.Restores.Prune
+	}
+	return nil
 }
 
 func (r *restoreRun) run(ctx context.Context) error {
@@ -126,7 +140,8 @@ func (r *restoreRun) run(ctx context.Context) error {
 		return err
 	}
 	store.KeepFromPruning(r.path, r.point.Run)
-	hover, err := r.env.accountWith(store, journal.Start{Origin: journal.OriginRestore})
+	asked := &journal.Restore{File: fullPath(r.path), Prune: r.prune}
+	hover, err := r.env.accountWith(store, journal.Start{Origin: journal.OriginRestore, Restores: asked})
 	if err != nil {
 		return err
 	}
@@ -247,8 +262,10 @@ func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown re
 		r.env.say("The records as they were are saved. To go back to them, run:\n\n  %s\n", restoreLine(r.domain, result.RestorePoint))
 	}
 	if err != nil {
-		// The command names the file, since a bare restore would now undo this one.
 		return unfinished("the restore of "+r.domain, err, r.again())
+	}
+	if len(shown.Blocked) == 0 {
+		hover.NoteFinished(ctx)
 	}
 	r.env.say("Restored the records of %s. %s", r.domain, revertAdvice)
 	return nil
@@ -279,10 +296,15 @@ func (r *restoreRun) again() string {
 
 // restoreLine gives a command that is safe to paste, in any folder.
 func restoreLine(domain, path string) string {
+	return strings.Join([]string{program, "restore", domain, shellWord(runtime.GOOS, fullPath(path))}, " ")
+}
+
+// fullPath gives the path as it is where the working directory is gone.
+func fullPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+		return absolute
 	}
-	return strings.Join([]string{program, "restore", domain, shellWord(runtime.GOOS, path)}, " ")
+	return path
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:+-]+$`)

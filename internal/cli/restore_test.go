@@ -46,7 +46,7 @@ func savedZone(t *testing.T, text string) string {
 }
 
 func restore(t *testing.T, h *sandboxtest.Hover, args ...string) outcome {
-	return run(t, h, "", append([]string{"restore", sandboxtest.Domain}, args...)...)
+	return agreeing(t, h, append([]string{"restore", sandboxtest.Domain}, args...))
 }
 
 const caa = `@ CAA 0 issue "ca.example.net"`
@@ -232,12 +232,17 @@ func TestAFailedRestorePrintsTheCommandThatFinishesIt(t *testing.T) {
 	h.Holds("www A 192.0.2.1")
 
 	h.Inject(nil)
+	offer := restore(t, h, "--dry-run")
+	offer.ends(t, 0, "did not finish, so this goes on with it")
+	require.Equal(t, "Changes to example.com:\n  + @ MX 10 mx.example.net\n", offer.stdout)
+	require.Equal(t, got.printedCommand(t), run(t, h, "", "restore", example, "--yes").printedCommand(t))
 	line := regexp.MustCompile(`To finish it, run:\s+terraform-provider-hover (.*)`).FindStringSubmatch(got.stderr)
 	require.NotNil(t, line, got.stderr)
 	for range 2 {
 		run(t, h, "", strings.Fields(strings.ReplaceAll(line[1], `"`, ""))...).ends(t, 0, "by terraform")
 		h.Holds(good...)
 	}
+	require.Contains(t, restore(t, h, "--dry-run").stdout, "- @ MX 10 mx.example.net")
 }
 
 func TestHistory(t *testing.T) {

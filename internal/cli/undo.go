@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
@@ -16,6 +17,9 @@ import (
 )
 
 const (
+	// killedRunDelay is how long a run that was just killed may still seem to be going.
+	killedRunDelay = time.Second
+
 	revertAdvice = "If Terraform manages any of this, its next apply will redo the change unless you revert the configuration."
 	// safeRevertAdvice ends an undo that ran to its end.
 	safeRevertAdvice = revertAdvice + "\n" +
@@ -29,8 +33,7 @@ var undoCommand = command{
 	summary: "Reverse an apply or a command, in all its domains",
 	help: `Removes the records that a run added, puts back those that it deleted, and reverts
 what it changed, nameservers and settings included. It shows the changes and asks.
-A RUN is an id from "history". With no RUN, it takes the newest apply or restore. If
-that would be a guess, it lists the runs instead.
+A RUN is an id from "history". With no RUN, it proposes the newest apply or restore.
 
 If someone else has changed a record since, undo leaves all the records of that name
 and type alone, does the rest and exits with 1. Running it again is safe: it finishes
@@ -39,6 +42,9 @@ the job or does nothing. To redo a change, give the id of its undo.
   --label TEXT  Reverse the applies and restores that had this HOVER_RUN_LABEL
   --dry-run     Print the changes, and write nothing
   --yes         Do not ask; needed where there is no terminal
+
+--yes needs a RUN or --label, unless HOVER_BACKUP_DIR names a history with only one
+apply or restore. Without one, undo writes nothing and exits with 2.
 
 Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 	prepare: func(flags *flag.FlagSet) action {
@@ -79,10 +85,16 @@ func (u *undoRun) run(ctx context.Context, ids []string) error {
 		return err
 	}
 	u.list, err = listRuns(u.env, store)
+	if err == nil && slices.ContainsFunc(u.list.Runs, func(run journal.Run) bool { return run.StillGoing }) {
+		err = u.env.Clock.Sleep(ctx, killedRunDelay)
+		if err == nil {
+			u.list, err = listRuns(u.env, store)
+		}
+	}
 	if err != nil {
 		return err
 	}
-	u.runs, err = u.list.choose(ids, u.label)
+	u.runs, err = u.list.choose(ids, u.label, u.yes && !u.dryRun)
 	if err != nil {
 		return err
 	}
@@ -99,10 +111,10 @@ func (u *undoRun) run(ctx context.Context, ids []string) error {
 	if err != nil {
 		return err
 	}
-	writes, left := 0, 0
+	writes := 0
 	for _, plan := range plans {
 		plan.show()
-		writes, left = writes+plan.writes(), left+plan.leftAlone()
+		writes += plan.writes()
 	}
 	if u.dryRun {
 		for _, gap := range u.incompleteJournals() {
@@ -117,7 +129,7 @@ func (u *undoRun) run(ctx context.Context, ids []string) error {
 	if err := carryOut(ctx, plans); err != nil {
 		return unfinished("the undo", err, u.again())
 	}
-	if err := u.whatIsLeft(left); err != nil {
+	if err := u.whatIsLeft(plans); err != nil {
 		return fmt.Errorf("%w\n\n%s", err, safeRevertAdvice)
 	}
 	if writes == 0 {
@@ -163,17 +175,25 @@ func carryOut(ctx context.Context, plans []*domainUndo) error {
 	return errors.Join(failures...)
 }
 
-// whatIsLeft says why the runs are not wholly reversed, or gives nil. It reads the journal again, since a run may be still at work.
-func (u *undoRun) whatIsLeft(leftAlone int) error {
+// whatIsLeft says why the runs are not wholly reversed, or gives nil.
+// It reads the journal again, since a provider alias that had not written yet holds no lock.
+func (u *undoRun) whatIsLeft(plans []*domainUndo) error {
 	now, err := listRuns(u.env, u.list.store)
 	left := append(u.incompleteJournals(), err)
+	leftAlone, domains := 0, []string{}
+	for _, plan := range plans {
+		if plan.leftAlone() > 0 {
+			leftAlone, domains = leftAlone+plan.leftAlone(), append(domains, record.Printable(plan.domain))
+		}
+	}
 	if i := slices.IndexFunc(u.runs, now.HasGrown); i >= 0 {
 		left = append(left, fmt.Errorf("run %s has written more since the undo began. Stop it or let it end, and then run:\n\n  %s",
 			u.runs[i].ID, u.again()))
 	} else if u.hasNewLabelledRun(now) {
 		left = append(left, errors.New("another run with that label has begun since the undo did. Stop it or let it end, and then undo again."))
 	} else if leftAlone > 0 {
-		left = append(left, fmt.Errorf("the undo left %s alone, as listed above, and reversed the rest.", record.CountOf(leftAlone, "change")))
+		left = append(left, fmt.Errorf("the undo left %s alone in %s, as listed above, and reversed the rest.",
+			record.CountOf(leftAlone, "change"), strings.Join(domains, ", ")))
 	}
 	return errors.Join(left...)
 }

@@ -38,13 +38,18 @@ func (l runList) listed() []journal.Run {
 }
 
 // choose gives the runs to reverse, oldest first, and tells the user which they are. It leaves out those with nothing to reverse.
-func (l runList) choose(ids []string, label string) (chosen []journal.Run, err error) {
+// Unattended means that nobody will see the choice before it is carried out.
+func (l runList) choose(ids []string, label string, unattended bool) (chosen []journal.Run, err error) {
 	var asked []journal.Run
-	switch {
+	switch only, hasOnlyOne := l.Only(); {
 	case label != "":
 		asked, err = l.labelled(label)
 	case len(ids) > 0:
 		asked, err = l.named(ids)
+	case hasOnlyOne && l.store.IsNamed():
+		asked = []journal.Run{only}
+	case unattended:
+		err = l.refuseToGuess()
 	default:
 		asked, err = l.newest()
 	}
@@ -53,6 +58,8 @@ func (l runList) choose(ids []string, label string) (chosen []journal.Run, err e
 	}
 	for _, run := range asked {
 		switch by := l.UndoneBy(run); {
+		case run.StillGoing:
+			return nil, fmt.Errorf("nothing was changed, since run %s is still going. Stop it or let it end, and then undo it.", run.ID)
 		case run.Err != nil:
 			return nil, fmt.Errorf("%w. Nothing was changed. %s", run.Err, l.restoreAdvice(run))
 		case by != "":
@@ -85,8 +92,6 @@ func (l runList) named(ids []string) ([]journal.Run, error) {
 
 var whyUnclear = map[undo.Cause]string{
 	undo.NewestWasRefused:   "the newest run wrote nothing: Hover refused it. An earlier run may have been a good one",
-	undo.OtherFolder:        "the newest run was made in another folder",
-	undo.OverADayOld:        "the newest run is over a day old",
 	undo.LabelSpansOverADay: "the runs with that label span more than a day, so they may not be one change",
 	undo.OtherRunBetween:    "an apply or restore without that label ran between those that have it",
 	undo.LabelUnknown:       "the journal of a run from about the same time is damaged, so its label is not known",
@@ -98,57 +103,47 @@ func (l runList) labelled(label string) ([]journal.Run, error) {
 	case !isUnclear:
 		return runs, err
 	case unclear.Cause != undo.NoRun:
-		return nil, l.askWhich(whyUnclear[unclear.Cause], unclear.Runs, "")
+		return nil, l.askWhich(whyUnclear[unclear.Cause], unclear.Runs)
 	case len(unclear.Runs) == 0:
 		return nil, fmt.Errorf("no apply or restore has the label %q: %s", record.Shorten(label), l.noRuns())
 	default:
-		return nil, l.askWhich(fmt.Sprintf("no apply or restore has the label %q", record.Shorten(label)), latest(unclear.Runs), "")
+		return nil, l.askWhich(fmt.Sprintf("no apply or restore has the label %q", record.Shorten(label)), latest(unclear.Runs))
 	}
 }
 
-// newest gives the one run that undo takes by itself.
+// newest gives the run to propose to a person.
 func (l runList) newest() ([]journal.Run, error) {
-	run, err := l.Newest(undo.Place{Folder: l.env.folder(), NamesHistory: l.store.IsNamed()}, l.env.Clock.Now())
+	run, err := l.Newest()
 	switch unclear, isUnclear := errors.AsType[*undo.ChoiceError](err); {
 	case !isUnclear:
+		return []journal.Run{run}, nil
 	case unclear.Cause != undo.NoRun:
-		return nil, l.askWhich(whyUnclear[unclear.Cause], latest(unclear.Runs), "")
+		return nil, l.askWhich(whyUnclear[unclear.Cause], latest(unclear.Runs))
 	case len(l.listed()) == 0:
 		return nil, errors.New(l.noRuns())
 	default:
-		return nil, l.askWhich("no apply or restore is in the journal", latest(l.listed()), l.olderReleaseAdvice())
+		return nil, l.askWhich("no apply or restore is in the journal", latest(l.listed()))
 	}
-	for _, domain := range journal.Domains(run) {
-		if point := l.newerPointOfNoRun(run, domain); point != "" {
-			return nil, l.askWhich(fmt.Sprintf("the last apply to %s is not in the journal", domain), latest(l.listed()),
-				"That apply was probably made by an older release. To go back to before it, run:\n\n  "+restoreLine(domain, point))
-		}
+}
+
+// refuseToGuess is for --yes without a run. An apply that failed before its first write
+// is in no journal, so the newest run may be the good one before it.
+func (l runList) refuseToGuess() error {
+	newest, err := l.newest()
+	if err != nil {
+		return guessError{err}
 	}
-	return []journal.Run{run}, nil
+	return guessError{fmt.Errorf("nothing was changed, since --yes needs a run's id or --label. The newest apply or restore is this one:\n\n"+
+		"%s\nIt may be older than the change that you mean. To undo it, run:\n\n  %s --yes", l.text(newest), undoLine(idsOf(newest)))}
 }
 
 func latest(runs []journal.Run) []journal.Run { return runs[:min(len(runs), mostListedRuns)] }
 
-// newerPointOfNoRun gives the file of a Terraform restore point that was saved after the run and has no journal, or "".
-func (l runList) newerPointOfNoRun(run journal.Run, domain string) string {
-	files, _ := l.store.List(domain) // a folder that cannot be listed has no point to go by
-	for _, file := range files {
-		point, _ := backup.Read(file.Path, domain) // one that cannot be read names no run
-		if point.Run == run.ID || file.Stamp.Before(run.Time) {
-			break
-		}
-		if _, isKnown := l.Run(point.Run); file.Origin == journal.OriginTerraform && !isKnown {
-			return file.Path
-		}
-	}
-	return ""
-}
-
-// askWhich lists the runs to choose from. More is a last paragraph, or empty.
-func (l runList) askWhich(why string, runs []journal.Run, more string) error {
-	return errors.New(strings.TrimSpace(fmt.Sprintf(
-		"nothing was changed, since %s. Choose from these runs:\n\n%s\nSee what each wrote with \"%s history\", and then run:\n\n  %s\n\n%s",
-		why, l.rows(runs), program, undoLine([]string{"RUN..."}), more)))
+// askWhich lists the runs to choose from.
+func (l runList) askWhich(why string, runs []journal.Run) error {
+	return fmt.Errorf("nothing was changed, since %s. Choose from these runs:\n\n%s\n"+
+		"See what each wrote with \"%s history\", and then run:\n\n  %s",
+		why, l.rows(runs), program, undoLine([]string{"RUN..."}))
 }
 
 func (l runList) noRuns() string {
@@ -156,18 +151,7 @@ func (l runList) noRuns() string {
 		return fmt.Sprintf("no journal is kept, since %s is %q. Unset it, or set it to the journal's folder.", backup.DirVariable, backup.Off)
 	}
 	dir, _ := l.store.RunsDir() // the listing would have failed
-	return strings.TrimSpace(fmt.Sprintf("there is no run in %s. If the provider has a backup_dir, set %s to the same.\n%s",
-		dir, backup.DirVariable, l.olderReleaseAdvice()))
-}
-
-// olderReleaseAdvice is "" unless such a release has left a restore point.
-func (l runList) olderReleaseAdvice() string {
-	for _, point := range l.store.Points() {
-		if point.Run == "" {
-			return "Releases before 0.3.0 kept only restore points. To go back to one of those, run:\n\n  " + program + " restore DOMAIN"
-		}
-	}
-	return ""
+	return fmt.Sprintf("there is no run in %s. If the provider has a backup_dir, set %s to the same.", dir, backup.DirVariable)
 }
 
 // restoreAdvice is for a run that the journal does not fully describe.

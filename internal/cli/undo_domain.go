@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
@@ -56,16 +57,13 @@ func (u *domainUndo) prepare(ctx context.Context) error {
 }
 
 func (u *domainUndo) plan(ctx context.Context) error {
-	info, err := u.account.Domain(ctx, u.domain)
-	if err != nil {
-		return err
-	}
+	registration := sync.OnceValues(func() (hover.Domain, error) { return u.account.SettledDomain(ctx, u.domain) })
 	for _, subject := range undo.Subjects {
 		writes := journal.WritesTo(u.runs, u.domain, subject)
 		if len(writes) == 0 {
 			continue
 		}
-		now, err := u.read(ctx, info, subject)
+		now, err := u.read(ctx, subject, registration)
 		if err != nil {
 			return err
 		}
@@ -85,16 +83,16 @@ func (u *domainUndo) plan(ctx context.Context) error {
 	return err
 }
 
-func (u *domainUndo) read(ctx context.Context, info hover.Domain, subject journal.Subject) (*journal.Value, error) {
-	switch subject {
-	case journal.Nameservers:
-		return journal.NameserversValue(info.Nameservers), nil
-	case journal.Forward:
-		forward, err := u.account.Forward(ctx, u.domain)
+func (u *domainUndo) read(ctx context.Context, subject journal.Subject, registration func() (hover.Domain, error)) (*journal.Value, error) {
+	if subject == journal.Forward {
+		forward, err := u.account.SettledForward(ctx, u.domain)
 		return journal.ForwardValue(forward.URL, forward.Stealth), err
-	default:
-		return journal.SettingValue(info.Switches[account.Settings[subject]].Bool()), nil
 	}
+	info, err := registration()
+	if subject == journal.Nameservers {
+		return journal.NameserversValue(info.Nameservers), err
+	}
+	return journal.SettingValue(info.Switches[account.Settings[subject]].Bool()), err
 }
 
 func isAtHover(nameservers *journal.Value) bool {

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
 	"github.com/stretchr/testify/assert"
@@ -63,30 +67,68 @@ func TestBareUndoKeepsAGoodApplyBehindRefusedOnes(t *testing.T) {
 		require.Error(t, refused.try(example, "www A 192.0.2.2"))
 		got := undo(t, h)
 		for _, says := range []string{"the newest run wrote nothing", good.RunID(), refused.RunID()} {
-			got.ends(t, 1, says)
+			got.ends(t, 2, says)
 		}
 		undo(t, h, refused.RunID()).ends(t, 0, "wrote nothing")
 		h.Holds("www A 192.0.2.1")
 	}
-
-	require.Error(t, startApply(t, h).try(example, "www A 192.0.2.1", "a TXT x", "b A 192.0.2.2"))
-	require.Error(t, startApply(t, h).try(example, "www A 192.0.2.1", "a TXT x", "b A 192.0.2.2"))
-	undo(t, h).ends(t, 0, "Undone")
-	h.Holds("www A 192.0.2.1")
 }
 
-func TestBareUndoLeavesAnotherWorkspacesRun(t *testing.T) {
+func TestKilledRunDoesNotClaimWhatALaterRunWrote(t *testing.T) {
 	h := sandboxtest.Start(t)
-	for _, folder := range []string{"/ours", "/theirs"} {
-		h.Vars[workingFolder] = folder
-		startApply(t, h).declares("by TXT " + folder)
-	}
-	h.Vars[workingFolder] = "/ours"
-	undo(t, h).ends(t, 1, "made in another folder")
-	h.Holds("by TXT /theirs")
-	h.Vars[workingFolder] = "/theirs"
-	undo(t, h).ends(t, 0, "Undone")
-	h.Holds("by TXT /ours")
+	h.Set()
+	const www = "www A 192.0.2.1"
+	killed := noteRun(t, h, journal.Line{Found: &journal.Found{Domain: example, Name: "www", Type: "A"}},
+		journal.Line{Write: &journal.Write{Domain: example, Subject: journal.Record, New: valueOf(www)}})
+	startApply(t, h).declares(www)
+	undo(t, h, killed).ends(t, 0, "wrote nothing")
+	h.Holds(www)
+}
+
+func TestUndoIsNotDoneWhileAnotherAccountHasTheChangeAgain(t *testing.T) {
+	h := sandboxtest.Start(t)
+	const old, changed = "www A 192.0.2.1", "www A 192.0.2.2"
+	h.Set(old)
+	h.AddDomain("example.org")
+	second := startApply(t, h).declares(changed)
+	require.NoError(t, second.try("example.org"))
+	third := startApply(t, h).declares(old)
+
+	h.RemoveDomain("example.org")
+	undo(t, h, second.RunID()).ends(t, 1, "alone in example.org")
+	undo(t, h, third.RunID()).ends(t, 0, "Undone")
+	h.Holds(changed)
+
+	h.RemoveDomain(example)
+	h.AddDomain("example.org")
+	h.Edit("example.org", func(d *sandbox.Domain) { d.Records = nil })
+	undo(t, h, second.RunID()).ends(t, 1, "alone in example.com")
+
+	h.RemoveDomain("example.org")
+	h.AddDomain(example)
+	h.Set(changed)
+	undo(t, h, second.RunID()).ends(t, 0, "Undone")
+	h.Holds(old)
+}
+
+func TestUndoWaitsForAProcessThatIsWritingNameservers(t *testing.T) {
+	h := sandboxtest.Start(t)
+	a := startApply(t, h).delegates(otherHost)
+	h.Edit(example, func(d *sandbox.Domain) { d.Nameservers = hoverPair })
+	key, err := hover.Settings{}.WithEnv(h.Getenv).EndpointKey()
+	require.NoError(t, err)
+	lock, err := domainlock.New(h.Vars["HOVER_SESSION_DIR"], key, h.Clock, nil, nil).Acquire(t.Context(), example)
+	require.NoError(t, err)
+	// The write lands, and the lock is freed, just after the undo has listed the domains.
+	h.Times(1, "GET /api/domains", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+		listed := handle().Body.Bytes()
+		h.Edit(example, func(d *sandbox.Domain) { d.Nameservers = otherHost })
+		lock.Advance()
+		lock.Release()
+		_, _ = w.Write(listed)
+	})
+	undo(t, h, a.RunID()).ends(t, 0, "Undone")
+	require.Equal(t, hoverPair, delegation(h))
 }
 
 func TestUndoBesideARunningApply(t *testing.T) {

@@ -74,7 +74,16 @@ func (a apply) delegates(hosts []string) apply {
 }
 
 func undo(t *testing.T, h *sandboxtest.Hover, args ...string) outcome {
-	return run(t, h, "", append([]string{"undo", "--yes"}, args...)...)
+	return agreeing(t, h, append([]string{"undo", "--yes"}, args...))
+}
+
+// agreeing runs a command. Where that refuses to guess and prints what it would have chosen, it runs that.
+func agreeing(t *testing.T, h *sandboxtest.Hover, args []string) outcome {
+	got := run(t, h, "", args...)
+	if got.status == 2 && strings.Contains(got.stderr, "since --yes needs") {
+		return run(t, h, "", got.printedCommand(t)...)
+	}
+	return got
 }
 
 func delegation(h *sandboxtest.Hover) []string {
@@ -284,33 +293,42 @@ func TestUndoPointsAtHoverOnlyOnceTheRecordsAreBack(t *testing.T) {
 	require.Equal(t, otherHost, delegation(h))
 }
 
-func TestBareUndoDoesNotGuess(t *testing.T) {
+func TestYesNeverGoesWithAGuess(t *testing.T) {
 	h := sandboxtest.Start(t)
-	empty := undo(t, h)
-	empty.ends(t, 1, "there is no run in")
-	require.NotContains(t, empty.stderr, "0.3.0")
-	savePoint(t, h, journal.OriginTerraform, "www A 192.0.2.1")
-	undo(t, h).ends(t, 1, "terraform-provider-hover restore DOMAIN")
+	named := h.Vars["HOVER_BACKUP_DIR"]
+	h.Vars["HOVER_BACKUP_DIR"], h.Vars["XDG_STATE_HOME"] = "", t.TempDir()
+	bare := func() outcome { return run(t, h, "", "undo", "--yes") }
+	bare().ends(t, 2, "there is no run in")
 	run(t, h, "", "ddns", "home.example.com", "192.0.2.9").ends(t, 0, "")
-	undo(t, h).ends(t, 1, "no apply or restore")
-	undo(t, h).ends(t, 1, "terraform-provider-hover restore DOMAIN")
+	bare().ends(t, 2, "no apply or restore")
 
-	a := startApply(t, h).declares("www A 192.0.2.2")
-	h.Clock.Advance(25 * time.Hour)
-	undo(t, h).ends(t, 1, "over a day old")
-	b := startApply(t, h).declares("www A 192.0.2.3")
-	older := savePoint(t, h, journal.OriginTerraform, "www A 192.0.2.3")
-	got := undo(t, h)
-	for _, says := range []string{"not in the journal", older, a.RunID() + " (terraform, 25 hours ago", b.RunID()} {
-		got.ends(t, 1, says)
+	first := startApply(t, h).declares("www A 192.0.2.1")
+	h.TakeHistory()
+	for _, says := range []string{"+ www A 192.0.2.1", "terraform-provider-hover undo " + first.RunID() + " --yes"} {
+		bare().ends(t, 2, says)
 	}
+	restored := run(t, h, "", "restore", example, "--yes", "--prune")
+	restored.ends(t, 2, "by terraform")
+	require.Equal(t, []string{"--prune", "--yes"}, restored.printedCommand(t)[3:])
+	require.FileExists(t, restored.printedCommand(t)[2])
+	require.Empty(t, h.TakeHistory())
+	for _, command := range [][]string{{"undo"}, {"restore", example}} {
+		run(t, h, "", append(command, "--yes", "--dry-run")...).ends(t, 0, "dry run")
+	}
+
+	// A history that the user names leaves no choice while it has one apply.
+	h.Vars["HOVER_BACKUP_DIR"] = named
+	startApply(t, h).declares("www A 192.0.2.2")
+	bare().ends(t, 0, "Undone")
+	bare().ends(t, 0, "already undone")
+	h.Holds("www A 192.0.2.1")
+	startApply(t, h).declares("www A 192.0.2.3")
+	bare().ends(t, 2, "since --yes needs")
 	undo(t, h, "nonsense").ends(t, 1, `there is no run "nonsense"`)
 	h.Holds("www A 192.0.2.3")
-	undo(t, h, a.RunID(), b.RunID()).ends(t, 0, "Undone")
-	require.Contains(t, h.Lines(example), "home 300 A 192.0.2.9")
 
 	h.Vars["HOVER_BACKUP_DIR"] = "off"
-	undo(t, h).ends(t, 1, `HOVER_BACKUP_DIR is "off"`)
+	bare().ends(t, 2, `HOVER_BACKUP_DIR is "off"`)
 }
 
 func journals(t *testing.T, h *sandboxtest.Hover) []string {

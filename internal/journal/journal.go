@@ -20,7 +20,7 @@ type Line struct {
 	Write   *Write   `json:"write,omitempty"`
 	Outcome *Outcome `json:"outcome,omitempty"`
 	Covered *Covered `json:"covered,omitempty"`
-	// Finished is how release 0.3.0 ended an undo that reversed all of its runs.
+	// Finished ends a restore that did all of its work. Release 0.3.0 ended an undo that way.
 	Finished bool `json:"finished,omitempty"`
 }
 
@@ -35,6 +35,15 @@ type Start struct {
 	Label string `json:"label,omitempty"`
 	// Undoes are the ids of the runs that an undo reverses.
 	Undoes []string `json:"undoes,omitempty"`
+	// Restores is what a restore was asked to do.
+	Restores *Restore `json:"restores,omitempty"`
+}
+
+// Restore is enough to run a restore again.
+type Restore struct {
+	// File is a full path.
+	File  string `json:"file"`
+	Prune bool   `json:"prune,omitempty"`
 }
 
 // Covered says that an undo has reversed what a run wrote to a domain. The run may still be writing, so it says how many.

@@ -57,6 +57,16 @@ func TestJournalWithALabelAndCountsOpens(t *testing.T) {
 	require.Equal(t, []journal.Covered{{Run: "m5nw4b6c", Domain: "example.com", Writes: 4}}, run.Covered)
 }
 
+// This fixture has what release 0.5.0 added. Never edit it.
+func TestJournalOfARestoreOpens(t *testing.T) {
+	text, err := os.ReadFile("testdata/format-1-restore.jsonl")
+	require.NoError(t, err)
+	run, err := journal.Read(text)
+	require.NoError(t, err)
+	require.Equal(t, &journal.Restore{File: "/srv/dns/good.zone", Prune: true}, run.Restores)
+	require.True(t, run.Finished)
+}
+
 func TestAJournalCutAnywhereOpens(t *testing.T) {
 	text := fixture(t)
 	for end := bytes.IndexByte(text, '\n'); end < len(text); end++ {

@@ -21,9 +21,11 @@ type Run struct {
 	// Lines are what it found and wrote, in order. Writes that had no effect are in Refused instead.
 	Lines   []Line
 	Refused []Write
-	// Covered and Finished are an undo's.
+	// Covered is an undo's. Finished is a restore's, or an undo's of release 0.3.0.
 	Covered  []Covered
 	Finished bool
+	// StillGoing means that a process of the run was alive when its journal was read.
+	StillGoing bool
 	// Incomplete means that the run made writes that the journal lacks.
 	Incomplete bool
 	// Err is set where one of its files cannot be read. The rest then holds at most its start.
@@ -70,19 +72,14 @@ func Read(file []byte) (run Run, err error) {
 	if run.ID == "" {
 		return Run{}, errors.New("it lacks the line that starts a journal")
 	}
-	for _, line := range run.Lines {
-		if failed[line.Write] {
-			run.Refused = append(run.Refused, *line.Write)
-		}
-	}
-	run.Lines = slices.DeleteFunc(run.Lines, func(line Line) bool { return failed[line.Write] })
+	run.setAside(failed)
 	return run, nil
 }
 
 // Join adds the part that a later process of the run wrote. Processes take turns at a domain, so time orders their writes.
 func (r *Run) Join(later Run) {
 	r.Lines, r.Refused = append(r.Lines, later.Lines...), append(r.Refused, later.Refused...)
-	r.Incomplete = r.Incomplete || later.Incomplete
+	r.Incomplete, r.StillGoing = r.Incomplete || later.Incomplete, r.StillGoing || later.StillGoing
 	slices.SortStableFunc(r.Lines, func(a, b Line) int { return a.time().Compare(b.time()) })
 }
 
@@ -93,6 +90,13 @@ func (l Line) time() time.Time {
 	return l.Write.Time
 }
 
+func (l Line) domain() string {
+	if l.Found != nil {
+		return l.Found.Domain
+	}
+	return l.Write.Domain
+}
+
 // Writes gives the run's writes in order.
 func (r Run) Writes() (writes []Write) {
 	for _, line := range r.Lines {
@@ -101,6 +105,27 @@ func (r Run) Writes() (writes []Write) {
 		}
 	}
 	return writes
+}
+
+// ByDomain splits what the run found, wrote and covered.
+func (r Run) ByDomain() map[string]Run {
+	parts := map[string]Run{}
+	edit := func(domain string, change func(*Run)) {
+		part := parts[domain]
+		part.Start = r.Start
+		change(&part)
+		parts[domain] = part
+	}
+	for _, line := range r.Lines {
+		edit(line.domain(), func(part *Run) { part.Lines = append(part.Lines, line) })
+	}
+	for _, w := range r.Refused {
+		edit(w.Domain, func(part *Run) { part.Refused = append(part.Refused, w) })
+	}
+	for _, c := range r.Covered {
+		edit(c.Domain, func(part *Run) { part.Covered = append(part.Covered, c) })
+	}
+	return parts
 }
 
 // Attempts counts the writes that the run sent to each domain. A count only grows, since it includes those that had no effect.

@@ -47,6 +47,8 @@ type Options struct {
 	RunID func() string
 	// Folder is where Terraform runs, if that is not the working directory.
 	Folder string
+	// RunEnded is set where the process serves one Terraform command. It then locks its journal until this is closed.
+	RunEnded <-chan struct{}
 }
 
 type hoverProvider struct {
@@ -172,6 +174,9 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	backups, err := backup.Open(config.BackupDir.ValueString(), client.EndpointKey(), p.Getenv, p.Clock)
 	if reported(&resp.Diagnostics, "Invalid provider settings", err) {
 		return
+	}
+	if p.RunEnded != nil {
+		backups.LockJournals(p.RunEnded)
 	}
 	if warning := client.SessionDirWarning(); warning != "" {
 		resp.Diagnostics.AddWarning("The Hover session is not saved", warning)

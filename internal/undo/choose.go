@@ -10,8 +10,6 @@ import (
 // This file has the rules for which runs to reverse, where the user gave no ids.
 
 const (
-	// maxAge is for a run that is taken without an id.
-	maxAge       = 24 * time.Hour
 	maxLabelSpan = 24 * time.Hour
 	// retryWindow is how soon a retry follows a failed apply.
 	retryWindow = time.Hour
@@ -25,8 +23,6 @@ const (
 	NoRun Cause = iota + 1
 	// NewestWasRefused means that the newest run wrote nothing, and the one before it may have been a good one.
 	NewestWasRefused
-	OtherFolder
-	OverADayOld
 	LabelSpansOverADay
 	OtherRunBetween
 	// LabelUnknown means that a run of about the same time has lost its label with its journal.
@@ -47,63 +43,35 @@ func MayHaveWritten(run journal.Run) bool {
 	return run.Err != nil || run.Incomplete || len(run.Writes()) > 0
 }
 
+func isUndoOrRoutine(run journal.Run) bool {
+	return run.Origin == journal.OriginUndo || journal.IsRoutine(run.Origin)
+}
+
 // appliesAndRestores gives those that sent a write, newest first.
 func (l Log) appliesAndRestores() []journal.Run {
 	return slices.DeleteFunc(slices.Clone(l.Runs), func(run journal.Run) bool {
-		return run.Origin == journal.OriginUndo || journal.IsRoutine(run.Origin) || (!MayHaveWritten(run) && len(run.Refused) == 0)
+		return isUndoOrRoutine(run) || (!MayHaveWritten(run) && len(run.Refused) == 0)
 	})
 }
 
-// Place is where undo is run.
-type Place struct {
-	Folder string
-	// NamesHistory means that the user named the history's folder, which may then be a copy from another machine.
-	NamesHistory bool
-}
-
-// Newest gives the run that undo takes by itself. An error is a *ChoiceError.
-func (l Log) Newest(at Place, now time.Time) (journal.Run, error) {
-	runs := l.appliesAndRestores()
-	i := slices.IndexFunc(runs, MayHaveWritten)
-	isFrom := func(folder string, runs []journal.Run) bool {
-		// A run whose journal is lost has no folder.
-		return !slices.ContainsFunc(runs, func(run journal.Run) bool { return run.Folder != folder && run.Folder != "" })
-	}
-	var cause Cause
-	switch {
+// Newest gives the run to propose to a person. An error is a *ChoiceError.
+func (l Log) Newest() (journal.Run, error) {
+	switch runs := l.appliesAndRestores(); {
 	case len(runs) == 0:
-		cause = NoRun
-	case i < 0 || (i > 0 && !stoppedAtARefusal(runs[i])):
-		cause = NewestWasRefused
-	// A downloaded history has the runs of one folder, and may be used in any other.
-	case !isFrom(at.Folder, runs[:i+1]) && (!at.NamesHistory || !isFrom(runs[i].Folder, runs)):
-		cause = OtherFolder
-	case now.Sub(runs[i].End()) > maxAge && l.UndoneBy(runs[i]) == "":
-		cause = OverADayOld
+		return journal.Run{}, &ChoiceError{NoRun, runs}
+	case !MayHaveWritten(runs[0]):
+		return journal.Run{}, &ChoiceError{NewestWasRefused, runs}
 	default:
-		return runs[i], nil
+		return runs[0], nil
 	}
-	return journal.Run{}, &ChoiceError{cause, runs}
 }
 
-// stoppedAtARefusal reports whether Hover refused a write of the run, and no other write of the run had the same result.
-func stoppedAtARefusal(run journal.Run) bool {
-	type result struct {
-		domain  string
-		subject journal.Subject
-		value   string
+// Only gives the log's one apply or restore, and false where it has none or several. Those that sent no write count too.
+func (l Log) Only() (journal.Run, bool) {
+	if runs := slices.DeleteFunc(slices.Clone(l.Runs), isUndoOrRoutine); len(runs) == 1 {
+		return runs[0], true
 	}
-	resultOf := func(w journal.Write) result {
-		if w.New != nil {
-			w.Old = nil
-		}
-		return result{w.Domain, w.Subject, w.String()}
-	}
-	reached := map[result]bool{}
-	for _, w := range run.Writes() {
-		reached[resultOf(w)] = true
-	}
-	return slices.ContainsFunc(run.Refused, func(w journal.Write) bool { return !reached[resultOf(w)] })
+	return journal.Run{}, false
 }
 
 // Labelled gives the applies and restores that have the label, newest first. An error is a *ChoiceError.

@@ -7,25 +7,38 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 )
 
-// Log is all the known runs. It answers which of them are undone.
+// Log is all the known runs. It answers which of them are undone, and is not safe for concurrent use.
 type Log struct {
 	// Runs are newest first.
 	Runs     []journal.Run
 	position map[string]int
-	// undos has the positions of the undos of each run, newest first.
-	undos map[string][]int
+	// undos has the positions of the undos of each run, and allUndos those of every undo. Both are newest first.
+	undos    map[string][]int
+	allUndos []int
+	// parts and checked are filled as they are needed, since a run may have hundreds of domains.
+	parts   map[int]map[string]journal.Run
+	checked map[runInDomain]bool
+}
+
+// runInDomain is what the run at a position wrote to one domain.
+type runInDomain struct {
+	position int
+	domain   string
 }
 
 // NewLog takes the runs newest first.
 func NewLog(runs []journal.Run) Log {
-	l := Log{Runs: runs, position: make(map[string]int, len(runs)), undos: map[string][]int{}}
+	l := Log{
+		Runs: runs, position: make(map[string]int, len(runs)), undos: map[string][]int{},
+		parts: map[int]map[string]journal.Run{}, checked: map[runInDomain]bool{},
+	}
 	for i, run := range runs {
 		l.position[run.ID] = i
 	}
 	for i, run := range runs {
 		for _, id := range run.Undoes {
 			if i < l.position[id] { // an undo comes after its run, which also keeps a damaged journal from making a loop
-				l.undos[id] = append(l.undos[id], i)
+				l.undos[id], l.allUndos = append(l.undos[id], i), append(l.allUndos, i)
 			}
 		}
 	}
@@ -38,6 +51,18 @@ func (l Log) Run(id string) (journal.Run, bool) {
 		return l.Runs[i], true
 	}
 	return journal.Run{}, false
+}
+
+// part gives the run at a position, with only what it did in one domain.
+func (l Log) part(position int, domain string) journal.Run {
+	if l.parts[position] == nil {
+		l.parts[position] = l.Runs[position].ByDomain()
+	}
+	return l.parts[position][domain]
+}
+
+func (l Log) wroteTo(position int, domain string) bool {
+	return len(l.part(position, domain).Writes()) > 0
 }
 
 // UndoneBy gives the id of the undo that has reversed a run, or "". A run is undone when undos have covered
@@ -58,43 +83,54 @@ func (l Log) UndoneBy(run journal.Run) string {
 // a later run may have reversed it, and that run may yet be undone.
 func (l Log) isCovered(run journal.Run, domain string) bool {
 	return l.WasChecked(run, domain) && slices.ContainsFunc(l.undos[run.ID], func(undo int) bool {
-		return l.Runs[undo].Finished || slices.Contains(journal.Domains(l.Runs[undo]), domain)
+		return l.Runs[undo].Finished || l.wroteTo(undo, domain)
 	})
 }
 
-// WasChecked reports whether an undo left nothing of the run's writes in the domain, and no redo has begun there since.
-// A redo is an undo of one of the run's undos.
+// WasChecked reports whether an undo left nothing of the run's writes in the domain, and no later undo may have brought one back.
 func (l Log) WasChecked(run journal.Run, domain string) bool {
-	i := slices.IndexFunc(l.undos[run.ID], func(undo int) bool { return covers(l.Runs[undo], run, domain) })
-	if i < 0 {
+	own := runInDomain{l.position[run.ID], domain}
+	if _, isKnown := l.checked[own]; !isKnown {
+		i := slices.IndexFunc(l.undos[run.ID], func(undo int) bool { return l.covers(undo, own) })
+		l.checked[own] = i >= 0 && !slices.ContainsFunc(l.allUndos, func(later int) bool {
+			return l.mayHaveBroughtBack(later, l.undos[run.ID][i], own)
+		})
+	}
+	return l.checked[own]
+}
+
+func (l Log) covers(undo int, own runInDomain) bool {
+	run := l.part(own.position, own.domain)
+	return l.Runs[undo].Finished || slices.ContainsFunc(l.part(undo, own.domain).Covered, func(c journal.Covered) bool {
+		return c.Run == run.ID && c.Writes >= run.Attempts()[own.domain]
+	})
+}
+
+// mayHaveBroughtBack judges an undo that came after the covering one. It counts if it went back to a time at which
+// the run's writes were in place, changed something that the run had written, and has not been undone itself.
+// An undo of the covering undo is one of those. So is another undo of the run, which found more to do and did not finish.
+func (l Log) mayHaveBroughtBack(later, covering int, own runInDomain) bool {
+	if later >= covering || !slices.ContainsFunc(l.Runs[later].Undoes, func(id string) bool {
+		return covering <= l.position[id] && l.position[id] <= own.position
+	}) {
 		return false
 	}
-	coveringUndo := l.undos[run.ID][i]
-	for _, undo := range l.undos[run.ID] {
-		if undo < coveringUndo && slices.Contains(journal.Domains(l.Runs[undo]), domain) {
-			return false // a later undo found more to do, and did not finish
-		}
-		for _, position := range l.undos[l.Runs[undo].ID] {
-			redo, isLater := l.Runs[position], position < coveringUndo
-			if isLater && slices.Contains(journal.Domains(redo), domain) && !l.isCovered(redo, domain) {
-				return false
-			}
+	written := map[journal.Target]bool{}
+	for _, w := range l.part(own.position, own.domain).Writes() {
+		written[w.Target()] = true
+	}
+	changedOne := slices.ContainsFunc(l.part(later, own.domain).Writes(), func(w journal.Write) bool { return written[w.Target()] })
+	return changedOne && !l.isCovered(l.Runs[later], own.domain)
+}
+
+// LeftToReverse gives what the runs wrote to the domain, leaving out each run that an undo has covered there.
+func (l Log) LeftToReverse(runs []journal.Run, domain string) (parts []journal.Run) {
+	for _, run := range runs {
+		if l.wroteTo(l.position[run.ID], domain) && !l.isCovered(run, domain) {
+			parts = append(parts, l.part(l.position[run.ID], domain))
 		}
 	}
-	return true
-}
-
-func covers(undo, run journal.Run, domain string) bool {
-	return undo.Finished || slices.ContainsFunc(undo.Covered, func(c journal.Covered) bool {
-		return c.Run == run.ID && c.Domain == domain && c.Writes >= run.Attempts()[domain]
-	})
-}
-
-// LeftToReverse gives those of the runs that wrote to the domain, and that no undo has covered there.
-func (l Log) LeftToReverse(runs []journal.Run, domain string) []journal.Run {
-	return slices.DeleteFunc(slices.Clone(runs), func(run journal.Run) bool {
-		return !slices.Contains(journal.Domains(run), domain) || l.isCovered(run, domain)
-	})
+	return parts
 }
 
 // EarlierUndos gives the ids of the undos that have reversed part of these runs and are not redone, newest first.

@@ -93,6 +93,9 @@ func TestWhenARunIsUndone(t *testing.T) {
 		"a redo of the undo's first part": {[]testRun{one, undid("half", "apply", "a"), whole, undid("redo", "half", "a")}, ""},
 		"the redo is undone":              {[]testRun{one, whole, redo, undid("again", "redo", "a").covering("a", 1)}, "undo"},
 		"undone again after a redo":       {[]testRun{one, whole, redo, undid("again", "apply", "a").covering("a", 1)}, "again"},
+		"a run between is undone":         {[]testRun{one, applied("next", "a"), whole, undid("back", "next", "a")}, ""},
+		"in another domain":               {[]testRun{one, applied("next", "b"), whole, undid("back", "next", "b")}, "undo"},
+		"a later run is undone":           {[]testRun{one, whole, applied("next", "a"), undid("back", "next", "a")}, "undo"},
 		"an undo that names itself":       {[]testRun{undid("apply", "apply", "a").finished()}, ""},
 	} {
 		require.Equal(t, test.by, logOf(test.runs).UndoneBy(test.runs[0].Run), name)
@@ -115,8 +118,6 @@ func refusal(cause undo.Cause) string { return fmt.Sprint("refused for cause ", 
 
 func TestNewest(t *testing.T) {
 	good, refused := applied("good", "a"), applied("refused", "!a")
-	madeAnotherWay := applied("good", "a")
-	madeAnotherWay.Refused = madeAnotherWay.Writes()
 	for name, test := range map[string]struct {
 		runs []testRun
 		want string
@@ -130,21 +131,23 @@ func TestNewest(t *testing.T) {
 		"only a refused apply":           {[]testRun{refused}, refusal(undo.NewestWasRefused)},
 		"a refused apply":                {[]testRun{good, refused}, refusal(undo.NewestWasRefused)},
 		"two refused applies":            {[]testRun{good, refused, applied("again", "!a")}, refusal(undo.NewestWasRefused)},
-		"a failed retry":                 {[]testRun{good, applied("failed", "a !a"), refused, applied("again", "!a")}, "failed"},
-		"a refusal that was made good":   {[]testRun{madeAnotherWay, refused}, refusal(undo.NewestWasRefused)},
+		"a refusal after a failure":      {[]testRun{good, applied("failed", "a !a"), refused}, refusal(undo.NewestWasRefused)},
 		"a lost journal":                 {[]testRun{good, applied("lost", "").in("").incomplete()}, "lost"},
-		"the newest of a shared history": {[]testRun{applied("theirs", "a").in("there"), good}, "good"},
-		"another workspace's":            {[]testRun{good, applied("theirs", "a").in("there")}, refusal(undo.OtherFolder)},
-		"another workspace's failure":    {[]testRun{applied("theirs", "a !a").in("there"), refused}, refusal(undo.OtherFolder)},
-		"a downloaded history":           {[]testRun{good.in("job"), applied("bad", "a").in("job")}, "bad"},
-		"yesterday's":                    {[]testRun{applied("old", "a").hoursAgo(25)}, refusal(undo.OverADayOld)},
-		"yesterday's, undone":            {[]testRun{applied("old", "a").hoursAgo(25), undid("undo", "old", "a").covering("a", 1)}, "old"},
 	} {
-		run, err := logOf(test.runs).Newest(undo.Place{Folder: "here", NamesHistory: true}, noon)
+		run, err := logOf(test.runs).Newest()
 		require.Equal(t, test.want, chosen([]journal.Run{run}, err), name)
 	}
-	_, err := logOf([]testRun{good.in("there")}).Newest(undo.Place{Folder: "here"}, noon)
-	require.Equal(t, refusal(undo.OtherFolder), chosen(nil, err), "the machine's own history is no download")
+}
+
+func TestOnly(t *testing.T) {
+	good := applied("good", "a")
+	only, isOnly := logOf([]testRun{good, applied("hook", "a").by(journal.OriginDDNS), undid("undo", "good", "a")}).Only()
+	require.True(t, isOnly)
+	require.Equal(t, "good", only.ID)
+	for _, other := range []testRun{applied("idle", ""), applied("refused", "!a"), applied("back", "a").by(journal.OriginRestore)} {
+		_, isOnly = logOf([]testRun{good, other}).Only()
+		require.False(t, isOnly, other.ID)
+	}
 }
 
 func TestLabelled(t *testing.T) {
