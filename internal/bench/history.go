@@ -19,16 +19,57 @@ func (b *bench) history() {
 	header("Runs in the history", "1000", "10000")
 	for _, args := range [][]string{{"history"}, {"history", "example.com"}} {
 		timer := func(t *trial) func() time.Duration {
-			return func() time.Duration {
-				started := time.Now()
-				t.subcommand(args...)
-				return time.Since(started)
-			}
+			return func() time.Duration { return t.timeCommand(args...) }
 		}
 		times, command := inTurns(b.runs, timer(few), timer(many)), strings.Join(args, " ")
 		fmt.Printf("| `%s` | %.2f s | %.2f s |\n", command, times[0].median(), times[1].median())
 		b.atMost(15, times[1].over(times[0]), "`%s`, from 1,000 runs to 10,000", command)
 	}
+	b.wideRun()
+}
+
+// wideRun times the commands on one apply that wrote to many domains, at two sizes.
+func (b *bench) wideRun() {
+	few, many := b.wideApply(b.size(30)), b.wideApply(b.size(300))
+	defer few.close()
+	defer many.close()
+	// Each undo reverses the one before, so that every round has the same work to do.
+	undo := func(t *trial) func() time.Duration {
+		return func() time.Duration {
+			newest, _, _ := strings.Cut(t.subcommand("history"), " ")
+			return t.timeCommand("undo", newest, "--yes")
+		}
+	}
+	history := func(t *trial) func() time.Duration { return func() time.Duration { return t.timeCommand("history") } }
+	header("Domains in the run", "30", "300")
+	for _, command := range []struct {
+		name  string
+		timer func(*trial) func() time.Duration
+	}{{"undo", undo}, {"history", history}} {
+		times := inTurns(b.runs, command.timer(few), command.timer(many))
+		fmt.Printf("| `%s` | %.2f s | %.2f s |\n", command.name, times[0].median(), times[1].median())
+		b.atMost(12, times[1].over(times[0]), "`%s`, from 30 domains to 300", command.name)
+	}
+}
+
+// wideApply creates ten records in each of n domains.
+func (b *bench) wideApply(n int) *trial {
+	t := b.prepare(fmt.Sprintf(`resource "hover_dns_zone" "all" {
+  count       = %d
+  domain      = "domain${count.index}.example"
+  record_sets = { for i in range(10) : "host${i} A" => { values = ["192.0.2.1"] } }
+}`, n), nil)
+	for i := range n {
+		t.setLive(fmt.Sprintf("domain%d.example", i), nil)
+	}
+	t.timeApply(10 * n)
+	return t
+}
+
+func (t *trial) timeCommand(args ...string) time.Duration {
+	started := time.Now()
+	t.subcommand(args...)
+	return time.Since(started)
 }
 
 // ddnsHistory makes one run of ddns, and copies its journal and its restore point until there are n.

@@ -81,8 +81,8 @@ func run(ctx context.Context) (err error) {
 		d.meddle, d.askDNS,
 		d.cli("plan", "-out=repair.plan"), d.cli("apply", "repair.plan"), d.askDNS,
 		d.declare("A bad merge drops the mail hosts", mailHosts.ReplaceAllString(string(config), "")),
-		d.cli("apply", "-auto-approve", "-compact-warnings"), d.askDNS,
-		d.command("history"), d.command("undo", "--yes"), d.askDNS,
+		d.label("bad-merge"), d.cli("apply", "-auto-approve", "-compact-warnings"), d.askDNS,
+		d.command("history"), d.command("undo", "--label", "bad-merge", "--yes"), d.askDNS,
 		d.declare("The merge is reverted", string(config)), d.cli("plan", "-detailed-exitcode"),
 	} {
 		if err := step(); err != nil {
@@ -98,6 +98,14 @@ func (d demo) declare(what, config string) func() error {
 	return func() error {
 		heading(what)
 		return d.Write("main.tf", config)
+	}
+}
+
+func (d demo) label(text string) func() error {
+	return func() error {
+		heading("export HOVER_RUN_LABEL=" + text)
+		d.Env["HOVER_RUN_LABEL"] = text
+		return nil
 	}
 }
 
