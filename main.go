@@ -29,12 +29,12 @@ func main() {
 	case slices.Equal(args, []string{"-debug"}) || slices.Equal(args, []string{"--debug"}):
 		serve(provider.Options{}, tf6server.WithManagedDebug())
 	case len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "":
-		serve(provider.Options{RunID: parentrun.ID, RunEnded: parentrun.Ended()})
+		serve(provider.Options{RunID: parentrun.ID, ServesOneRun: true})
 	default:
 		ctx, stop := signal.NotifyContext(context.Background(), cli.StopSignals()...)
 		status := cli.Run(ctx, args, cli.Environment{
 			Version: version, Clock: clock.System{}, Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-			EndsWithRun: true,
+			ServesOneRun: true,
 		})
 		stop()
 		os.Exit(status)

@@ -79,7 +79,9 @@ func TestUndoRefusesARunThatIsStillGoing(t *testing.T) {
 	p := startBuilt(t)
 	p.Set()
 	p.Env["HOVER_RUN_LABEL"] = "slow"
-	p.declare(single("www", "www A 192.0.2.1"), nameservers(elsewhere, "depends_on = [terraform_data.slow]"),
+	// Terraform closes the first provider once its record is written, and the alias has written nothing yet.
+	p.declare("provider \"hover\" {}\nprovider \"hover\" { alias = \"late\" }", single("www", "www A 192.0.2.1"),
+		nameservers(elsewhere, "provider = hover.late", "depends_on = [terraform_data.slow]"),
 		block("terraform_data", "slow", "depends_on = [hover_dns_record.www]", `provisioner "local-exec" { command = "cat waiting go-on" }`))
 	for _, pipe := range []string{"waiting", "go-on"} {
 		require.NoError(t, syscall.Mkfifo(filepath.Join(p.Dir, pipe), 0o600))

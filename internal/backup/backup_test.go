@@ -257,3 +257,20 @@ func TestKeptNotesAreTakenOnceAndPruned(t *testing.T) {
 	require.Equal(t, []Kept{{"b", "x"}, {"c", "y"}}, store.TakeKept(recent))
 	require.Empty(t, store.TakeKept(recent))
 }
+
+func TestRunIsStillGoingWhileItsJournalIsLocked(t *testing.T) {
+	store, ended := open(t, t.TempDir(), clock.NewFake()), make(chan struct{})
+	store.LockJournals(ended)
+	j := store.NewJournal(journal.Start{ID: NewID(), Origin: journal.OriginRestore})
+	require.NoError(t, j.Note())
+	runs, err := store.Runs()
+	require.NoError(t, err)
+	require.True(t, runs[0].StillGoing)
+
+	close(ended)
+	next := journalLock(j.path, os.O_RDONLY)
+	require.NoError(t, errors.Join(next.Lock(), next.Close())) // it waits for the release
+	runs, err = store.Runs()
+	require.NoError(t, err)
+	require.False(t, runs[0].StillGoing)
+}

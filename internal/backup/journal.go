@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/parentrun"
 )
 
 // runsFolder holds the journals, beside the domains' folders. No domain has a name without a dot.
@@ -175,6 +176,6 @@ func readJournal(file File) journal.Run {
 		}
 		run.Err = fmt.Errorf("the journal %s cannot be read: %w", file.Path, err)
 	}
-	run.ID, run.StillGoing = file.ID, stillGoing
+	run.ID, run.StillGoing = file.ID, stillGoing || parentrun.IsAlive(run.Terraform)
 	return run
 }

@@ -41,7 +41,7 @@ func (e Environment) accountWith(store *backup.Store, run journal.Start) (*accou
 	if store != nil && !journal.IsRoutine(run.Origin) {
 		next = copyHistoryAdvice(store.Root())
 	}
-	warn := func(err error) { e.say("Warning: %v. Going on all the same. %s", err, next) }
+	warn := func(err error) { e.say("Warning: %v. Continuing anyway. %s", err, next) }
 	return account.New(client, account.Options{Clock: e.Clock, Notify: e.options().Notify, Warn: warn, Backups: store, Run: run}), nil
 }
 
@@ -60,7 +60,7 @@ func (e Environment) store() (*backup.Store, error) {
 		return nil, err
 	}
 	store, err := backup.Open("", endpointKey, e.Getenv, e.Clock)
-	if err == nil && e.EndsWithRun {
+	if err == nil && e.ServesOneRun {
 		store.LockJournals(nil)
 	}
 	return store, err

@@ -37,8 +37,8 @@ type Environment struct {
 	Stdout, Stderr io.Writer
 	// Folder stands in for the working directory, where it is set.
 	Folder string
-	// EndsWithRun means that the process runs one command. Only then does it lock its journal.
-	EndsWithRun bool
+	// ServesOneRun means that the process runs one command. Only then does it lock its journal.
+	ServesOneRun bool
 }
 
 type command struct {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -28,9 +29,9 @@ that conflicts with a CNAME there. It keeps all other records. It shows the chan
 and asks. It does not change nameservers or settings; to reverse an apply, use undo.
 
 With no FILE, it proposes the domain's newest restore point: the copy of its records
-that was saved before the last apply, undo or restore. If that restore stopped halfway,
-it offers to finish it instead. --yes needs a FILE. Without one, restore writes nothing
-and exits with 2.
+that was saved before the last apply, undo or restore. If the last restore stopped
+halfway, it offers to finish it instead. With --yes, give a FILE. Otherwise restore
+writes nothing and exits with 2.
 
   --dry-run  Print the changes and the records that are kept, and write nothing
   --yes      Do not ask; needed where there is no terminal
@@ -52,10 +53,16 @@ Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 				return usageError{err}
 			}
 			r.env = env
-			if err := r.open(args[1:]); err != nil {
+			err = r.open(args[1:])
+			switch {
+			case len(args) == 1 && r.yes && !r.dryRun:
+				return guessError{cmp.Or(err, fmt.Errorf("nothing was changed, since --yes needs a FILE. "+
+					"Check that this is the one that you mean, and then run:\n\n  %s", r.again()))}
+			case err != nil:
 				return err
+			default:
+				return r.run(ctx)
 			}
-			return r.run(ctx)
 		}
 	},
 }
@@ -69,6 +76,8 @@ type restoreRun struct {
 	// point has only its records where the file is no restore point.
 	point backup.Point
 	kind  backup.FileKind
+	// continuesRun means that this finishes an earlier restore of the same file.
+	continuesRun bool
 }
 
 // open reads the named file, or else the proposed one. It never falls back on an older one.
@@ -98,10 +107,6 @@ func (r *restoreRun) open(named []string) (err error) {
 	if isPoint {
 		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
 	}
-	if len(named) == 0 && r.yes && !r.dryRun {
-		return guessError{fmt.Errorf("nothing was changed, since --yes needs a FILE. To restore %s from %s%s, run:\n\n  %s",
-			r.domain, filepath.Base(r.path), saved, r.again())}
-	}
 	r.env.say("Restoring %s from %s%s.", r.domain, r.path, saved)
 	return nil
 }
@@ -113,7 +118,7 @@ func badFile(path string, err error) error {
 // propose chooses the newest point, or the file of the restore that saved that point and did not finish.
 func (r *restoreRun) propose() error {
 	store, files, err := r.env.listPoints(r.domain)
-	i := slices.IndexFunc(files, func(f backup.File) bool { return !journal.IsRoutine(f.Origin) })
+	i := slices.IndexFunc(files, isDeliberate)
 	switch {
 	case err != nil:
 		return err
@@ -124,15 +129,28 @@ func (r *restoreRun) propose() error {
 			"choose one with %q, and give its file", r.domain, program+" history "+r.domain)
 	}
 	r.path = files[i].Path
-	point, _ := backup.Read(r.path, r.domain) // open reports a point that cannot be read
-	list, _ := listRuns(r.env, store)         // without a journal, no restore is known to have stopped
-	if run, _ := list.Run(point.Run); run.Restores != nil && !run.Finished {
-		r.env.say("The last restore of %s did not finish, so this goes on with it. To reverse it instead, run:\n\n  %s\n",
-			r.domain, restoreLine(r.domain, r.path))
-		r.path, r.prune = run.Restores.File, r.prune || run.Restores.Prune
+	if stopped := r.stoppedRestore(store); stopped.Restores != nil {
+		r.path, r.prune = stopped.Restores.File, r.prune || stopped.Restores.Prune
+		r.env.say("The last restore of %s stopped halfway. To finish it, run:\n\n  %s\n\nTo reverse it, run:\n\n  %s\n",
+			r.domain, r.again(), undoLine([]string{stopped.ID}))
 	}
 	return nil
 }
+
+// stoppedRestore gives the run that saved the domain's newest point if that is a restore which did not finish, or else the zero run.
+func (r *restoreRun) stoppedRestore(store *backup.Store) journal.Run {
+	files, _ := store.List(r.domain) // what cannot be read tells of no such restore
+	if i := slices.IndexFunc(files, isDeliberate); i >= 0 && files[i].Origin == journal.OriginRestore {
+		point, _ := backup.Read(files[i].Path, r.domain)
+		list, _ := listRuns(r.env, store)
+		if run, _ := list.Run(point.Run); run.Restores != nil && !run.Finished {
+			return run
+		}
+	}
+	return journal.Run{}
+}
+
+func isDeliberate(point backup.File) bool { return !journal.IsRoutine(point.Origin) }
 
 func (r *restoreRun) run(ctx context.Context) error {
 	store, err := r.env.store()
@@ -140,8 +158,12 @@ func (r *restoreRun) run(ctx context.Context) error {
 		return err
 	}
 	store.KeepFromPruning(r.path, r.point.Run)
-	asked := &journal.Restore{File: fullPath(r.path), Prune: r.prune}
-	hover, err := r.env.accountWith(store, journal.Start{Origin: journal.OriginRestore, Restores: asked})
+	start := journal.Start{Origin: journal.OriginRestore, Restores: &journal.Restore{File: fullPath(r.path), Prune: r.prune}}
+	if stopped := r.stoppedRestore(store); stopped.Restores != nil && stopped.Restores.File == start.Restores.File {
+		start.ID, r.continuesRun = stopped.ID, true // so that one undo reverses both halves
+		store.KeepFromPruning(stopped.ID)
+	}
+	hover, err := r.env.accountWith(store, start)
 	if err != nil {
 		return err
 	}
@@ -175,6 +197,9 @@ func (r *restoreRun) run(ctx context.Context) error {
 		return fmt.Errorf("a CNAME conflict kept %s from being restored; remove what is in the way in Hover's control panel, "+
 			"and then run:\n\n  %s",
 			record.Count(len(shown.Blocked)), r.again())
+	}
+	if !r.dryRun && (r.continuesRun || !shown.IsEmpty()) {
+		hover.NoteFinished(ctx)
 	}
 	return nil
 }
@@ -259,13 +284,14 @@ func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown re
 	})
 	if result.RestorePoint != "" {
 		r.noteAdded(result, before)
-		r.env.say("The records as they were are saved. To go back to them, run:\n\n  %s\n", restoreLine(r.domain, result.RestorePoint))
+		back := restoreLine(r.domain, result.RestorePoint)
+		if r.continuesRun { // that point has the records as the first half left them
+			back = undoLine([]string{hover.RunID()})
+		}
+		r.env.say("The records as they were are saved. To go back to them, run:\n\n  %s\n", back)
 	}
 	if err != nil {
 		return unfinished("the restore of "+r.domain, err, r.again())
-	}
-	if len(shown.Blocked) == 0 {
-		hover.NoteFinished(ctx)
 	}
 	r.env.say("Restored the records of %s. %s", r.domain, revertAdvice)
 	return nil

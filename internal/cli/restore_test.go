@@ -169,19 +169,19 @@ func TestABadFileChangesNothing(t *testing.T) {
 	}
 	restore(t, h, filepath.Join(t.TempDir(), "missing.zone"), "--yes").ends(t, 1, "missing.zone")
 	restore(t, h, "", "--yes").ends(t, 2, "name is empty")
-	restore(t, h, "--yes").ends(t, 1, "terraform-provider-hover history example.com")
+	restore(t, h, "--yes").ends(t, 2, "terraform-provider-hover history example.com")
 	run(t, h, "", "restore").ends(t, 2, "give a domain")
 	run(t, h, "", "restore", "example.org").ends(t, 1, "example.org has no restore point in "+h.Vars["HOVER_BACKUP_DIR"])
 
 	savePoint(t, h, journal.OriginTerraform, "older A 192.0.2.1")
 	require.NoError(t, os.Truncate(savePoint(t, h, journal.OriginTerraform), 0))
-	restore(t, h, "--yes").ends(t, 1, "nothing was changed")
+	restore(t, h, "--yes").ends(t, 2, "nothing was changed")
 
 	rehearsal := sandboxtest.Start(t)
 	rehearsal.Vars["HOVER_BACKUP_DIR"] = h.Vars["HOVER_BACKUP_DIR"]
-	restore(t, rehearsal, "--yes").ends(t, 1, "has no restore point")
+	restore(t, rehearsal, "--yes").ends(t, 2, "has no restore point")
 	h.Vars["HOVER_BACKUP_DIR"] = "off"
-	restore(t, h, "--yes").ends(t, 1, `HOVER_BACKUP_DIR is "off"`)
+	restore(t, h, "--yes").ends(t, 2, `HOVER_BACKUP_DIR is "off"`)
 	require.Zero(t, h.Traffic().Writes)
 }
 
@@ -233,7 +233,7 @@ func TestAFailedRestorePrintsTheCommandThatFinishesIt(t *testing.T) {
 
 	h.Inject(nil)
 	offer := restore(t, h, "--dry-run")
-	offer.ends(t, 0, "did not finish, so this goes on with it")
+	offer.ends(t, 0, "stopped halfway")
 	require.Equal(t, "Changes to example.com:\n  + @ MX 10 mx.example.net\n", offer.stdout)
 	require.Equal(t, got.printedCommand(t), run(t, h, "", "restore", example, "--yes").printedCommand(t))
 	line := regexp.MustCompile(`To finish it, run:\s+terraform-provider-hover (.*)`).FindStringSubmatch(got.stderr)
@@ -243,6 +243,19 @@ func TestAFailedRestorePrintsTheCommandThatFinishesIt(t *testing.T) {
 		h.Holds(good...)
 	}
 	require.Contains(t, restore(t, h, "--dry-run").stdout, "- @ MX 10 mx.example.net")
+	undo(t, h).ends(t, 0, "Undone")
+	h.Holds("extra A 192.0.2.9", "www A 192.0.2.2")
+}
+
+func TestRestoreWithNothingLeftToDoIsFinished(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set()
+	file := savedZone(t, "a TXT x\nb TXT refused\n")
+	refuseWrites(h, "refused")
+	restore(t, h, file, "--yes").ends(t, 1, "did not finish")
+	require.NoError(t, os.WriteFile(file, []byte("a TXT x\n"), 0o600))
+	restore(t, h, file, "--yes").ends(t, 0, "")
+	require.NotContains(t, restore(t, h, "--dry-run").stderr, "halfway")
 }
 
 func TestHistory(t *testing.T) {

@@ -43,8 +43,8 @@ the job or does nothing. To redo a change, give the id of its undo.
   --dry-run     Print the changes, and write nothing
   --yes         Do not ask; needed where there is no terminal
 
---yes needs a RUN or --label, unless HOVER_BACKUP_DIR names a history with only one
-apply or restore. Without one, undo writes nothing and exits with 2.
+With --yes, give a RUN or --label. Otherwise undo writes nothing and exits with 2. The
+exception is a history that HOVER_BACKUP_DIR names and that has only one apply or restore.
 
 Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 	prepare: func(flags *flag.FlagSet) action {

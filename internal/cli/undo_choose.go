@@ -107,7 +107,8 @@ func (l runList) labelled(label string) ([]journal.Run, error) {
 	case len(unclear.Runs) == 0:
 		return nil, fmt.Errorf("no apply or restore has the label %q: %s", record.Shorten(label), l.noRuns())
 	default:
-		return nil, l.askWhich(fmt.Sprintf("no apply or restore has the label %q", record.Shorten(label)), latest(unclear.Runs))
+		return nil, fmt.Errorf("no apply or restore has the label %q. If that apply failed before its first write, there is nothing to undo. "+
+			"To see the labels, run:\n\n  %s history", record.Shorten(label), program)
 	}
 }
 

@@ -24,7 +24,7 @@ var turningOff = map[journal.Subject]string{
 }
 
 var leftAloneBecause = map[undo.Reason]string{
-	undo.ChangedSince:      "Leaving %s alone, because someone else has changed it since",
+	undo.ChangedSince:      "Leaving %s alone, because someone else or a later run has changed it since",
 	undo.ChangedBetween:    "Someone else changed %s between the writes to it, so it goes back only as far as their change",
 	undo.BlockedByCNAME:    "Leaving %s alone, because a CNAME cannot share its name with the records that are there now",
 	undo.JournalLacksLines: "Leaving %s alone, because lines are missing from the run's journal. Check it against the run's restore point",

@@ -472,8 +472,9 @@ func TestGoingBackToTheOldestKeptRunCanBeFinished(t *testing.T) {
 			run(t, h, "", stopped.printedCommand(t)...).ends(t, 0, "")
 			require.Subset(t, h.Lines(example), []string{"a TXT x", "b TXT x"})
 
-			startApply(t, h).declares()
-			require.Len(t, journals(t, h), 50)
+			kept, err := startApply(t, h).declares().History().Runs()
+			require.NoError(t, err)
+			require.Len(t, kept, 50)
 		})
 	}
 }

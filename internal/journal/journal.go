@@ -31,6 +31,8 @@ type Start struct {
 	Time   time.Time `json:"time"`
 	Origin string    `json:"origin"`
 	Folder string    `json:"folder"`
+	// Terraform names the process that runs an apply. It may outlive this file's provider, since an alias ends when its resources are done.
+	Terraform string `json:"terraform,omitempty"`
 	// Label is the user's own text.
 	Label string `json:"label,omitempty"`
 	// Undoes are the ids of the runs that an undo reverses.

@@ -27,31 +27,29 @@ func (w Write) Target() Target {
 // or went on to write the same result itself. Any other write stays Unconfirmed.
 func Settle(runs []Run) {
 	open, hadNoEffect := map[Target][]*Write{}, map[*Write]bool{}
-	settle := func(target Target, found []Value, written *Write) {
+	noteFound := func(target Target, found []Value) {
 		open[target] = slices.DeleteFunc(open[target], func(w *Write) bool {
-			switch {
-			case found != nil && w.leftItsResultIn(found):
-				w.Unconfirmed = false
-			case found != nil && (w.Old == nil || w.New == nil || w.Old.isAmong(found)):
-				hadNoEffect[w] = true
-			case written != nil && written.New != nil && w.New.isAmong([]Value{*written.New}):
-				hadNoEffect[w] = true
-			default:
-				return false
-			}
-			return true
+			w.Unconfirmed = !w.leftItsResultIn(found)
+			hadNoEffect[w] = w.Unconfirmed && (w.Old == nil || w.New == nil || w.Old.isAmong(found))
+			return !w.Unconfirmed || hadNoEffect[w]
+		})
+	}
+	noteWrite := func(later *Write) {
+		open[later.Target()] = slices.DeleteFunc(open[later.Target()], func(w *Write) bool {
+			hadNoEffect[w] = later.New != nil && w.New.isAmong([]Value{*later.New})
+			return hadNoEffect[w]
 		})
 	}
 	for _, run := range slices.Backward(runs) {
 		for _, line := range run.Lines {
-			switch f, w := line.Found, line.Write; {
-			case f != nil:
-				settle(Target{f.Domain, Record, record.SetKey{Name: f.Name, Type: f.Type}}, append([]Value{}, f.Values...), nil)
-			case w.Subject != Record && w.Old != nil: // these have no found line
-				settle(w.Target(), []Value{*w.Old}, w)
-			default:
-				settle(w.Target(), nil, w)
+			if f := line.Found; f != nil {
+				noteFound(Target{f.Domain, Record, record.SetKey{Name: f.Name, Type: f.Type}}, f.Values)
+				continue
 			}
+			if w := line.Write; w.Subject != Record && w.Old != nil { // these have no found line
+				noteFound(w.Target(), []Value{*w.Old})
+			}
+			noteWrite(line.Write)
 		}
 		for _, line := range run.Lines {
 			if w := line.Write; w != nil && w.Unconfirmed {
@@ -65,11 +63,19 @@ func Settle(runs []Run) {
 }
 
 // leftItsResultIn reports whether the values of the write's target have its new value, or lack the one that it deletes.
+// A TTL counts only if the write changed nothing else, since someone may have edited it afterwards.
 func (w Write) leftItsResultIn(values []Value) bool {
-	if w.New == nil {
-		return !slices.ContainsFunc(values, func(v Value) bool { return v.Entry().Key() == w.Old.Entry().Key() })
+	has := func(v *Value) bool {
+		return slices.ContainsFunc(values, func(other Value) bool { return other.Entry().Key() == v.Entry().Key() })
 	}
-	return w.New.isAmong(values)
+	switch {
+	case w.New == nil:
+		return !has(w.Old)
+	case w.Subject == Record && (w.Old == nil || w.Old.Content != w.New.Content):
+		return has(w.New)
+	default:
+		return w.New.isAmong(values)
+	}
 }
 
 // isAmong compares a TTL only where both are known.

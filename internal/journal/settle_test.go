@@ -52,6 +52,7 @@ func TestALaterRunSettlesAWriteWithNoOutcome(t *testing.T) {
 		"no later run":            {wrote("", "a"), nil, open},
 		"a create that is found":  {wrote("", "a"), lines{found("a", "b")}, made},
 		"a create that is not":    {wrote("", "a"), lines{found(), wrote("", "a"), found("a")}, notMade},
+		"with another TTL":        {wrote("", "a"), lines{found("300 a"), wrote("300 a", "a")}, made},
 		"a delete that is found":  {wrote("a", ""), lines{found("b")}, made},
 		"a delete that is not":    {wrote("a", ""), lines{found("300 a"), wrote("300 a", "")}, notMade},
 		"an edit that is found":   {wrote("a", "b"), lines{found("b"), wrote("b", "a"), found("a")}, made},

@@ -7,6 +7,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -26,16 +27,30 @@ func ID() string {
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:5]))
 }
 
+// Process names the parent in a way that IsAlive takes. It is "" where the system does not tell.
+func Process() string { return nameOf(os.Getppid()) }
+
+// IsAlive reports whether a process that Process has named is still running on this machine.
+func IsAlive(process string) bool {
+	number, _, _ := strings.Cut(process, "-")
+	pid, err := strconv.Atoi(number)
+	return err == nil && nameOf(pid) == process
+}
+
+func nameOf(pid int) string {
+	started, err := startTime(pid)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d-%.8x", pid, sha256.Sum256([]byte(started)))
+}
+
 // Ended is closed soon after the parent has ended. A Terraform that is killed leaves its providers running.
 func Ended() <-chan struct{} {
-	ended, parent := make(chan struct{}), os.Getppid()
-	started, _ := startTime(parent) // where the system does not tell, it stays ""
+	ended, parent := make(chan struct{}), Process()
 	go func() {
 		defer close(ended)
-		for os.Getppid() == parent {
-			if now, _ := startTime(parent); now != started {
-				return // Windows goes on giving the id of a parent that is gone
-			}
+		for Process() == parent {
 			time.Sleep(pollInterval)
 		}
 	}()

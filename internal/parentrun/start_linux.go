@@ -14,7 +14,7 @@ func startTime(pid int) (string, error) {
 	boot, bootErr := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	// The name, in parentheses, may hold spaces and parentheses.
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	if len(fields) <= startAfterName {
+	if len(fields) <= startAfterName || fields[0] == "Z" { // a zombie has ended
 		return "", errors.Join(statErr, errors.ErrUnsupported)
 	}
 	return string(boot) + fields[startAfterName], bootErr

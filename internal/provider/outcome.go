@@ -21,7 +21,7 @@ func (c *connection) reportedWrite(diags *diag.Diagnostics, summary string, err 
 		if errors.As(unsaved, new(*account.NoJournalError)) {
 			summary = "This apply cannot be undone"
 		}
-		diags.AddWarning(summary, sentence(unsaved)+" The apply went on. "+backupDirAdvice)
+		diags.AddWarning(summary, sentence(unsaved)+" The apply continued. "+backupDirAdvice)
 	}
 	c.unsavedPoints = nil
 	return reported(diags, summary, err)

@@ -27,6 +27,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/parentrun"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
@@ -47,8 +48,8 @@ type Options struct {
 	RunID func() string
 	// Folder is where Terraform runs, if that is not the working directory.
 	Folder string
-	// RunEnded is set where the process serves one Terraform command. It then locks its journal until this is closed.
-	RunEnded <-chan struct{}
+	// ServesOneRun means that Terraform started this process for one command. Its journal then tells whether that is still going.
+	ServesOneRun bool
 }
 
 type hoverProvider struct {
@@ -175,9 +176,6 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	if reported(&resp.Diagnostics, "Invalid provider settings", err) {
 		return
 	}
-	if p.RunEnded != nil {
-		backups.LockJournals(p.RunEnded)
-	}
 	if warning := client.SessionDirWarning(); warning != "" {
 		resp.Diagnostics.AddWarning("The Hover session is not saved", warning)
 	}
@@ -185,6 +183,10 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	c := &connection{clock: p.Clock, selector: selector, onDrift: onDrift}
 	options := account.Options{Clock: p.Clock, Logger: newLogger(), Warn: c.noteUnsavedPoint, Backups: backups}
 	options.Run = journal.Start{Origin: journal.OriginTerraform, Folder: p.Folder, Label: label}
+	if p.ServesOneRun {
+		backups.LockJournals(parentrun.Ended())
+		options.Run.Terraform = parentrun.Process()
+	}
 	if p.RunID != nil {
 		options.Run.ID = p.RunID()
 	}

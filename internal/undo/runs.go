@@ -106,9 +106,9 @@ func (l Log) covers(undo int, own runInDomain) bool {
 	})
 }
 
-// mayHaveBroughtBack judges an undo that came after the covering one. It counts if it went back to a time at which
-// the run's writes were in place, changed something that the run had written, and has not been undone itself.
-// An undo of the covering undo is one of those. So is another undo of the run, which found more to do and did not finish.
+// mayHaveBroughtBack reports whether a later undo may have restored a value of a run that was already undone.
+// Say that run 3 overwrote run 2, and run 2 was then undone. Undoing run 3 puts run 2's value back. So does a redo.
+// Later and covering are positions, of which a smaller one is newer. Covering is the undo that reversed the run.
 func (l Log) mayHaveBroughtBack(later, covering int, own runInDomain) bool {
 	if later >= covering || !slices.ContainsFunc(l.Runs[later].Undoes, func(id string) bool {
 		return covering <= l.position[id] && l.position[id] <= own.position
