@@ -61,8 +61,8 @@ linters:
           deny:
             - pkg: github.com/terraformproviderhover/terraform-provider-hover/internal/
               desc: zonefile imports no package of ours but record
-        the-ways-back-are-pure:
-          files: ["**/internal/restore/**", "**/internal/undo/**", "!$test"]
+        the-ways-back-and-drift-are-pure:
+          files: ["**/internal/restore/**", "**/internal/undo/**", "**/internal/drift/**", "!$test"]
           list-mode: strict
           allow:
             - cmp

@@ -38,7 +38,7 @@ func TestPlanNamesTheOutsideChangesThatItOverwrites(t *testing.T) {
 			var failed printed
 			require.Equal(t, sandboxtest.Traffic{Reads: 3}, p.traffic(func() { failed = p.declare(declare(lines...)).applyFails() }),
 				"the two listings, and the domain's own for a record that is missing")
-			failed.says(rows...).says("edit the configuration to match", "HOVER_ON_DRIFT=warn")
+			failed.says(rows...).says("edit the configuration to match", "HOVER_OVERWRITE_DRIFT=example.com")
 			require.Equal(t, len(rows), strings.Count(failed.text, "Terraform last saw"))
 
 			// The lint's setting has no bearing on drift.
@@ -69,7 +69,7 @@ func TestOutsideChangesAtTheRegistrar(t *testing.T) {
 	})
 	theirs, ours := "nameservers "+strings.Join(third, ", "), "nameservers "+strings.Join(elsewhere, ", ")
 	p.refused().says(row(ours, theirs, ours), row("locked true", "locked false", "locked true"),
-		row("forward https://example.org", "forward https://example.net", "forward https://example.org"), `set on_drift = "warn"`).
+		row("forward https://example.org", "forward https://example.net", "forward https://example.org"), "HOVER_OVERWRITE_DRIFT=example.com").
 		omits("HOVER_ON_DRIFT", "auto_renew false")
 	p.Edit(domain, func(d *sandbox.Domain) { d.Forward = "" })
 	p.refused().says(row("forward https://example.org", "(nothing)", "forward https://example.org"))

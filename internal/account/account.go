@@ -49,7 +49,6 @@ type Account struct {
 	allRecords      *cache[allRecords]
 	journal         *backup.Journal
 	warnedOfJournal atomic.Bool
-	earlierWrites   func() map[string][]journal.Write
 
 	mu      sync.Mutex
 	domains map[string]*domain
@@ -95,17 +94,18 @@ func New(client *hover.Client, options Options) *Account {
 	if options.Run.Folder == "" {
 		options.Run.Folder = userdir.Working()
 	}
-	a := &Account{
+	return &Account{
 		options: options, client: client, domains: map[string]*domain{}, journal: options.Backups.NewJournal(options.Run),
 		locks:         domainlock.New(client.SessionDir(), client.EndpointKey(), options.Clock, options.Logger, options.Notify),
 		registrations: newCache[registrations](options.Clock), allRecords: newCache[allRecords](options.Clock),
 	}
-	a.earlierWrites = sync.OnceValue(a.readEarlierWrites)
-	return a
 }
 
 // RunID names this account's run in the journal.
 func (a *Account) RunID() string { return a.options.Run.ID }
+
+// Folder is where this run is made.
+func (a *Account) Folder() string { return a.options.Run.Folder }
 
 // History is the folder of restore points and journals.
 func (a *Account) History() *backup.Store { return a.options.Backups }

@@ -123,6 +123,19 @@ func encode(lines ...journal.Line) []byte {
 // RunsDir gives the folder of the journals.
 func (s *Store) RunsDir() (string, error) { return s.below(runsFolder) }
 
+// LastStart gives the time at which the newest run of an origin began, or the zero time. It opens no journal.
+func (s *Store) LastStart(origin string) time.Time {
+	dir, err := s.RunsDir()
+	if err != nil {
+		return time.Time{}
+	}
+	files, _ := listFiles(dir) // a folder that cannot be listed has no runs
+	if i := slices.IndexFunc(files, func(file File) bool { return file.Origin == origin }); i >= 0 {
+		return files[i].Stamp
+	}
+	return time.Time{}
+}
+
 // Runs reads every journal, and gives the runs newest first. Some may have changed nothing.
 func (s *Store) Runs() ([]journal.Run, error) { return s.RunsSince(time.Time{}) }
 

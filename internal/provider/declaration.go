@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -26,10 +27,14 @@ func (d *declaration) add(spelled spelledRecord) {
 		d.Records = append(d.Records, own)
 	case spelled.Name.IsUnknown() || spelled.Type.IsUnknown():
 		d.Unknowns.Matches = append(d.Unknowns.Matches, spelled.mayBeIn(d.Domain))
-	case d.Unknowns.InSet == nil:
-		d.Unknowns.InSet = map[record.SetKey]int{own.SetKey(): 1}
 	default:
+		if d.Unknowns.InSet == nil {
+			d.Unknowns.InSet = map[record.SetKey]int{}
+		}
 		d.Unknowns.InSet[own.SetKey()]++
+		own.Content = choose(spelled.Content.IsUnknown(), drift.UnknownContent, own.Content)
+		own.TTL = choose(spelled.TTL.IsUnknown(), drift.UnknownTTL, own.TTL)
+		d.PartlyKnown = append(d.PartlyKnown, own)
 	}
 }
 

@@ -3,18 +3,23 @@ package provider
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
 
-const driftVariable = "HOVER_ON_DRIFT"
+const (
+	driftVariable     = "HOVER_ON_DRIFT"
+	overwriteVariable = "HOVER_OVERWRITE_DRIFT"
+)
 
 // driftSetting is on_drift, with where it came from, since advice must name the one that counts.
 type driftSetting struct {
-	mode       tfrun.DriftMode
+	tfrun.DriftSettings
 	isArgument bool
 }
 
@@ -30,44 +35,79 @@ func parseDriftMode(text string) (tfrun.DriftMode, error) {
 func (m providerModel) driftSetting(getenv func(string) string) (driftSetting, error) {
 	argument := strings.TrimSpace(m.OnDrift.ValueString())
 	mode, err := parseDriftMode(cmp.Or(argument, getenv(driftVariable)))
-	return driftSetting{mode, argument != ""}, err
+	setting := driftSetting{tfrun.DriftSettings{Mode: mode}, argument != ""}
+	for name := range strings.FieldsFuncSeq(getenv(overwriteVariable), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		domain, domainErr := record.ParseDomain(name)
+		if domainErr != nil {
+			return setting, fmt.Errorf("%s has %q; give domains, such as example.com,example.org", overwriteVariable, record.Shorten(name))
+		}
+		setting.Overwrite = append(setting.Overwrite, domain)
+	}
+	return setting, err
 }
 
 // wordDrift words a DriftWarning or a DriftRefused. The summary names the first change, since Terraform folds warnings that share one.
 func (s driftSetting) wordDrift(f tfrun.Finding) message {
+	report := f.Drift
 	var rows strings.Builder
-	for _, o := range f.Overwrites {
-		after := describeDrifted(o, o.Planned)
-		if o.IsUnknown {
-			after = "(known after apply)"
+	for _, o := range report.Overwrites {
+		if !report.IsImport && !report.IsNew {
+			fmt.Fprintf(&rows, "  Terraform last saw:  %s\n", describeDrifted(o, o.Old))
 		}
-		fmt.Fprintf(&rows, "  Terraform last saw:  %s\n  Hover has now:       %s\n  After this plan:     %s\n\n",
-			describeDrifted(o, o.LastSeen), describeDrifted(o, o.Now), after)
+		fmt.Fprintf(&rows, "  Hover has now:       %s\n  After this plan:     %s%s\n\n",
+			describeDrifted(o, o.New), describeDrifted(o, o.Planned), choose(o.Beside, ", beside what Hover has now", ""))
 	}
-	first := f.Overwrites[0]
-	what, keep := string(first.Subject), "edit the configuration to match what Hover has now."
-	if first.Subject == journal.Record {
-		value := cmp.Or(first.Now, first.LastSeen)
-		what = record.Printable(value.Name + " " + value.Type)
+	first := report.Overwrites[0].Record()
+	what := record.Printable(strings.TrimSpace(first.Name+" "+first.Type)) + choose(len(report.Overwrites) > 1, " and more", "")
+	summary := fmt.Sprintf("This plan overwrites a change to %s that was made outside Terraform (%s)", f.Domain, what)
+	keep := "To keep the change, edit the configuration to match what Hover has now."
+	switch {
+	case report.IsImport:
+		summary = fmt.Sprintf("This plan changes what it imports from %s (%s)", f.Domain, what)
+		keep = "Someone may have edited Hover since the configuration was written. To keep what Hover has, put it in the configuration."
+	case report.IsNew:
+		summary = fmt.Sprintf("A new resource replaces the %s of %s", what, f.Domain)
+		keep = "To keep what Hover has, put it in the configuration. If you only renamed the resource, add a moved block."
+	case report.IsDestroy:
+		keep = "To keep the change, have Terraform forget the resource:\n\n" + removedBlock +
+			"\n\nIf you only renamed it, add a moved block instead."
 	}
-	if f.IsDestroy {
-		keep = "have Terraform forget the resource:\n\n" + removedBlock + "\n\nIf you only renamed it, add a moved block instead."
+	if report.Kind == tfrun.Nameservers && !report.IsDestroy {
+		keep = "The domain's web sites and mail will depend on what the new nameservers serve. With verify = true, the apply tests them first." +
+			"\n\n" + keep
 	}
-	if len(f.Overwrites) > 1 {
-		what += " and more"
+	return message{summary, rows.String() + hookAdvice(report) + keep + "\n\n" + s.howToOverwrite(f)}
+}
+
+// hookAdvice is a paragraph for records that a certificate hook or ddns will go on changing, or else "".
+func hookAdvice(report *tfrun.DriftReport) string {
+	var rules []string
+	for _, o := range report.Overwrites {
+		if r := o.Record(); r.Type == record.TXT && strings.HasPrefix(r.Name, "_acme-challenge") {
+			rules = append(rules, `{ name_glob = "_acme-challenge*", type = "TXT" }`)
+		} else if slices.Contains(report.ByDDNS, r.SetKey()) {
+			rules = append(rules, fmt.Sprintf("{ name = %q, type = %q }", r.Name, r.Type))
+		}
 	}
-	return message{
-		fmt.Sprintf("This plan overwrites a change to %s that was made outside Terraform (%s)", f.Domain, what),
-		fmt.Sprintf("%sTo keep the change, %s\n\n%s", &rows, keep, s.howToOverwrite()),
+	const cause = "A certificate hook or ddns changes these records, and will do so again. "
+	switch {
+	case len(rules) == 0 || report.IsDestroy:
+		return ""
+	case report.Kind == tfrun.Zone:
+		return cause + "Take them out of the zone, and add this to its ignore:\n\n  " +
+			strings.Join(slices.Compact(slices.Sorted(slices.Values(rules))), ",\n  ") + ",\n\n"
+	default:
+		return cause + "Have Terraform ignore them, by putting this in place of the resource:\n\n" + removedBlock + "\n\n"
 	}
 }
 
-func (s driftSetting) howToOverwrite() string {
+func (s driftSetting) howToOverwrite(f tfrun.Finding) string {
 	switch {
-	case s.mode == tfrun.DriftError && s.isArgument:
-		return `To overwrite it, set on_drift = "warn" in the provider block. Plan and apply, and then set it back.`
-	case s.mode == tfrun.DriftError:
-		return "To overwrite it, set " + driftVariable + "=warn. Plan and apply, and then set it back."
+	case f.Kind == tfrun.DriftRefused:
+		return fmt.Sprintf("To overwrite it, plan and apply once with:\n\n  %s=%s", overwriteVariable,
+			strings.Join(append(slices.Clone(s.Overwrite), f.Domain), ","))
+	case s.Mode == tfrun.DriftError:
+		return fmt.Sprintf("To overwrite it, apply this plan. It does not fail, since %s names %s.", overwriteVariable, f.Domain)
 	case s.isArgument:
 		return `To overwrite it, apply this plan. With on_drift = "error", a plan like this one fails.`
 	default:
@@ -76,17 +116,20 @@ func (s driftSetting) howToOverwrite() string {
 }
 
 // describeDrifted spells one of an overwrite's values, with its TTL if any of them has one other than the default.
-func describeDrifted(o tfrun.Overwrite, value *journal.Value) string {
+func describeDrifted(o drift.Overwrite, value *record.Record) string {
+	hasOwnTTL := func(r *record.Record) bool { return r != nil && r.TTL != record.DefaultTTL }
 	switch {
 	case value == nil:
 		return "(nothing)"
-	case o.Subject != journal.Record:
-		return fmt.Sprintf("%s %s", o.Subject, value)
+	case value.Content == drift.UnknownContent:
+		return value.Content
+	case value.Name == "": // nameservers, a setting or a forward
+		return value.Type + " " + value.Content
+	case value.TTL == drift.UnknownTTL:
+		return value.String() + " (ttl known after apply)"
+	case hasOwnTTL(o.Old) || hasOwnTTL(o.New) || hasOwnTTL(o.Planned):
+		return fmt.Sprintf("%s (ttl %d)", value, value.TTL)
+	default:
+		return value.String()
 	}
-	for _, other := range []*journal.Value{o.LastSeen, o.Now, o.Planned} {
-		if other != nil && other.TTL != record.DefaultTTL {
-			return fmt.Sprintf("%s (ttl %d)", value.Entry().Record, value.TTL)
-		}
-	}
-	return value.Entry().String()
 }

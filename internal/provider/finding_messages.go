@@ -140,7 +140,7 @@ Between resources of different types, use a removed block with destroy = false.`
 		"{entries}\n\nThey are neither changed nor deleted. " +
 			"If one could match a record that you declare, the provider assumes that the record exists. " +
 			"Check them in the control panel."},
-	tfrun.DriftedTTLs: {"Values of one set in {domain} differ in TTL",
+	tfrun.MixedLiveTTLs: {"Values of one set in {domain} differ in TTL",
 		"{records}\n\nA set has one TTL, so the apply gives every value the declared one. " +
 			"If you declare a ttl and ignore_changes covers it, they stay as they are."},
 }

@@ -22,7 +22,7 @@ func reportFindings(findings []tfrun.Finding, onDrift driftSetting, diags *diag.
 		switch worded := wordFinding(f); {
 		case f.Lint != nil:
 			reportLint(f, add)
-		case f.Overwrites != nil:
+		case f.Drift != nil:
 			worded = onDrift.wordDrift(f)
 			add(worded.summary, worded.detail)
 		case f.Kind == tfrun.UnsupportedSetting:

@@ -58,7 +58,7 @@ func (c *connection) writeRecords(
 		storeNotes(ctx, private, outcome.Notes)
 	}
 	if ok {
-		warnOfDrift(wanted.Domain, outcome.Drift, diags)
+		warnOfRecordsChangedSincePlan(wanted.Domain, outcome.SincePlan, diags)
 		c.waitForDNS(ctx, wanted.wait, awaited(state, wanted, outcome), diags)
 	}
 	return outcome, ok

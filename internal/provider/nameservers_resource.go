@@ -165,7 +165,7 @@ func (r *nameserversResource) Update(ctx context.Context, req resource.UpdateReq
 		return
 	}
 	if info, err := c.Domain(ctx, domain); err == nil && len(info.Nameservers) > 0 && !slices.Equal(info.Nameservers, to.Hosts) {
-		warnOfOtherChanges(domain, []string{"nameservers: " + account.HostList(info.Nameservers)}, &resp.Diagnostics)
+		warnOfChangesSincePlan(domain, []string{"nameservers: " + account.HostList(info.Nameservers)}, &resp.Diagnostics)
 	}
 	plan.ID = state.ID
 	storeNotes(ctx, resp.Private, outcome.Notes)

@@ -49,15 +49,15 @@ func warnOfLateCreates(domain string, late []tfrun.LateCreate, diags *diag.Diagn
 	}
 }
 
-func warnOfDrift(domain string, drift []reconcile.Change, diags *diag.Diagnostics) {
+func warnOfRecordsChangedSincePlan(domain string, changes []reconcile.Change, diags *diag.Diagnostics) {
 	var rows []string
-	for _, change := range drift {
+	for _, change := range changes {
 		rows = append(rows, change.String())
 	}
-	warnOfOtherChanges(domain, rows, diags)
+	warnOfChangesSincePlan(domain, rows, diags)
 }
 
-func warnOfOtherChanges(domain string, rows []string, diags *diag.Diagnostics) {
+func warnOfChangesSincePlan(domain string, rows []string, diags *diag.Diagnostics) {
 	if len(rows) > 0 {
 		diags.AddWarning(domain+" has changed since the plan", "  "+strings.Join(rows, "\n  ")+
 			"\n\nSomeone changed this after the plan was made, so the apply left it alone. The next plan shows it.")

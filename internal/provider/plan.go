@@ -40,7 +40,7 @@ func modifyPlan[M any, P model[M]](
 
 	c := p.connection.Load()
 	if c == nil {
-		c = &connection{Run: tfrun.New(nil, p.Clock, tfrun.LintSettings{}, tfrun.DriftIgnore)}
+		c = &connection{Run: tfrun.New(nil, p.Clock, tfrun.LintSettings{}, tfrun.DriftSettings{Mode: tfrun.DriftIgnore})}
 	}
 	review, err := c.Review(ctx, change)
 	reportFindings(review.Findings, c.onDrift, diags)

@@ -138,7 +138,8 @@ func (p *hoverProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 			"on_drift": schema.StringAttribute{
 				Optional: true, Validators: parseValidator("on_drift setting", parseDriftMode),
 				MarkdownDescription: "What happens if a plan would overwrite a [change made outside Terraform](guides/control-panel-edits.md): " +
-					"`\"warn\"`, the default, `\"error\"` or `\"ignore\"`. Environment: `HOVER_ON_DRIFT`.",
+					"`\"warn\"`, the default, `\"error\"` or `\"ignore\"`. Environment: `HOVER_ON_DRIFT`. " +
+					"For the domains in `HOVER_OVERWRITE_DRIFT`, an error is only a warning.",
 			},
 			"dns_servers": schema.ListAttribute{
 				Optional: true, ElementType: types.StringType,
@@ -190,7 +191,7 @@ func (p *hoverProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	if p.RunID != nil {
 		options.Run.ID = p.RunID()
 	}
-	c.Run = tfrun.New(account.New(client, options), p.Clock, lintSettings, onDrift.mode)
+	c.Run = tfrun.New(account.New(client, options), p.Clock, lintSettings, onDrift.DriftSettings)
 	p.connection.Store(c)
 }
 

@@ -163,7 +163,7 @@ func (r *settingsResource) write(
 	if reported(diags, readFailure, err) {
 		return model, false
 	}
-	var drift []string
+	var sincePlan []string
 	for _, s := range switches {
 		switch wanted, live := *s.in(&model), switchValue(info.Switches[s.setting]); {
 		case !isSet(wanted):
@@ -179,10 +179,10 @@ func (r *settingsResource) write(
 						"Check it in the control panel.")
 			}
 		case isSet(live) && !live.Equal(wanted):
-			drift = append(drift, fmt.Sprintf("%s: %s", s.argument, live))
+			sincePlan = append(sincePlan, fmt.Sprintf("%s: %s", s.argument, live))
 		}
 	}
-	warnOfOtherChanges(info.Name, drift, diags)
+	warnOfChangesSincePlan(info.Name, sincePlan, diags)
 	c.noteApplied(ctx, private)
 	return model, true
 }

@@ -117,7 +117,7 @@ func (s spelledRecord) refreshed(domain string, live record.Record) spelledRecor
 	return s.over(spell(domain, live), s.agreement(domain, live))
 }
 
-func choose[T attr.Value](first bool, a, b T) T {
+func choose[T any](first bool, a, b T) T {
 	if first {
 		return a
 	}

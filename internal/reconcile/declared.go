@@ -14,8 +14,8 @@ type DeclaredPlan struct {
 	Released []record.Record
 	// Uncovered are records that it did not own until now. They wait for the next plan.
 	Uncovered []record.Record
-	// Drift is what others have changed since the prior state, and the plan leaves alone.
-	Drift []Change
+	// SincePlan is what others have changed since Terraform's plan, and this leaves alone.
+	SincePlan []Change
 }
 
 // ForDeclared plans a zone or a record set. With a prior it makes only the changes
@@ -61,7 +61,7 @@ func (s Situation) planUpdate(prior Prior, wanted Declared, isSurplus func(recor
 	isUnchanged := func(want record.Record) bool {
 		return before[want.Key()] == want && prior.NoTTL[want.SetKey()] == wanted.NoTTL[want.SetKey()]
 	}
-	// A record that a neighbour has just removed is no drift: the plan showed this scope keeping it.
+	// A record that a neighbour has just removed is written again: the plan showed this scope keeping it.
 	writes := record.Filter(wanted.Records, func(want record.Record) bool { return !isUnchanged(want) || s.Removed(want.Key()) })
 	targets := record.Filter(prior.Records, func(old record.Record) bool {
 		if want, stays := after[old.Key()]; stays {
@@ -81,7 +81,7 @@ func (s Situation) planUpdate(prior Prior, wanted Declared, isSurplus func(recor
 	untouched := record.Filter(wanted.Records, func(want record.Record) bool { return isUnchanged(want) && !s.Removed(want.Key()) })
 	untouchedKeys := record.Keys(untouched)
 	liveNow := record.Distinct(record.Filter(s.Live, func(e record.Entry) bool { return untouchedKeys[e.Key()] }))
-	plan.Drift = Diff(untouched, append(liveNow, record.Filter(unseen, prior.Owns)...))
+	plan.SincePlan = Diff(untouched, append(liveNow, record.Filter(unseen, prior.Owns)...))
 
 	if changed := plan.changedWhileUnowned(prior); len(changed) > 0 {
 		return plan, &UncoveredError{Domain: wanted.Domain, Records: changed}

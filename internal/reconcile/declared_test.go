@@ -110,7 +110,7 @@ func TestForDeclared(t *testing.T) {
 		prior, live, wanted []string
 		adjust              func(*reconcile.Declared)
 		run                 neighbours
-		steps, drift        []string
+		steps, sincePlan    []string
 	}{
 		"a create adopts and takes over": {
 			live: []string{parking, "a TXT x", "theirs TXT x", "@ 60 A 216.40.34.41"}, wanted: []string{"@ A 192.0.2.1", "a TXT x"},
@@ -120,10 +120,10 @@ func TestForDeclared(t *testing.T) {
 		"unless it may overwrite": {
 			live: []string{"a TXT x"}, adjust: func(d *reconcile.Declared) { d.MayOverwrite = d.Owns }, steps: []string{"delete dns1"},
 		},
-		"drift is left alone": {
+		"a change since the plan is left alone": {
 			prior: []string{"a TXT x", "b TXT x", "c TXT x", "d TXT x"}, live: []string{"a TXT x", "b TXT y", "", "d 60 TXT x", "e TXT x"},
 			wanted: []string{"a TXT new", "b TXT x", "c TXT x", "d TXT x"}, steps: []string{"update dns1 a TXT new"},
-			drift: []string{"~ b TXT x -> b TXT y", "- c TXT x", "~ d TXT x (ttl 900) -> d TXT x (ttl 60)", "+ e TXT x"},
+			sincePlan: []string{"~ b TXT x -> b TXT y", "- c TXT x", "~ d TXT x (ttl 900) -> d TXT x (ttl 60)", "+ e TXT x"},
 		},
 		"what a neighbour removed comes back": {
 			prior: []string{"a TXT x"}, wanted: []string{"a TXT x"},
@@ -131,11 +131,11 @@ func TestForDeclared(t *testing.T) {
 		},
 		"a default that another writer took": {
 			prior: []string{parking}, live: []string{"@ A 192.0.2.9"}, wanted: []string{"@ A 192.0.2.1"},
-			steps: []string{"create @ A 192.0.2.1"}, drift: []string{"+ @ A 192.0.2.9"},
+			steps: []string{"create @ A 192.0.2.1"}, sincePlan: []string{"+ @ A 192.0.2.9"},
 		},
 		"an added record bars a CNAME": {
 			prior: []string{"a TXT x"}, live: []string{"a TXT x", "b TXT x"}, wanted: []string{"a TXT x", "b CNAME a.example.com"},
-			steps: []string{"ConflictError"}, drift: []string{"+ b TXT x"},
+			steps: []string{"ConflictError"}, sincePlan: []string{"+ b TXT x"},
 		},
 		"over the limit": {
 			prior: []string{"a TXT x"}, live: []string{"a TXT x"}, adjust: func(d *reconcile.Declared) { d.MaxDeletions = new(int64(0)) },
@@ -153,7 +153,7 @@ func TestForDeclared(t *testing.T) {
 			}
 			plan, err := reconcile.ForDeclared(situationOf(listed(test.live...), test.run), prior, wanted)
 			require.Equal(t, test.steps, outcome(plan.Plan, err))
-			require.Equal(t, fmt.Sprint(test.drift), fmt.Sprint(plan.Drift))
+			require.Equal(t, fmt.Sprint(test.sincePlan), fmt.Sprint(plan.SincePlan))
 		})
 	}
 }
@@ -212,7 +212,7 @@ func TestApplyStaysWithinThePlan(t *testing.T) {
 		wanted.Records = recordtest.Valid().Draw(t, "wanted")
 		shown, err := reconcile.ForDeclared(situationOf(atPlan, neighbours{}), prior, wanted)
 		require.NoError(t, err)
-		require.Empty(t, shown.Drift)
+		require.Empty(t, shown.SincePlan)
 
 		applied, _ := reconcile.ForDeclared(situationOf(recordtest.Entries(recordtest.Untidy().Draw(t, "at apply")), neighbours{}), prior, wanted)
 		require.Subset(t, shown.Written(), applied.Written())

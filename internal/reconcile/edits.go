@@ -58,7 +58,7 @@ func (f editFinder) find(target record.Record) (now record.Entry, edited bool) {
 	}
 	// Hover may give an edited record a new id, and people delete a record to type it again.
 	successors := record.Filter(set, func(e record.Entry) bool {
-		return !f.priorKeys[e.Key()] && f.prior.Seen.isNew(e.Key()) && e.TXTKind() == target.TXTKind()
+		return !f.priorKeys[e.Key()] && f.prior.Seen.IsNew(e.Key()) && e.TXTKind() == target.TXTKind()
 	})
 	if len(successors) == 0 || slices.ContainsFunc(successors, isExpected) {
 		return record.Entry{}, false

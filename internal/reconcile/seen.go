@@ -44,7 +44,8 @@ func (s Seen) ID(key record.Key) string { return s.IDs[Digest(key)] }
 
 func (s Seen) wasDefault(key record.Key) bool { return slices.Contains(s.Defaults, Digest(key)) }
 
-func (s Seen) isNew(key record.Key) bool { return s.Whole && s.ID(key) == "" }
+// IsNew reports whether a record is known not to have been there.
+func (s Seen) IsNew(key record.Key) bool { return s.Whole && s.ID(key) == "" }
 
 // Diff gives the changes from the records that were seen to the live ones. A new value under a known id is an edit of that record.
 func (s Seen) Diff(seen []record.Record, live []record.Entry) (changes []Change) {

@@ -1,21 +1,24 @@
 package record
 
 import (
-	"cmp"
 	"net/url"
 	"strings"
 )
 
-// SameURL compares the targets of two forwards. It ignores how the scheme and host are spelled, and the slash of an empty path.
-func SameURL(a, b string) bool {
-	normal := func(text string) string {
-		parsed, err := url.Parse(strings.TrimSpace(text))
-		if err != nil {
-			return text
-		}
-		host, _ := ParseHost(parsed.Hostname())
-		parsed.Host, parsed.Path = host+":"+parsed.Port(), cmp.Or(parsed.Path, "/")
-		return parsed.String()
+// SameURL compares the targets of two forwards.
+func SameURL(a, b string) bool { return NormalURL(a) == NormalURL(b) }
+
+// NormalURL gives the scheme and the host their normal spelling, and drops the slash of an empty path.
+func NormalURL(text string) string {
+	parsed, err := url.Parse(strings.TrimSpace(text))
+	if err != nil {
+		return text
 	}
-	return normal(a) == normal(b)
+	if host, err := ParseHost(parsed.Hostname()); err == nil {
+		parsed.Host = strings.TrimSuffix(host+":"+parsed.Port(), ":")
+	}
+	if parsed.Path == "/" {
+		parsed.Path = ""
+	}
+	return parsed.String()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -21,8 +22,8 @@ type Outcome struct {
 	PreviousHosts []string
 	// Adopted means that some of what was wanted was there before the run, and no other resource had claimed it.
 	Adopted bool
-	// Drift is what others changed in a zone or a set since its plan. It was left alone.
-	Drift []reconcile.Change
+	// SincePlan is what others changed in a zone or a set since its plan. It was left alone.
+	SincePlan []reconcile.Change
 	// Late are creates of other resources that had given up, and that this write made room for.
 	Late []LateCreate
 	// Notes are to be stored, even after an error.
@@ -105,7 +106,7 @@ func (d *domainRun) applyScope(ctx context.Context, change PlannedChange) (Outco
 		decided = plan
 		return plan.Plan, err
 	})
-	o.Drift = decided.Drift
+	o.SincePlan = decided.SincePlan
 	if !o.Decided {
 		return o, err
 	}
@@ -118,24 +119,27 @@ func (d *domainRun) applyScope(ctx context.Context, change PlannedChange) (Outco
 	}
 	holding, wasShown := reconcile.RefreshScope(o.Entries, *after), record.Keys(after.Records)
 	o.Holds, o.Notes.Seen = record.Filter(holding.Entries, func(e record.Entry) bool { return wasShown[e.Key()] }), holding.Seen
-	if err != nil {
-		o.Holds = withoutOutsideChanges(o.Holds, o.Drift)
+	if err != nil && change.Prior != nil {
+		o.Holds = withOwnWritesOnly(change, o)
 	}
 	return o, err
 }
 
-// withoutOutsideChanges is for the records that a failed apply saves, so that the next refresh still finds those changes.
-func withoutOutsideChanges(held []record.Entry, drift []reconcile.Change) []record.Entry {
-	var earlier []record.Record
-	for _, change := range drift {
-		if change.Old != nil {
-			earlier = append(earlier, *change.Old)
+// withOwnWritesOnly gives the records that a failed update saves: the earlier state with its own writes.
+// So the next refresh still finds what others have changed meanwhile.
+func withOwnWritesOnly(change PlannedChange, o Outcome) []record.Entry {
+	saved := record.ByKey(record.Filter(change.Prior.Records, change.Planned.Owns))
+	for _, live := range record.Records(o.Holds) {
+		// The earlier state says nothing of what it ignored, or of the TTLs in a set that had several.
+		if !change.Prior.Owns(live) || (change.Prior.NoTTL[live.SetKey()] && saved[live.Key()] != record.Record{}) {
+			saved[live.Key()] = live
 		}
 	}
-	isChanged := record.Keys(earlier)
-	held = record.Filter(held, func(e record.Entry) bool { return !isChanged[e.Key()] })
-	all, _ := record.Collapse(append(held, record.Entries(earlier)...))
-	return all
+	for _, gone := range o.Removed {
+		delete(saved, gone.Key())
+	}
+	maps.Copy(saved, record.ByKey(o.Written))
+	return record.Entries(slices.SortedFunc(maps.Values(saved), record.Compare))
 }
 
 // put claims first: after a failure too, no other resource may delete what this one relies on.

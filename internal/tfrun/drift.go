@@ -5,117 +5,143 @@ import (
 	"slices"
 	"time"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// This file finds what has changed at Hover since a state was saved. review_drift.go judges a plan against that.
+// This file gives the drift package a resource's state, its writes and what Hover has. review_drift.go gives it the plan.
 
-// OutsideChange is a record, nameservers, a setting or a forward that changed without Terraform.
-// LastSeen is nil for what was added, and Now for what was deleted.
-type OutsideChange struct {
-	Subject  journal.Subject `json:"subject"`
-	LastSeen *journal.Value  `json:"last_seen,omitempty"`
-	Now      *journal.Value  `json:"now,omitempty"`
-}
-
-// DriftNote carries what a refresh found to the plan. It is kept in the notes because those reach two plans that the
-// run's memory does not: the create of a resource that the refresh found gone, and the second pass of terraform destroy.
+// DriftNote carries what a refresh found to the plan. It is kept in the notes because
+// those reach the second pass of terraform destroy, which runs in a new process.
 type DriftNote struct {
 	// Run is the id of the run that refreshed. To any other run the changes are part of the state.
-	Run     string          `json:"run"`
-	Domain  string          `json:"domain"`
-	Changes []OutsideChange `json:"changes"`
+	Run     string         `json:"run"`
+	Domain  string         `json:"domain"`
+	Outside []drift.Change `json:"outside"`
 }
 
-// RefreshRegistrar takes the state of nameservers, settings or a forward, and what Hover has now. It gives the notes to store.
-func (r *Run) RefreshRegistrar(state Resource, now RegistrarValues, notes Notes) Notes {
-	r.object(&notes).refreshed = true
-	stateChanges := !maps.EqualFunc(state.Registrar, now, (*journal.Value).IsSame)
-	return r.noteDrift(notes, state.Domain, r.outsideRegistrarChanges(state, now, notes), stateChanges)
+// comparison is a resource's state, and what Hover has of it now.
+type comparison struct {
+	state Resource
+	notes Notes
+	// saved is the state's records. It takes Hover's word where the state has none.
+	saved []record.Record
+	live  []record.Entry
+	// listing is all of the domain's records.
+	listing []record.Entry
 }
 
-// outsideRegistrarChanges gives the changes from the state to now, less those that Terraform made itself.
-func (r *Run) outsideRegistrarChanges(state Resource, now RegistrarValues, notes Notes) (changes []OutsideChange) {
-	for _, subject := range slices.Sorted(maps.Keys(now)) {
-		change := OutsideChange{subject, state.Registrar[subject], now[subject]}
-		madeIt := func(w journal.Write) bool { return w.Subject == subject && w.New.IsSame(change.Now) }
-		differs := change.LastSeen != nil && !change.LastSeen.IsSame(change.Now)
-		if differs && !slices.ContainsFunc(r.unsavedWrites(state.Domain, notes), madeIt) {
-			changes = append(changes, change)
+func compareRecords(state Resource, notes Notes, holding reconcile.Holding, listing []record.Entry) comparison {
+	saved, wasIgnored := record.ByKey(state.Records), digestTest(notes.NoLongerIgnored)
+	for _, live := range record.Records(holding.Entries) {
+		if _, isHeld := saved[live.Key()]; wasIgnored(live) || (isHeld && state.NoTTL[live.SetKey()]) {
+			saved[live.Key()] = live
 		}
+	}
+	return comparison{state, notes, slices.SortedFunc(maps.Values(saved), record.Compare), holding.Entries, listing}
+}
+
+func compareRegistrar(state Resource, notes Notes, now RegistrarValues) comparison {
+	saved := maps.Clone(now)
+	for subject := range now {
+		if state.Registrar[subject] != nil {
+			saved[subject] = state.Registrar[subject]
+		}
+	}
+	return comparison{state: state, notes: notes, saved: saved.records(), live: record.Entries(now.records())}
+}
+
+func (c comparison) stateDiffers() bool { return !slices.Equal(c.saved, record.Distinct(c.live)) }
+
+func (c comparison) savedAt() time.Time { return time.Unix(0, c.notes.SeenAt) }
+
+// hasLaterApply goes by the names of the journals, and opens none.
+func (r *Run) hasLaterApply(c comparison) bool { return r.history.lastApply().After(c.savedAt()) }
+
+// outsideChanges needs the journal even where Hover matches the state: someone may have reversed the write of a killed apply.
+func (r *Run) outsideChanges(c comparison) []drift.Change {
+	var writes []drift.Write
+	switch {
+	case c.notes.SeenAt == 0: // a state of an earlier release, whose age is not known
+	case c.stateDiffers():
+		writes = r.wholeHistory().Writes(c.state.Domain, c.state.Set, c.savedAt())
+	case r.hasLaterApply(c):
+		writes = r.historySince(c.savedAt()).Writes(c.state.Domain, c.state.Set, c.savedAt())
+	}
+	if c.state.Kind == Record {
+		return c.outsideOfRecord(writes)
+	}
+	isRegistrar := c.state.Registrar != nil
+	owns := func(r record.Record) bool {
+		if isRegistrar {
+			return c.state.Registrar.has(r)
+		}
+		return c.state.Owns(r)
+	}
+	return drift.Outside(drift.Expected(c.saved, writes, record.Records(c.live), owns), c.live, c.notes.Seen)
+}
+
+// outsideOfRecord is for a record resource, which owns only part of its name and type.
+func (c comparison) outsideOfRecord(writes []drift.Write) []drift.Change {
+	set, _ := record.Collapse(record.Filter(c.listing, func(e record.Entry) bool { return e.SetKey() == c.state.Set && e.IsIdentified() }))
+	owns, isHeld := drift.Follow(append(record.Records(c.live), c.saved...), writes), record.Keys(record.Records(c.live))
+	live := append(record.Filter(set, func(e record.Entry) bool { return owns(e.Record) && !isHeld[e.Key()] }), c.live...)
+	expected := drift.Expected(c.saved, writes, record.Records(live), owns)
+
+	// People delete a record to type it again, and so it gets a new id.
+	retyped := record.Filter(set, func(e record.Entry) bool {
+		isOurs := slices.ContainsFunc(writes, func(w drift.Write) bool { return w.New != nil && w.New.Key() == e.Key() })
+		return c.notes.Seen.IsNew(e.Key()) && e.Group() == c.saved[0].Group() && !isOurs
+	})
+	if len(live) == 0 && len(expected) > 0 && len(retyped) > 0 {
+		live = retyped[:1]
+	}
+	changes := drift.Outside(expected, live, c.state.asPrior(c.notes).Seen)
+	for i := range changes {
+		changes[i].Emptied = len(set) == 0
 	}
 	return changes
 }
 
-// refreshDrift takes the records that a state holds now, and gives the notes to store.
-func (r *Run) refreshDrift(state Resource, entries []record.Entry, notes Notes, imported bool) Notes {
-	now := record.Records(entries)
-	lastSeen, wasIgnored := record.ByKey(state.Records), digestTest(notes.NoLongerIgnored)
-	for _, live := range now {
-		// These are not drift: imported records, those that were ignored until the last apply, and the TTLs of a set that had no one TTL.
-		if _, held := lastSeen[live.Key()]; imported || wasIgnored(live) || (held && state.NoTTL[live.SetKey()]) {
-			lastSeen[live.Key()] = live
-		}
+// noteDrift ends a refresh, and gives the notes to store.
+func (r *Run) noteDrift(self *object, c comparison) Notes {
+	notes := c.notes
+	notes.Drift, notes.NoLongerIgnored = DriftNote{}, nil
+	if !c.stateDiffers() {
+		self.outsideChanges = func() []drift.Change { return r.outsideChanges(c) }
+	} else if outside := r.outsideChanges(c); len(outside) > 0 {
+		notes.Drift = DriftNote{Run: r.RunID(), Domain: c.state.Domain, Outside: outside}
 	}
-	notes.NoLongerIgnored = nil
-	if maps.Equal(lastSeen, record.ByKey(now)) {
-		return r.noteDrift(notes, state.Domain, nil, false)
-	}
-	return r.noteDrift(notes, state.Domain, r.outsideChanges(state.Domain, slices.Collect(maps.Values(lastSeen)), entries, notes), true)
-}
-
-// noteDrift moves SeenAt only where the state changes, so that an apply with nothing to do leaves the state file as it is.
-func (r *Run) noteDrift(notes Notes, domain string, changes []OutsideChange, stateChanges bool) Notes {
-	if stateChanges || notes.SeenAt == 0 {
+	// The time moves only if it has to, so that a second apply with nothing to do leaves the state file as it is.
+	if notes.SeenAt == 0 || c.stateDiffers() || r.hasLaterApply(c) {
 		notes.SeenAt = r.clock.Now().UnixNano()
-	}
-	notes.Drift = DriftNote{}
-	if len(changes) > 0 {
-		notes.Drift = DriftNote{Run: r.RunID(), Domain: domain, Changes: changes}
 	}
 	return notes
 }
 
-// outsideChanges gives the changes from lastSeen to now, less those that Terraform made itself.
-func (r *Run) outsideChanges(domain string, lastSeen []record.Record, now []record.Entry, notes Notes) (changes []OutsideChange) {
-	expected, live := record.ByKey(lastSeen), record.ByKey(record.Records(now))
-	for _, w := range r.unsavedWrites(domain, notes) {
-		if w.Subject != journal.Record {
-			continue
-		}
-		own := w.Change()
-		if own.Old != nil && live[own.Old.Key()] == (record.Record{}) {
-			delete(expected, own.Old.Key())
-		}
-		if own.New != nil && live[own.New.Key()] == *own.New {
-			expected[own.New.Key()] = *own.New
-		}
+// noteImport is noteDrift for an import. Terraform has seen none of its values, so it expects only Hover's default records.
+func (r *Run) noteImport(self *object, notes Notes, held []record.Entry, in account.Live) Notes {
+	self.imported, notes.SeenAt = true, r.clock.Now().UnixNano()
+	self.outsideChanges = func() []drift.Change {
+		return drift.Outside(record.Records(record.Filter(held, in.IsSpareDefault)), held, reconcile.Seen{})
 	}
-	for _, change := range notes.Seen.Diff(slices.Collect(maps.Values(expected)), now) {
-		changes = append(changes, OutsideChange{journal.Record, recordValue(change.Old), recordValue(change.New)})
-	}
-	return changes
+	return notes
 }
 
-// unsavedWrites gives what applies in this folder have written since the state was saved. An apply that is killed saves
-// no state, and one resource can write another's record. Without the journal, those writes would look like someone else's.
-func (r *Run) unsavedWrites(domain string, notes Notes) []journal.Write {
-	if notes.SeenAt == 0 {
-		return nil // a state of an earlier release, whose age is not known
+// RefreshRegistrar takes the state of nameservers, settings or a forward, and what Hover has now. It gives the notes to store.
+func (r *Run) RefreshRegistrar(state Resource, now RegistrarValues, notes Notes) Notes {
+	self := r.object(&notes)
+	self.refreshed = true
+	if isImport := len(state.Registrar.records()) == 0; isImport {
+		return r.noteImport(self, notes, record.Entries(now.records()), account.Live{})
 	}
-	return r.EarlierWrites(domain, time.Unix(0, notes.SeenAt))
+	return r.noteDrift(self, compareRegistrar(state, notes, now))
 }
 
 // Applied gives the notes of a resource that has just been written.
 func (r *Run) Applied(notes Notes) Notes {
 	notes.ForApply, notes.Drift, notes.SeenAt = ApplyNote{}, DriftNote{}, r.clock.Now().UnixNano()
 	return notes
-}
-
-func recordValue(r *record.Record) *journal.Value {
-	if r == nil {
-		return nil
-	}
-	return journal.ValueOf(record.Entry{Record: *r})
 }

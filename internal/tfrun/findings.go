@@ -64,7 +64,7 @@ const (
 	ForwardNotReached
 	Copies
 	Incomplete
-	DriftedTTLs
+	MixedLiveTTLs
 	DriftWarning
 	LintWarnings
 	// FindingKinds is one more than the last kind.
@@ -89,11 +89,9 @@ type Finding struct {
 	Hosts, PreviousHosts []string
 	Setting              hover.Setting
 	Entries              []record.Entry
-	// IsDestroy tells whether Overwrites come from a resource that has left the configuration.
-	IsDestroy  bool
-	Overwrites []Overwrite
-	Changes    []reconcile.Change
-	Lint       []lint.Finding
+	Drift                *DriftReport
+	Changes              []reconcile.Change
+	Lint                 []lint.Finding
 }
 
 // findings collects those of one domain.
@@ -145,13 +143,13 @@ func (v *reviewer) withoutSecrets(ctx context.Context, prior *Resource, found []
 		for j, one := range f.Lint {
 			f.Lint[j].Record = printable(one.Record)
 		}
-		for j, o := range f.Overwrites {
-			switch seen := cmp.Or(o.LastSeen, &journal.Value{}); {
-			case o.Planned == nil:
-			case o.Planned.Content != seen.Content:
-				f.Overwrites[j].Planned = recordValue(new(printable(o.Planned.Entry().Record)))
-			case o.Planned.URL != "" && !record.SameURL(o.Planned.URL, seen.URL):
-				f.Overwrites[j].Planned = &journal.Value{URL: "(the URL in the configuration)", Stealth: o.Planned.Stealth}
+		for j, o := range cmp.Or(f.Drift, &DriftReport{}).Overwrites {
+			switch {
+			case o.Planned == nil || o.Planned.Content == UnknownContent || (o.Old != nil && o.Planned.Key() == o.Old.Key()):
+			case o.Planned.Type == string(journal.Forward):
+				f.Drift.Overwrites[j].Planned = &record.Record{Type: o.Planned.Type, Content: "(the URL in the configuration)"}
+			default:
+				f.Drift.Overwrites[j].Planned = new(printable(*o.Planned))
 			}
 		}
 		for j, change := range f.Changes {

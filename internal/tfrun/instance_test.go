@@ -139,6 +139,8 @@ func declareRecords(r *tfrun.Resource, lines []string, args arguments, known boo
 		r.Set = own.SetKey()
 		if isLate && !known && r.Kind != tfrun.Record {
 			r.Unknowns.InSet[own.SetKey()]++
+			own.Content = tfrun.UnknownContent
+			r.PartlyKnown = append(r.PartlyKnown, own)
 		} else {
 			r.Records, r.UnknownContent = append(r.Records, own), isLate && !known
 		}

@@ -1,6 +1,9 @@
 package tfrun
 
-import "github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+import (
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
+)
 
 // role is what a resource's plan means for one record.
 type role int
@@ -35,7 +38,7 @@ const (
 )
 
 // UnknownContent stands for content that is known only at apply.
-const UnknownContent = "(known after apply)"
+const UnknownContent = drift.UnknownContent
 
 // intent is all that one resource plans in one domain.
 type intent struct {

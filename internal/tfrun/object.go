@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -23,6 +24,9 @@ type object struct {
 	priorOfFirstCall *Resource
 	// released are the records that this update stops managing.
 	released []record.Record
+
+	// outsideChanges is set by a refresh that left them out of the notes. It may read the journal, so only a plan with a change calls it.
+	outsideChanges func() []drift.Change
 
 	// keptNote names the file that says who keeps a record of this object. A refresh sets it.
 	keptNote backup.KeptNote

@@ -1,6 +1,7 @@
 package tfrun_test
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -9,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -55,12 +56,8 @@ func subjects(f tfrun.Finding) []string {
 	for _, entry := range f.Entries {
 		about = append(about, entry.Name+" "+entry.Type)
 	}
-	for _, o := range f.Overwrites {
-		planned := valueLine(o.Planned)
-		if o.IsUnknown {
-			planned = "?"
-		}
-		about = append(about, overwriteLine(valueLine(o.LastSeen), valueLine(o.Now), planned))
+	for _, o := range cmp.Or(f.Drift, &tfrun.DriftReport{}).Overwrites {
+		about = append(about, overwriteLine(valueLine(o.Old), valueLine(o.New), valueLine(o.Planned)))
 	}
 	for _, change := range f.Changes {
 		about = append(about, recordtest.Line(change.Record()))
@@ -75,14 +72,16 @@ func overwriteLine(lastSeen, now, planned string) string {
 	return lastSeen + " -> " + now + " -> " + planned
 }
 
-func valueLine(v *journal.Value) string {
+func valueLine(r *record.Record) string {
 	switch {
-	case v == nil:
+	case r == nil:
 		return ""
-	case v.Type != "":
-		return recordtest.Line(v.Entry().Record)
+	case r.Content == tfrun.UnknownContent:
+		return "?"
+	case r.Name != "":
+		return recordtest.Line(*r)
 	default:
-		return strings.ReplaceAll(v.String(), ",", "")
+		return strings.ReplaceAll(r.Content, ",", "")
 	}
 }
 

@@ -34,12 +34,21 @@ func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported
 		self.endWaits() // Terraform 1.11 has planned it already, under another ticket
 	}
 	if state.Kind != Nameservers {
-		holding, err := r.holding(ctx, state, notes, imported)
+		confirmWhen := account.IfLacking(state.Records)
+		if imported {
+			confirmWhen = account.IfEmpty
+		}
+		live, err := r.Read(ctx, state.Domain, confirmWhen)
 		if err != nil || notes.Yielded {
 			return now, err
 		}
+		holding := holdingOf(state, notes, live.Entries)
 		now.Entries, now.Findings = holding.Entries, r.refreshWarnings(state, holding)
-		notes = r.refreshDrift(state, holding.Entries, notes, imported)
+		if imported {
+			notes = r.noteImport(self, notes, holding.Entries, live)
+		} else {
+			notes = r.noteDrift(self, compareRecords(state, notes, holding, live.Entries))
+		}
 		state.Records, notes.Seen = record.Records(holding.Entries), holding.Seen
 		if state.Kind == Record && len(now.Entries) > 0 {
 			self.ids = slices.Compact(append(self.ids, now.Entries[0].ID))
@@ -57,16 +66,11 @@ func isDestroyedUnrefreshed(use recordUse) bool {
 	return use.by.action == destroyed && !use.by.refreshed
 }
 
-func (r *Run) holding(ctx context.Context, state Resource, notes Notes, imported bool) (reconcile.Holding, error) {
-	confirmWhen := account.IfLacking(state.Records)
-	if imported {
-		confirmWhen = account.IfEmpty
-	}
-	live, err := r.Read(ctx, state.Domain, confirmWhen)
+func holdingOf(state Resource, notes Notes, live []record.Entry) reconcile.Holding {
 	if state.Kind == Record {
-		return reconcile.RefreshRecord(live.Entries, record.Entry{Record: state.Records[0], ID: state.ID}), err
+		return reconcile.RefreshRecord(live, record.Entry{Record: state.Records[0], ID: state.ID})
 	}
-	return reconcile.RefreshScope(live.Entries, *state.asPrior(notes)), err
+	return reconcile.RefreshScope(live, *state.asPrior(notes))
 }
 
 func (r *Run) refreshWarnings(state Resource, holding reconcile.Holding) []Finding {
@@ -76,7 +80,7 @@ func (r *Run) refreshWarnings(state Resource, holding reconcile.Holding) []Findi
 		found.add(Finding{Kind: Incomplete, Entries: holding.Incomplete})
 	}
 	if state.OneTTLPerSet {
-		found.list(DriftedTTLs, record.MixedTTLs(record.Records(holding.Entries)))
+		found.list(MixedLiveTTLs, record.MixedTTLs(record.Records(holding.Entries)))
 	}
 	return found.all
 }

@@ -33,7 +33,11 @@ var refreshScenarios = map[string]*scenario{
 	"an edited record may change":     planOf(changes(www, "?"+www)).after(edited(www, other)).onceRefreshed(overwrites(www, other, "?")),
 	"an edited record gets a new name": planOf(changes(www, blog)).after(edited(www, other)).notApplied().
 		onceRefreshed(overwrites(www, other, "")),
-	"an edited record is imported": planOf(changes(www, other).asImport()).after(edited(www, shortLived)).gives(nothing),
+	"an edited record is imported": planOf(changes(www, other).asImport()).after(edited(www, shortLived)).
+		gives(overwrites("", shortLived, other)),
+	"an import matches":        planOf(keeps(www).asImport()).gives(nothing).alsoUnder(failOnDrift),
+	"a record was typed again": planOf(keeps(www)).after(deleted(www)).beside(other).
+		onceRefreshed(overwrites(www, other, www).and(tfrun.LintWarnings, "beside-live")),
 	"twins were edited": planOf(keeps(www), keeps(www)).after(edited(www, other)).
 		onceRefreshed(overwrites(www, other, www).with(overwrites(www, other, www))),
 	"a record was deleted":              planOf(keeps(www)).after(deleted(www)).onceRefreshed(overwrites(www, "", www)),
@@ -43,7 +47,7 @@ var refreshScenarios = map[string]*scenario{
 	"a deleted record goes":             planOf(destroys(www)).after(deleted(www)).gives(nothing),
 	"a set was deleted":                 planOf(keeps(www).asSet()).after(deleted(www)).onceRefreshed(overwrites(www, "", www)),
 	"a set keeps an edit, and the old value": planOf(keeps(www).wanting(www, other).asSet()).after(edited(www, other)).
-		onceRefreshed(overwrites(www, "", www)),
+		onceRefreshed(overwrites(www, other, www)),
 	"a zone was emptied":          planOf(keeps(blog).asZone()).after(deleted(blog)).onceRefreshed(overwrites(blog, "", blog)),
 	"a zone got a record":         planOf(keeps(blog).asZone()).after(added(www)).onceRefreshed(deletes.with(overwrites("", www, ""))),
 	"a zone declares what it got": planOf(keeps(blog).wanting(blog, www).asZone()).after(added(www)).gives(nothing),
@@ -57,7 +61,7 @@ var refreshScenarios = map[string]*scenario{
 		gives(finds(tfrun.ZoneStays, www)).butOn(refreshFirst, finds(tfrun.ZoneStays, other)),
 	"a record was copied": planOf(keeps(www)).beside(www).onceRefreshed(finds(tfrun.Copies, www)),
 	"one TTL of a set was edited": planOf(keeps(www, other).asSet()).after(edited(www, shortLived)).
-		onceRefreshed(finds(tfrun.DriftedTTLs, shortLived, other).with(overwrites(www, shortLived, www))),
+		onceRefreshed(finds(tfrun.MixedLiveTTLs, shortLived, other).with(overwrites(www, shortLived, www))),
 	"a record is listed without content": planOf(keeps(www).asZone()).beside(proof).
 		withQuirks(sandbox.Quirks{NullFields: sandbox.NullFields{Content: true, Everywhere: true}}).
 		onceRefreshed(finds(tfrun.Incomplete, "www TXT")),

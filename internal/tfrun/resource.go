@@ -1,8 +1,10 @@
 package tfrun
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
@@ -30,6 +32,8 @@ type Resource struct {
 	Set record.SetKey
 	// Unknowns are a zone's or a set's.
 	Unknowns reconcile.Unknowns
+	// PartlyKnown are a zone's or a set's records that have drift.UnknownContent or drift.UnknownTTL.
+	PartlyKnown []record.Record
 	// OneTTLPerSet is false for a zone that lists its records one by one.
 	OneTTLPerSet bool
 	// UnknownContent, UnknownTTL and ID, which is Hover's, are a record resource's.
@@ -51,6 +55,25 @@ type Resource struct {
 // nil is a value that is unknown until the apply. After a refresh, it is a forward that is gone.
 type RegistrarValues map[journal.Subject]*journal.Value
 
+// records gives the values that are there, as the drift package takes them.
+func (values RegistrarValues) records() (records []record.Record) {
+	for subject, value := range values {
+		if value != nil {
+			records = append(records, *drift.AsRecord(subject, value))
+		}
+	}
+	return record.Sorted(records)
+}
+
+// has takes a record from drift.AsRecord.
+func (values RegistrarValues) has(r record.Record) bool {
+	_, hasEntry := values[journal.Subject(r.Type)]
+	return hasEntry
+}
+
+// values gives what the drift package compares, for any kind of resource.
+func (r Resource) values() []record.Record { return slices.Concat(r.Records, r.Registrar.records()) }
+
 // PlannedChange is one resource's change. Prior is nil for a create, and Planned for a destroy.
 type PlannedChange struct {
 	Prior, Planned *Resource
@@ -70,12 +93,12 @@ func (r Resource) holds() []record.Record {
 	return []record.Record{{Name: record.Apex, Type: delegationType, Content: strings.Join(r.Hosts, ", "), TTL: record.DefaultTTL}}
 }
 
-// mayYetDeclare reports whether a value that is unknown until the apply may turn out to be in the set.
-func (r Resource) mayYetDeclare(set record.SetKey) bool {
-	if r.Kind == Record {
-		return r.Set == record.SetKey{} || (r.UnknownContent && r.Set == set)
+// mayBeAnywhereIn reports whether a record whose name or type is unknown until the apply may turn out to be in the set.
+func (r Resource) mayBeAnywhereIn(set record.SetKey) bool {
+	if r.Kind == Record && r.Domain != "" {
+		return r.Set == record.SetKey{}
 	}
-	return r.Unknowns.MayAffect(set)
+	return slices.ContainsFunc(r.Unknowns.Matches, func(matches func(record.SetKey) bool) bool { return matches(set) })
 }
 
 // knownRecord gives a record resource's record, or nil while its content is unknown.

@@ -34,8 +34,11 @@ type reviewer struct {
 	self *object
 	// mayWrite is set once the review finds that the apply writes records, or cannot rule that out.
 	mayWrite bool
-	// changedBeforeDestroy are the outside changes that a destroy without a refresh has found for itself.
-	changedBeforeDestroy []OutsideChange
+	// beforeDestroy is what a destroy without a refresh has found for itself, and heldAtDestroy is what it would remove.
+	beforeDestroy *comparison
+	heldAtDestroy []record.Record
+	// foundByCreate is the nameservers or the forward that a new resource would replace, unless those are Hover's own.
+	foundByCreate []record.Record
 }
 
 // Review judges one resource's planned change against the live records and the resources planned before it.
@@ -108,7 +111,7 @@ func (v *reviewer) createOrUpdate(ctx context.Context, prior *Resource, planned 
 	case planned.Kind == Settings:
 		v.settings(info, prior, planned)
 	case planned.Kind == Forward:
-		return v.forward(ctx, info)
+		return v.forward(ctx, info, prior, planned)
 	}
 	return nil
 }
@@ -193,8 +196,11 @@ func (v *reviewer) refreshForDestroy(ctx context.Context, state Resource) []reco
 		return state.Records
 	}
 	prior := *state.asPrior(v.Notes)
-	live, _ := v.run.Read(ctx, state.Domain, account.IfEmpty)
-	_, err := reconcile.ForRemoval(situation(live, reconcile.Alone{}), prior)
+	live, err := v.run.Read(ctx, state.Domain, account.IfEmpty)
+	if err != nil {
+		return state.Records
+	}
+	_, err = reconcile.ForRemoval(situation(live, reconcile.Alone{}), prior)
 	if edited, ok := errors.AsType[*reconcile.EditedError](err); ok {
 		// To a record resource, a record under another id is someone else's.
 		v.Notes.ForApply.Edits = slices.DeleteFunc(edited.Edits, func(e reconcile.Edit) bool {
@@ -202,11 +208,11 @@ func (v *reviewer) refreshForDestroy(ctx context.Context, state Resource) []reco
 		})
 	}
 	now := prior.After(v.Notes.ForApply.Edits).Records
-	if len(v.Notes.ForApply.Edits) == 0 {
+	if v.self.refreshed {
 		return now
 	}
-	v.changedBeforeDestroy = v.run.outsideChanges(state.Domain, state.Records, record.Entries(now), v.Notes)
-	if state.Kind == Record && len(v.changedBeforeDestroy) == 0 {
+	v.beforeDestroy, v.heldAtDestroy = new(compareRecords(state, v.Notes, holdingOf(state, v.Notes, live.Entries), live.Entries)), now
+	if state.Kind == Record && len(v.Notes.ForApply.Edits) > 0 && len(v.run.outsideChanges(*v.beforeDestroy)) == 0 {
 		v.list(Deletes, now) // an apply that was killed made the edit, and Terraform's plan shows the older value
 	}
 	return now
@@ -218,9 +224,14 @@ func (v *reviewer) refreshHostsForDestroy(ctx context.Context, state Resource) {
 		return
 	}
 	info, _ := v.run.Domain(ctx, state.Domain)
-	if len(info.Nameservers) > 0 && !slices.Equal(info.Nameservers, state.Hosts) {
-		now := RegistrarValues{journal.Nameservers: journal.NameserversValue(info.Nameservers)}
-		v.Notes.ForApply.EditedHosts, v.changedBeforeDestroy = info.Nameservers, v.run.outsideRegistrarChanges(state, now, v.Notes)
+	if len(info.Nameservers) == 0 {
+		return
+	}
+	if !slices.Equal(info.Nameservers, state.Hosts) {
+		v.Notes.ForApply.EditedHosts = info.Nameservers
+	}
+	if now := (RegistrarValues{journal.Nameservers: journal.NameserversValue(info.Nameservers)}); !v.self.refreshed {
+		v.beforeDestroy, v.heldAtDestroy = new(compareRegistrar(state, v.Notes, now)), now.records()
 	}
 }
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -18,138 +18,119 @@ const (
 	DriftIgnore DriftMode = "ignore"
 )
 
-// Overwrite is an outside change that a plan does not keep.
-type Overwrite struct {
-	OutsideChange
-	// Planned is what the plan puts in its place, and nil where it leaves nothing.
-	Planned *journal.Value
-	// IsUnknown means that this depends on a value that is known only at apply.
-	IsUnknown bool
+// DriftSettings say what becomes of a plan that overwrites an outside change.
+type DriftSettings struct {
+	Mode DriftMode
+	// Overwrite has the domains for which an error is only a warning.
+	Overwrite []string
+}
+
+// DriftReport is the outside changes that one resource's plan overwrites.
+type DriftReport struct {
+	Overwrites []drift.Overwrite
+	Kind       Kind
+	// At most one of these is set. IsNew is for a resource that finds a value of someone else's.
+	IsDestroy, IsImport, IsNew bool
+	// ByDDNS has the names and types at which the ddns command made the change.
+	ByDDNS []record.SetKey
+}
+
+// checksDrift is false once the run is known to be an apply, since its plan has reported already.
+func (r *Run) checksDrift() bool {
+	return r.Account != nil && r.onDrift.Mode != DriftIgnore && !r.applying.Load()
 }
 
 // checkDrift looks only at this resource, so its answer is the same in every order of calls.
 func (v *reviewer) checkDrift(change PlannedChange) {
-	if v.run.Account == nil || v.run.onDrift == DriftIgnore || v.run.applying.Load() {
+	if !v.run.checksDrift() {
 		return
 	}
-	domain, outside := cmp.Or(change.Prior, change.Planned).Domain, v.changedBeforeDestroy
+	resource, prior := cmp.Or(change.Prior, change.Planned), cmp.Or(change.Prior, v.self.priorOfFirstCall, &Resource{})
+	report := &DriftReport{Kind: resource.Kind, IsDestroy: change.Planned == nil, IsImport: v.self.imported}
+	domain, plan := resource.Domain, drift.Plan{Held: prior.values(), KeepsTTL: v.IgnoredTTLs}
+
+	var outside []drift.Change
+	switch note := v.Notes.Drift; {
+	case len(v.foundByCreate) > 0 && (!v.self.refreshed || change.Replaces):
+		domain, plan.Held, report.IsNew = change.Planned.Domain, v.foundByCreate, true
+		outside, change.Replaces = drift.Outside(nil, record.Entries(v.foundByCreate), v.Notes.Seen), false
 	// At apply, an update is planned again with the note of its plan, which has reported it already.
-	if note := v.Notes.Drift; note.Run == v.run.RunID() && (v.self.refreshed || change.Planned == nil) {
-		domain, outside = note.Domain, slices.Concat(note.Changes, outside)
+	case note.Run == v.run.RunID() && (v.self.refreshed || change.Planned == nil):
+		domain, outside = note.Domain, note.Outside
+	case v.beforeDestroy != nil:
+		plan.Held, outside = v.heldAtDestroy, v.run.outsideChanges(*v.beforeDestroy)
+	case v.self.outsideChanges != nil && !change.keepsValues(v.IgnoredTTLs):
+		outside = v.self.outsideChanges()
 	}
-	var overwrites []Overwrite
-	switch planned := change.Planned; {
-	case len(outside) == 0:
-	case planned == nil || change.Replaces:
-		overwrites = overwrittenByDestroy(outside, *change.Prior)
-	case planned.Domain != "" && planned.Domain != domain: // what was deleted outside is now declared in another domain
-	case planned.Registrar != nil:
-		overwrites = overwrittenAtRegistrar(outside, planned.Registrar)
-	default:
-		overwrites = v.overwrittenRecords(outside, cmp.Or(change.Prior, &Resource{}).Records, *planned)
+
+	var after Resource
+	switch {
+	case change.Planned != nil && !change.Replaces:
+		after = *change.Planned
+	case prior.OnlyForgotten:
+		return
+	case prior.Kind == Nameservers:
+		after.Registrar = RegistrarValues{journal.Nameservers: journal.NameserversValue(prior.PreviousHosts)}
 	}
-	if len(overwrites) == 0 {
+	if after.Domain != "" && after.Domain != domain { // what was deleted outside is now declared in another domain
 		return
 	}
+	outside = slices.DeleteFunc(slices.Clone(outside), func(c drift.Change) bool { return after.leavesAlone(c.Record()) })
+	plan.Planned = after.plannedValues(outside)
+	report.Overwrites = drift.Overwritten(outside, plan)
+	if len(report.Overwrites) > 0 {
+		v.reportDrift(domain, report)
+	}
+}
+
+func (v *reviewer) reportDrift(domain string, report *DriftReport) {
+	for _, o := range report.Overwrites {
+		if r := o.Record(); (r.Type == record.A || r.Type == record.AAAA) && v.run.wholeHistory().IsByDDNS(domain, r) {
+			report.ByDDNS = append(report.ByDDNS, r.SetKey())
+		}
+	}
+	// The report shows the same nameservers as these warnings.
+	v.all = slices.DeleteFunc(v.all, func(f Finding) bool { return f.Kind == ReplacesNameservers || f.Kind == ReplacesNameserversUnverified })
 	kind := DriftWarning
-	if v.run.onDrift == DriftError {
+	if v.run.onDrift.Mode == DriftError && !slices.Contains(v.run.onDrift.Overwrite, domain) {
 		kind = DriftRefused
 	}
-	v.add(Finding{Kind: kind, Domain: domain, Overwrites: overwrites, IsDestroy: change.Planned == nil})
+	v.add(Finding{Kind: kind, Domain: domain, Drift: report})
 }
 
-func overwrittenByDestroy(outside []OutsideChange, prior Resource) (overwrites []Overwrite) {
-	switch {
-	case prior.OnlyForgotten:
-	case prior.Kind == Nameservers:
-		restored := journal.NameserversValue(prior.PreviousHosts)
-		return overwrittenAtRegistrar(outside, RegistrarValues{journal.Nameservers: restored})
-	default:
-		for _, change := range outside {
-			if change.Now != nil {
-				overwrites = append(overwrites, Overwrite{OutsideChange: change})
-			}
+// keepsValues reports whether the apply is sure to leave all of the resource's values and TTLs as they are.
+func (c PlannedChange) keepsValues(ignoredTTLs map[record.SetKey]bool) bool {
+	if c.Prior == nil || c.Planned == nil || c.Replaces || c.Planned.Unknowns.Any() || len(c.Prior.NoTTL) != len(ignoredTTLs) {
+		return false
+	}
+	held := record.Filter(c.Prior.values(), func(r record.Record) bool { return !c.Planned.leavesAlone(r) })
+	return slices.Equal(record.Sorted(held), record.Sorted(c.Planned.plannedValues(nil)))
+}
+
+// leavesAlone tells what a zone ignores, and a setting that is not declared.
+func (r Resource) leavesAlone(value record.Record) bool {
+	return (r.Kind == Zone && !r.Owns(value)) || (r.Registrar != nil && !r.Registrar.has(value))
+}
+
+// plannedValues gives all that a configuration declares, with the drift package's stand-ins for what is unknown.
+// A record whose name or type is unknown may be at any of the outside changes.
+func (r Resource) plannedValues(outside []drift.Change) []record.Record {
+	values := slices.Concat(r.values(), r.PartlyKnown)
+	for subject, value := range r.Registrar {
+		if value == nil {
+			values = append(values, record.Record{Type: string(subject), Content: drift.UnknownContent})
 		}
 	}
-	return overwrites
-}
-
-func overwrittenAtRegistrar(outside []OutsideChange, planned RegistrarValues) (overwrites []Overwrite) {
+	if r.Kind == Record && len(values) > 0 && r.UnknownContent {
+		values[0].Content = drift.UnknownContent
+	}
+	if r.Kind == Record && len(values) > 0 && r.UnknownTTL {
+		values[0].TTL = drift.UnknownTTL
+	}
 	for _, change := range outside {
-		if value, isDeclared := planned[change.Subject]; isDeclared && (value == nil || !value.IsSame(change.Now)) {
-			overwrites = append(overwrites, Overwrite{OutsideChange: change, Planned: value, IsUnknown: value == nil})
+		if set := change.Record().SetKey(); r.mayBeAnywhereIn(set) {
+			values = append(values, record.Record{Name: set.Name, Type: set.Type, Content: drift.UnknownContent, TTL: drift.UnknownTTL})
 		}
 	}
-	return overwrites
-}
-
-// overwrittenRecords judges a resource that stays or is created. Held are its records after the refresh.
-func (v *reviewer) overwrittenRecords(outside []OutsideChange, held []record.Record, planned Resource) (overwrites []Overwrite) {
-	known := planned.Records
-	if planned.UnknownContent {
-		known = nil
-	}
-	wanted, successors := record.ByKey(known), successorsOf(held, known, outside)
-	refills := refillsOf(held, known)
-	for _, change := range outside {
-		edit := journal.Write{Old: change.LastSeen, New: change.Now}.Change()
-		lastSeen, now := *cmp.Or(edit.Old, &record.Record{}), *cmp.Or(edit.New, &record.Record{})
-		set, overwrite := edit.Record().SetKey(), Overwrite{OutsideChange: change}
-		again, comesBack := wanted[lastSeen.Key()]
-		comesBack = comesBack && lastSeen.Key() != now.Key()
-		kept, isKept := wanted[now.Key()]
-		keepsTTL := lastSeen.TTL == now.TTL || v.IgnoredTTLs[set] || (kept.TTL == now.TTL && !planned.UnknownTTL)
-		switch {
-		case planned.Kind == Zone && !planned.Owns(edit.Record()):
-			continue
-		case comesBack:
-			overwrite.Planned = recordValue(&again)
-			if isKept {
-				overwrite.Now = nil // the new value stays, and only the deletion is reversed
-			}
-		case isKept && !keepsTTL:
-			overwrite.Planned, overwrite.IsUnknown = recordValue(&kept), planned.UnknownTTL
-		case isKept && lastSeen.Key() == now.Key():
-			continue
-		case planned.mayYetDeclare(set):
-			overwrite.IsUnknown = true
-		case !isKept && edit.New != nil:
-			overwrite.Planned = recordValue(successors[now.Key()])
-		case edit.New == nil && v.mayWrite && refills[lastSeen.Group()] != nil:
-			overwrite.Planned = recordValue(refills[lastSeen.Group()])
-		default:
-			continue
-		}
-		overwrites = append(overwrites, overwrite)
-	}
-	return overwrites
-}
-
-// refillsOf gives a wanted record for each group in which nothing is held. Someone may have taken such a name down on purpose.
-func refillsOf(held, wanted []record.Record) map[record.Group]*record.Record {
-	refills := map[record.Group]*record.Record{}
-	for _, r := range wanted {
-		refills[r.Group()] = &r
-	}
-	for _, r := range held {
-		delete(refills, r.Group())
-	}
-	return refills
-}
-
-// successorsOf gives the new value of each held record that the plan edits. It leaves
-// out the values that Terraform last saw, since each of those belongs to its own outside change.
-func successorsOf(held, wanted []record.Record, outside []OutsideChange) map[record.Key]*record.Record {
-	wasSeen, successors := map[record.Key]bool{}, map[record.Key]*record.Record{}
-	for _, change := range outside {
-		if change.LastSeen != nil {
-			wasSeen[change.LastSeen.Entry().Key()] = true
-		}
-	}
-	for _, change := range reconcile.Diff(held, wanted) {
-		if change.Old != nil && change.New != nil && !wasSeen[change.New.Key()] {
-			successors[change.Old.Key()] = change.New
-		}
-	}
-	return successors
+	return values
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -21,6 +22,9 @@ func (v *reviewer) nameservers(info hover.Domain, prior *Resource, planned Resou
 	isUnchanged := prior != nil && slices.Equal(prior.Hosts, planned.Hosts)
 	if isUnchanged || len(info.Nameservers) == 0 || slices.Equal(planned.Hosts, info.Nameservers) {
 		return
+	}
+	if prior == nil && info.DelegatedElsewhere() {
+		v.foundByCreate = RegistrarValues{journal.Nameservers: journal.NameserversValue(info.Nameservers)}.records()
 	}
 	kind := ReplacesNameserversUnverified
 	if planned.Verifies {
@@ -52,8 +56,17 @@ func (v *reviewer) settings(info hover.Domain, prior *Resource, planned Resource
 	}
 }
 
-// forward warns where visitors do not reach Hover's web server, which does the forwarding.
-func (v *reviewer) forward(ctx context.Context, info hover.Domain) error {
+// forward reads the forward that a new resource would replace. It warns where visitors do not reach Hover's web server, which does the forwarding.
+func (v *reviewer) forward(ctx context.Context, info hover.Domain, prior *Resource, planned Resource) error {
+	if prior == nil && v.run.checksDrift() {
+		now, err := v.run.Forward(ctx, info.Name)
+		if err != nil {
+			return err
+		}
+		if wanted := planned.Registrar[journal.Forward]; wanted == nil || !record.SameURL(wanted.URL, now.URL) {
+			v.foundByCreate = RegistrarValues{journal.Forward: journal.ForwardValue(now.URL, now.Stealth)}.records()
+		}
+	}
 	if info.DelegatedElsewhere() {
 		v.add(Finding{Kind: ForwardDelegated, Hosts: info.Nameservers})
 		return nil

@@ -6,7 +6,7 @@ import (
 
 const (
 	atHover, elsewhere = "ns1.hover.com ns2.hover.com", "a.example.net b.example.net"
-	site, otherSite    = "https://example.net/", "https://example.org/"
+	site, otherSite    = "https://example.net", "https://example.org"
 )
 
 func (in instance) asNameservers() instance { return in.as(tfrun.Nameservers) }
@@ -33,8 +33,11 @@ var registrarScenarios = map[string]*scenario{
 	"two delegations": planOf(keeps(atHover).asNameservers(), creates(elsewhere).asNameservers()).
 		gives(twoDelegations, twoDelegations.with(leavesHover)),
 	"nameservers were changed": planOf(keeps(atHover).asNameservers()).after(delegatedTo(elsewhere)).
-		onceRefreshed(finds(tfrun.ReplacesNameserversUnverified, elsewhere).with(overwrites(atHover, elsewhere, atHover))),
-	"nameservers were changed to match": planOf(changes(atHover, elsewhere).asNameservers()).after(delegatedTo(elsewhere)).gives(nothing),
+		onceRefreshed(overwrites(atHover, elsewhere, atHover)),
+	"a new resource replaces other nameservers": planOf(creates(atHover).asNameservers()).after(delegatedTo(elsewhere)).
+		gives(overwrites("", elsewhere, atHover)).under(ignoreDrift, finds(tfrun.ReplacesNameserversUnverified, elsewhere)),
+	"a new resource adopts other nameservers": planOf(creates(elsewhere).asNameservers()).after(delegatedTo(elsewhere)).gives(nothing),
+	"nameservers were changed to match":       planOf(changes(atHover, elsewhere).asNameservers()).after(delegatedTo(elsewhere)).gives(nothing),
 	"changed nameservers are restored": planOf(destroys(elsewhere).asNameservers()).after(delegatedTo("x.example.org y.example.org")).
 		gives(overwrites(elsewhere, "x.example.org y.example.org", atHover)),
 
@@ -53,10 +56,13 @@ var registrarScenarios = map[string]*scenario{
 	"a forward that is not reached": planOf(creates(site).asForward()).beside(apex).gives(finds(tfrun.ForwardNotReached)),
 	"a forward in a delegated domain": planOf(creates(site).asForward()).beside(parked).after(delegatedTo(elsewhere)).
 		gives(finds(tfrun.ForwardDelegated, elsewhere)),
+	"a new forward replaces another": planOf(creates(site).asForward()).beside(parked).after(forwardedTo(otherSite)).
+		gives(overwrites("", otherSite, "(the URL in the configuration)")),
+	"a forward is adopted": planOf(creates(site).asForward()).beside(parked).after(forwardedTo(site + "/")).gives(nothing),
 	"a forward was changed": planOf(keeps(site).asForward()).beside(parked).after(forwardedTo(otherSite)).
 		onceRefreshed(overwrites(site, otherSite, site)),
 	"a forward was removed": planOf(keeps(site).asForward()).beside(parked).after(forwardedTo("")).onceRefreshed(overwrites(site, "", site)),
-	"a forward was changed to match": planOf(changes(site, "HTTPS://example.org").asForward()).beside(parked).
+	"a forward was changed to match": planOf(changes(site, "HTTPS://example.org/").asForward()).beside(parked).
 		after(forwardedTo(otherSite)).gives(nothing),
 	"a forward is forgotten": planOf(destroys(site).asForward()).gives(finds(tfrun.ForwardStays)),
 }

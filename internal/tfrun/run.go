@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -25,7 +26,8 @@ type Run struct {
 	*account.Account
 	clock   clock.Clock
 	lint    LintSettings
-	onDrift DriftMode
+	onDrift DriftSettings
+	history history
 	ledger  ledger
 	// applying is set by the first Apply or Destroy, which proves that the run is an apply. See also facts.refreshed.
 	applying               atomic.Bool
@@ -57,10 +59,11 @@ type domainRun struct {
 }
 
 // New sends nothing.
-func New(a *account.Account, clk clock.Clock, lint LintSettings, onDrift DriftMode) *Run {
+func New(a *account.Account, clk clock.Clock, lint LintSettings, onDrift DriftSettings) *Run {
 	return &Run{
 		Account: a, clock: clk, lint: lint, onDrift: onDrift, ledger: ledger{domains: map[string]*domainLedger{}},
 		domains: map[string]*domainRun{}, objects: map[string]*object{},
+		history: history{lastApply: sync.OnceValue(func() time.Time { return a.History().LastStart(journal.OriginTerraform) })},
 	}
 }
 

@@ -40,7 +40,7 @@ func newRun(a *account.Account, clk clock.Clock, s settings) *tfrun.Run {
 	if s.unknown {
 		a = nil
 	}
-	return tfrun.New(a, clk, tfrun.LintSettings{Mode: cmp.Or(s.lint, tfrun.LintWarn)}, cmp.Or(s.onDrift, tfrun.DriftWarn))
+	return tfrun.New(a, clk, tfrun.LintSettings{Mode: cmp.Or(s.lint, tfrun.LintWarn)}, tfrun.DriftSettings{Mode: s.onDrift})
 }
 
 func newAccount(t *testing.T, h *sandboxtest.Hover) *account.Account {

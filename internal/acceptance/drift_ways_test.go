@@ -1,0 +1,197 @@
+//go:build unix
+
+package acceptance
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
+	"github.com/stretchr/testify/require"
+)
+
+// These tests are about the ways in which a plan could get past on_drift = "error", or be stopped without cause.
+
+func startFailingOnDrift(t *testing.T) *project {
+	t.Helper()
+	p := start(t)
+	p.Set()
+	p.Vars["HOVER_ON_DRIFT"] = "error"
+	return p
+}
+
+func TestEditedTTLIsKeptBesideANewValue(t *testing.T) {
+	for way, declare := range everyWay {
+		t.Run(way, func(t *testing.T) {
+			p := startFailingOnDrift(t)
+			p.declare(declare("www A 192.0.2.1")).apply()
+			p.editByHand("192.0.2.1", func(r *sandbox.Record) { r.TTL = 300 })
+			p.declare(declare("www A 192.0.2.2")).refused().says(overwrites)
+			p.declare(declare("www 300 A 192.0.2.2")).apply()
+			p.Holds("www 300 A 192.0.2.2")
+		})
+	}
+	t.Run("ignore_changes and an unknown value", func(t *testing.T) {
+		p := startFailingOnDrift(t)
+		const ignoring = "lifecycle { ignore_changes = [ttl] }"
+		config := func(address string) *project {
+			return p.declare(later(`"`+address+`"`), single("www", "www A =terraform_data.later.output", ignoring),
+				inDomain("hover_dns_record_set", "api", `name = "api"`, `type = "A"`, "values = [terraform_data.later.output]", ignoring))
+		}
+		config("192.0.2.1").apply()
+		p.Edit(domain, func(d *sandbox.Domain) { d.Records[0].TTL, d.Records[1].TTL = 300, 300 })
+		config("192.0.2.2").apply()
+		p.Holds("api 300 A 192.0.2.2", "www 300 A 192.0.2.2")
+	})
+}
+
+func TestUndoOfAKilledApplyIsAnOutsideChange(t *testing.T) {
+	for way, declare := range bothWays {
+		t.Run(way, func(t *testing.T) {
+			p := startBuilt(t, sandboxtest.With(sandbox.Quirks{}))
+			p.Set()
+			p.Env["HOVER_ON_DRIFT"] = "error"
+			good, bad := declare([]string{"www A 192.0.2.1"}), declare([]string{"www A 192.0.2.2"})
+			p.declare(good).apply()
+			p.Env["HOVER_RUN_LABEL"] = "bad"
+			p.declare(bad).applyUntil(update, syscall.SIGKILL, sandbox.AfterEffect(sandbox.Drop))
+			p.command("undo", "--label", "bad", "--yes")
+			p.refused().says(row("www A 192.0.2.2", "www A 192.0.2.1", "www A 192.0.2.2"))
+
+			p.declare(good).apply().says("0 changed")
+			p.declare(bad).run("plan")
+			p.deleteByHand("192.0.2.1")
+			p.declare(good).refused().says(row("www A 192.0.2.1", "(nothing)", "www A 192.0.2.1"))
+		})
+	}
+}
+
+func TestFailedApplySavesOnlyItsOwnWrites(t *testing.T) {
+	for _, way := range []string{"zone", "record_sets"} {
+		t.Run(way, func(t *testing.T) {
+			p := startFailingOnDrift(t)
+			p.declare(everyWay[way]("a A 192.0.2.1", "b A 192.0.2.2", "c A 192.0.2.3", "www A 192.0.2.4")).apply()
+			p.Inject(func(r sandbox.Request) sandbox.Fault {
+				if !strings.Contains(r.Body, "192.0.2.12") {
+					return nil
+				}
+				p.editByHand("192.0.2.3", func(r *sandbox.Record) { r.TTL = 300 })
+				p.editByHand("192.0.2.4", func(r *sandbox.Record) { r.TTL = 300 })
+				return sandbox.Respond(422, `{"succeeded":false,"errors":[]}`)
+			})
+			p.declare(everyWay[way]("a A 192.0.2.11", "b A 192.0.2.12", "c A 192.0.2.13", "www A 192.0.2.4")).applyFails()
+			p.Inject(nil)
+			p.Vars["HOVER_BACKUP_DIR"] = "off" // the state alone must tell
+			failed := p.refused().says("Hover has now: www A 192.0.2.4 (ttl 300)", "Hover has now: c A 192.0.2.3 (ttl 300)")
+			require.Equal(t, 2, strings.Count(failed.text, "Terraform last saw"))
+		})
+	}
+}
+
+func TestRecordThatWasTypedAgainShowsItsNewValue(t *testing.T) {
+	for way, declare := range everyWay {
+		t.Run(way, func(t *testing.T) {
+			p := startFailingOnDrift(t)
+			p.declare(declare("www A 192.0.2.1")).apply()
+			p.Set("www A 192.0.2.9")
+			p.refused().says(row("www A 192.0.2.1", "www A 192.0.2.9", "www A 192.0.2.1"))
+			require.Zero(t, p.writes(func() { p.declare(declare("www A 192.0.2.9")).apply() }))
+		})
+	}
+}
+
+func TestImportReportsWhatItWouldChange(t *testing.T) {
+	p := startFailingOnDrift(t)
+	p.Set("www A 192.0.2.9", "blog A 192.0.2.7", "mail 300 A 192.0.2.3")
+	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers, d.Locked, d.Forward = third, sandbox.On, "https://example.net" })
+	imports := importing("hover_dns_zone.main", domain) + importing("hover_nameservers.main", domain) +
+		importing("hover_domain_settings.main", domain) + importing("hover_forward.main", domain)
+	p.declare(imports, zone(records("www A 192.0.2.1", "mail A 192.0.2.3", "new A 192.0.2.5")),
+		nameservers(elsewhere), settings("locked = false"), forward("https://example.org")).refused().
+		says("This plan changes what it imports from example.com", "Hover has now: www A 192.0.2.9 After this plan: www A 192.0.2.1",
+			"Hover has now: blog A 192.0.2.7 After this plan: (nothing)", "Hover has now: mail A 192.0.2.3 (ttl 300)",
+			"Hover has now: nameservers "+third[0], "Hover has now: locked true", "Hover has now: forward https://example.net").
+		omits("last saw", "After this plan: new")
+	p.declare(imports, zone(records("www A 192.0.2.9", "blog A 192.0.2.7", "mail 300 A 192.0.2.3")),
+		nameservers(third), settings("locked = true"), forward("https://example.net")).apply().says("4 imported").omits("Hover has now")
+}
+
+func TestRenamingDoesNotGetPastAnOutsideChange(t *testing.T) {
+	p := startFailingOnDrift(t)
+	config := nameservers(elsewhere) + forward("https://example.org")
+	p.declare(config).apply().omits("Hover has now")
+	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers, d.Forward = third, "https://example.net" })
+	p.declare(strings.ReplaceAll(config, `"main"`, `"renamed"`)).refused().
+		says("A new resource replaces the nameservers of example.com", "A new resource replaces the forward of example.com")
+	p.Vars["HOVER_ON_DRIFT"] = "warn"
+	p.run("plan").says("A new resource replaces the nameservers").omits("This replaces the nameservers")
+}
+
+func TestOverwritingTheDriftOfOneDomain(t *testing.T) {
+	p := start(t)
+	domains, config := []string{domain, "xn--bcher-kva.example"}, `provider "hover" { on_drift = "error" }`+"\n"
+	p.AddDomain(domains[1])
+	for i, name := range domains {
+		config += block("hover_dns_record", fmt.Sprint("r", i), fmt.Sprintf("domain = %q", name), fields("www A 192.0.2.1", "\n"))
+	}
+	p.declare(config).apply()
+	for _, name := range domains {
+		p.Edit(name, func(d *sandbox.Domain) { d.Records[len(d.Records)-1].Content = "192.0.2.9" })
+	}
+	p.refused().says("HOVER_OVERWRITE_DRIFT=example.com", "HOVER_OVERWRITE_DRIFT="+domains[1])
+	p.Vars["HOVER_OVERWRITE_DRIFT"] = "Example.COM."
+	p.refused().says("HOVER_OVERWRITE_DRIFT=example.com,"+domains[1], "Warning: This plan overwrites a change to example.com")
+	p.Vars["HOVER_OVERWRITE_DRIFT"] = "true"
+	p.refused().says(`HOVER_OVERWRITE_DRIFT has "true"`)
+	p.Vars["HOVER_OVERWRITE_DRIFT"] = " example.com, Bücher.example,"
+	p.apply()
+	for _, name := range domains {
+		require.Contains(t, p.Lines(name), "www A 192.0.2.1")
+	}
+}
+
+func TestChangesByOurOwnHooksAdviseIgnore(t *testing.T) {
+	p := startFailingOnDrift(t)
+	p.declare(zone(setMap("home 300 A 192.0.2.1", "www A 192.0.2.1"))).apply()
+	p.changeByHand("192.0.2.1", "192.0.2.7")
+	p.refused().omits("ignore")
+	p.subcommand("ddns", "home.example.com", "192.0.2.9")
+	p.Add("_acme-challenge.www TXT token")
+	const challenges, home = `{ name_glob = "_acme-challenge*", type = "TXT" },`, `{ name = "home", type = "A" },`
+	p.refused().says("add this to its ignore: " + home + " " + challenges + " To keep the change")
+	require.Zero(t, p.writes(func() { p.declare(zone(setMap("www A 192.0.2.1"), "ignore = ["+home+challenges+"]")).apply() }))
+}
+
+func TestPlanWithoutDriftOpensNoJournal(t *testing.T) {
+	p := startBuilt(t)
+	p.declare(single("www", "www A 192.0.2.1")).apply()
+	p.declare(single("www", "www A 192.0.2.1"), single("blog", "blog A 192.0.2.2")).apply()
+	journals, err := filepath.Glob(filepath.Join(p.Vars["HOVER_BACKUP_DIR"], "*", "runs", "*"))
+	require.NoError(t, err)
+	require.Len(t, journals, 2)
+	// Whoever opens a pipe in place of a journal lets its writer go on.
+	opened := make(chan string, len(journals))
+	for _, path := range journals {
+		require.NoError(t, os.Remove(path))
+		require.NoError(t, syscall.Mkfifo(path, 0o600))
+		go func() {
+			for os.WriteFile(path, nil, 0o600) == nil && t.Context().Err() == nil {
+				select {
+				case opened <- path:
+				default:
+				}
+			}
+		}()
+	}
+	p.settled()
+	p.declare(single("www", "www A 192.0.2.1"), single("blog", "blog A 192.0.2.3")).run("plan")
+	require.Empty(t, opened)
+	p.changeByHand("192.0.2.2", "192.0.2.9")
+	p.run("plan").says(overwrites)
+	require.NotEmpty(t, opened)
+}
