@@ -35,7 +35,7 @@ var refreshScenarios = map[string]*scenario{
 		onceRefreshed(overwrites(www, other, "")),
 	"an edited record is imported": planOf(changes(www, other).asImport()).after(edited(www, shortLived)).
 		gives(overwrites("", shortLived, other)),
-	"an import matches":        planOf(keeps(www).asImport()).gives(nothing).alsoUnder(failOnDrift),
+	"an import matches": planOf(keeps(www).asImport()).gives(nothing).alsoUnder(failOnDrift),
 	"a record was typed again": planOf(keeps(www)).after(deleted(www)).beside(other).
 		onceRefreshed(overwrites(www, other, www).and(tfrun.LintWarnings, "beside-live")),
 	"twins were edited": planOf(keeps(www), keeps(www)).after(edited(www, other)).

@@ -53,7 +53,8 @@ var reviewScenarios = map[string]*scenario{
 		gives(lost, lost.with(leftOver), lost.with(rewritten)).
 		butOn(noRefresh, lost, lostTwice),
 	"a twin changes beside an import": planOf(keeps(www).asImport(), changes(www, other)).gives(lost),
-	"an imported twin changes":        planOf(keeps(www), changes(www, other).asImport(), keeps(www)).gives(lost, lostTwice),
+	"an imported twin changes": planOf(keeps(www), changes(www, other).asImport(), keeps(www)).
+		gives(lost, lostTwice, lostTwice.with(overwrites("", www, other))),
 	"a twin changes inside a zone": planOf(keeps(www), changes(www, other), keeps(www).asZone()).
 		gives(lost, lost.with(leftOver), lost.with(rewritten)).
 		butOn(noRefresh, lost, lostTwice),
