@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 )
 
 // history times both forms of the command on the runs of a ddns job, at two sizes.
@@ -72,26 +74,33 @@ func (t *trial) timeCommand(args ...string) time.Duration {
 	return time.Since(started)
 }
 
-// ddnsHistory makes one run of ddns, and copies its journal and its restore point until there are n.
+// ddnsHistory has n runs of ddns, one for each past minute.
 func (b *bench) ddnsHistory(n int) *trial {
 	t := b.prepare("", nil)
 	t.subcommand("ddns", "home.example.com", "192.0.2.1")
+	t.copyRun(journal.OriginDDNS, n, -time.Minute)
+	return t
+}
+
+// copyRun copies the journal and the restore point of the only run until there are n.
+// The copies' file names are dated a step apart, starting from now.
+func (t *trial) copyRun(origin string, n int, step time.Duration) {
+	now := time.Now()
 	id, _, _ := strings.Cut(t.subcommand("history"), " ")
 	paths, err := filepath.Glob(filepath.Join(t.Env["HOVER_BACKUP_DIR"], "*", "*", "*"))
-	b.check(err)
+	t.check(err)
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
-		b.check(err)
+		t.check(err)
 		_, name, _ := strings.Cut(filepath.Base(path), "-")
 		for i := 1; i < n; i++ {
-			stamp := time.Now().Add(-time.Duration(i) * time.Minute).UTC().Format("20060102T150405.000Z")
+			stamp := now.Add(time.Duration(i) * step).UTC().Format("20060102T150405.000Z")
 			newID := strings.ToLower(base32.StdEncoding.EncodeToString(fmt.Appendf(nil, "%05d", i)))
 			copied := filepath.Join(filepath.Dir(path), stamp+"-"+strings.ReplaceAll(name, id, newID))
-			b.check(os.WriteFile(copied, []byte(strings.ReplaceAll(string(text), id, newID)), 0o600))
+			t.check(os.WriteFile(copied, []byte(strings.ReplaceAll(string(text), id, newID)), 0o600))
 		}
 	}
-	if listed := strings.Count(t.subcommand("history"), "  ddns  "); listed != n {
-		b.check(fmt.Errorf("history lists %d runs, and not %d", listed, n))
+	if listed := strings.Count(t.subcommand("history"), "  "+origin+"  "); listed != n {
+		t.check(fmt.Errorf("history lists %d runs, and not %d", listed, n))
 	}
-	return t
 }

@@ -22,6 +22,7 @@ import (
 
 var sections = map[string]func(*bench){
 	"creates": (*bench).creates,
+	"drift":   (*bench).drift,
 	"edits":   (*bench).edits,
 	"history": (*bench).history,
 	"imports": (*bench).imports,
