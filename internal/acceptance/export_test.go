@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
@@ -33,6 +34,40 @@ func TestExportedSettingsImportWithoutAChange(t *testing.T) {
 		p.apply().says("7 imported, 0 added, 0 changed, 0 destroyed").omits("Warning")
 		p.settled()
 	}))
+}
+
+func TestExportedZoneLeavesChallengesAlone(t *testing.T) {
+	for _, format := range []string{"hcl", "sets"} {
+		t.Run(format, func(t *testing.T) {
+			p := start(t)
+			p.Vars["HOVER_ON_DRIFT"] = "error"
+			lasting := []string{"www A 192.0.2.1", "_acme-challenge.shop CNAME proof.example.net", "_acme-challenge.shop TXT stale"}
+			p.Set(lasting...)
+			p.subcommand("present", "_acme-challenge.example.com", "live-at-export")
+			require.Contains(t, p.subcommand("export", "--format", "zone").text, "live-at-export")
+			p.exportFiles("--format", format)
+			printed{t, p.read(domain + ".tf")}.says(`"proof.example.net"`).omits("live-at-export")
+
+			p.subcommand("present", "_acme-challenge.www.example.com", "live-at-import")
+			require.Zero(t, p.writes(func() { p.apply().says("1 imported, 0 added, 0 changed, 0 destroyed").omits("Warning") }))
+			p.subcommand("cleanup", "_acme-challenge.example.com", "live-at-export")
+			p.subcommand("cleanup", "_acme-challenge.www.example.com", "live-at-import")
+			p.settled().omits("Warning")
+			p.subcommand("present", "_acme-challenge.example.com", "renewal")
+			p.settled().omits("Warning")
+			p.subcommand("cleanup", "_acme-challenge.example.com", "renewal")
+			p.Holds(lasting...)
+		})
+	}
+}
+
+func TestGeneratedZoneCanIgnoreChallenges(t *testing.T) {
+	p := start(t)
+	p.Add("_acme-challenge TXT live")
+	imports := importing("hover_dns_zone.it", domain+"/ignore_acme")
+	p.declare(strings.Replace(imports, "{", "{\nprovider = hover", 1)).run("plan", "-generate-config-out=generated.tf")
+	printed{t, p.read("generated.tf")}.says(`"_acme-challenge*"`).omits(`"live"`)
+	require.Zero(t, p.writes(func() { p.declare(imports).apply().says("1 imported, 0 added, 0 changed").omits("Warning") }))
 }
 
 func TestAccExportedSetsImportWithoutAChange(t *testing.T) {

@@ -50,7 +50,8 @@ var exportCommand = command{
 	name: "export", arguments: "[--format hcl|sets|zone] [--settings] [--dir DIR [--force]] [DOMAIN...]", takesArguments: true,
 	summary: "Write domains as Terraform configuration or zone files",
 	help: `Writes the named domains, or the whole account, to standard output or a folder.
-It changes nothing at Hover.
+It changes nothing at Hover. A configuration ignores certificate challenges, which are
+the TXT records at _acme-challenge. A zone file has every record.
 
   --format sets  Resources and import blocks, with each zone as record_sets. Best for
                  most uses, since it plans fastest

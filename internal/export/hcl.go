@@ -53,13 +53,14 @@ func openResource(out *strings.Builder, resourceType, domain, importID string) {
 }
 
 func writeZone(out *strings.Builder, domain string, records []record.Record, asSets bool) {
+	records = withoutChallenges(records)
 	specs, ignore := ignoreUndeclarable(domain, records)
 	declared := record.Filter(records, ignore.Owns)
 	if mixed := record.MixedTTLs(declared); asSets && len(mixed) == 0 {
-		openResource(out, "hover_dns_zone", domain, domain+"/record_sets")
+		openResource(out, "hover_dns_zone", domain, domain+"/record_sets"+ChallengesImportSuffix)
 		writeRecordSets(out, domain, declared)
 	} else {
-		openResource(out, "hover_dns_zone", domain, domain)
+		openResource(out, "hover_dns_zone", domain, domain+ChallengesImportSuffix)
 		if asSets {
 			out.WriteString("# This zone has records, since record_sets gives a name and type one TTL, and these differ:\n")
 			for _, r := range mixed {
@@ -69,10 +70,9 @@ func writeZone(out *strings.Builder, domain string, records []record.Record, asS
 		writeRecords(out, domain, declared)
 	}
 
-	if len(specs) > 0 {
-		writeComment(out, "Hover holds records that cannot be declared as they are. The zone leaves these alone:", records, ignore.Covers)
-		writeList(out, "ignore", ruleLines(specs))
-	}
+	writeComment(out, "Hover holds records that cannot be declared as they are. The zone leaves these alone:", records, ignore.Covers)
+	out.WriteString("\n# Certificate challenges come and go with each renewal, so the zone leaves them alone.\n")
+	writeList(out, "ignore", ruleLines(slices.Insert(specs, 0, ChallengeRule())))
 	unwritable := func(r record.Record) bool { return !record.Writable(r.Type) }
 	writeComment(out, "The zone leaves alone these types, which it cannot write:", records, unwritable)
 	out.WriteString("}\n")

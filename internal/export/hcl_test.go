@@ -28,7 +28,7 @@ func TestHCL(t *testing.T) {
 	}
 	require.Equal(t, `import {
   to = hover_dns_zone._1st_example
-  id = "1st.example"
+  id = "1st.example/ignore_acme"
 }
 
 resource "hover_dns_zone" "_1st_example" {
@@ -41,7 +41,10 @@ resource "hover_dns_zone" "_1st_example" {
 
   # Hover holds records that cannot be declared as they are. The zone leaves these alone:
   #   bad MX nonsense
+
+  # Certificate challenges come and go with each renewal, so the zone leaves them alone.
   ignore = [
+    { name_glob = "_acme-challenge*", type = "TXT" },
     { name = "bad", type = "MX" },
   ]
 

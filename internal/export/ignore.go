@@ -8,6 +8,21 @@ import (
 
 var notInGlob = regexp.MustCompile(`[^a-z0-9._-]`)
 
+// ChallengesImportSuffix ends a zone's import id, for a state whose ignore holds ChallengeRule.
+// An import cannot see the configuration, so without it the first plan would show the rule as a change.
+const ChallengesImportSuffix = "/ignore_acme"
+
+// ChallengeRule covers the ACME challenges, which come and go with each certificate renewal.
+func ChallengeRule() record.RuleSpec {
+	return record.RuleSpec{NameGlob: new("_acme-challenge*"), Type: new(record.TXT)}
+}
+
+// withoutChallenges gives the records that ChallengeRule does not cover.
+func withoutChallenges(records []record.Record) []record.Record {
+	rule, _ := record.ParseRule("", ChallengeRule()) // it is valid in any domain
+	return record.Filter(records, func(r record.Record) bool { return !record.Ignore{rule}.Covers(r) })
+}
+
 // ignoreUndeclarable covers the records that Hover holds and a zone would refuse.
 // Leaving them out of records instead would have the first apply delete them.
 func ignoreUndeclarable(domain string, records []record.Record) (specs []record.RuleSpec, rules record.Ignore) {

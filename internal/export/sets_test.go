@@ -19,7 +19,7 @@ func holding(lines ...string) account.Live {
 func TestSets(t *testing.T) {
 	require.Equal(t, `import {
   to = hover_dns_zone.example_com
-  id = "example.com/record_sets"
+  id = "example.com/record_sets/ignore_acme"
 }
 
 resource "hover_dns_zone" "example_com" {
@@ -41,7 +41,10 @@ resource "hover_dns_zone" "example_com" {
   # Hover holds records that cannot be declared as they are. The zone leaves these alone:
   #   bad MX 10 a.example.net
   #   bad MX nonsense
+
+  # Certificate challenges come and go with each renewal, so the zone leaves them alone.
   ignore = [
+    { name_glob = "_acme-challenge*", type = "TXT" },
     { name = "bad", type = "MX" },
   ]
 }
@@ -60,6 +63,17 @@ func TestSetsGivesRecordsWhereASetHasTwoTTLs(t *testing.T) {
   #   www A 192.0.2.2 (ttl 900)
 `
 	require.Equal(t, strings.Replace(export.HCL(mixed), "  records = [", why+"  records = [", 1), export.Sets(mixed))
+}
+
+func TestLiveChallengesDoNotChangeTheExport(t *testing.T) {
+	lasting := []string{"_acme-challenge.shop CNAME proof.example.net", "not_acme-challenge TXT kept"}
+	challenges := []string{"_acme-challenge 60 TXT a", "_acme-challenge TXT b", "_acme-challenge.www TXT c\nd", "_acme-challenge.shop TXT e"}
+	for _, render := range []func(account.Live) string{export.HCL, export.Sets} {
+		exported := render(holding(append(challenges, lasting...)...))
+		require.Equal(t, render(holding(lasting...)), exported)
+		require.Contains(t, exported, `"proof.example.net"`)
+		require.Contains(t, exported, `"kept"`)
+	}
 }
 
 func TestControlCharactersAreEscaped(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -97,13 +98,19 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	}
 }
 
-// ImportState marks the form that the id asks for, and leaves the records to Read.
+// ImportState sets the form and the ignore rule that the id asks for, and leaves the records to Read.
 func (r *zoneResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	var asSets bool
-	req.ID, asSets = strings.CutSuffix(strings.TrimSpace(req.ID), recordSetsImportSuffix)
+	var asSets, ignoresChallenges bool
+	req.ID, ignoresChallenges = strings.CutSuffix(strings.TrimSpace(req.ID), export.ChallengesImportSuffix)
+	req.ID, asSets = strings.CutSuffix(req.ID, recordSetsImportSuffix)
 	r.provider.importDomain(ctx, req, resp)
 	if asSets && !resp.Diagnostics.HasError() {
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("record_sets"), types.MapValueMust(recordSetObject, nil))...)
+	}
+	if ignoresChallenges && !resp.Diagnostics.HasError() {
+		rule, at := export.ChallengeRule(), path.Root("ignore").AtListIndex(0)
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, at.AtName("name_glob"), rule.NameGlob)...)
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, at.AtName("type"), rule.Type)...)
 	}
 }
 
