@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox/sandboxtest"
 	"github.com/stretchr/testify/require"
@@ -69,6 +70,36 @@ func TestUndoOfAKilledApplyIsAnOutsideChange(t *testing.T) {
 			p.declare(good).refused().says(row("www A 192.0.2.1", "(nothing)", "www A 192.0.2.1"))
 		})
 	}
+}
+
+func TestUndoOfAKilledDestroyOrCreateIsAnOutsideChange(t *testing.T) {
+	const old, added = "www A 192.0.2.1", "www A 192.0.2.2"
+	twins := func(second string) string { return single("a", old) + single("b", second) }
+	for name, test := range map[string]struct{ before, after, flags, killedAt, reported string }{
+		"terraform destroy":      {single("a", old), single("a", old), "-destroy", "DELETE", row("(nothing)", old, "(nothing)")},
+		"an update that creates": {twins(old), twins(added), "", create, row(added, "(nothing)", added)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := startBuilt(t, sandboxtest.With(sandbox.Quirks{}))
+			p.Set()
+			p.Env["HOVER_ON_DRIFT"] = "error"
+			p.declare(test.before).apply()
+			p.Env["HOVER_RUN_LABEL"], p.Env["TF_CLI_ARGS_apply"], p.Env["TF_CLI_ARGS_plan"] = "bad", test.flags, test.flags
+			p.declare(test.after).applyUntil(test.killedAt, syscall.SIGKILL, sandbox.AfterEffect(sandbox.Drop))
+			p.command("undo", "--label", "bad", "--yes")
+			p.refused().says(test.reported)
+			p.Holds(old)
+		})
+	}
+}
+
+func TestDefaultThatGivesWayIsNotSaidToStay(t *testing.T) {
+	p := start(t)
+	p.declare(single("apex", "@ A 192.0.2.1")).apply()
+	p.Edit(domain, func(d *sandbox.Domain) {
+		d.Records = []sandbox.Record{{Name: "@", Type: "A", Content: hover.ParkingAddress, TTL: 900, IsDefault: true}}
+	})
+	p.run("plan").says(row("@ A 192.0.2.1", "@ A "+hover.ParkingAddress, "@ A 192.0.2.1")).omits("beside what Hover has")
 }
 
 func TestFailedApplySavesOnlyItsOwnWrites(t *testing.T) {

@@ -18,6 +18,8 @@ import (
 // Write is one write of an apply.
 type Write struct {
 	reconcile.Change
+	// Left is what remains of the old value, where Hover held it more than once.
+	Left *record.Record
 	Time time.Time
 	// Unconfirmed means that nothing in the journal says whether it was made.
 	Unconfirmed bool
@@ -36,6 +38,9 @@ func AsRecord(subject journal.Subject, value *journal.Value) *record.Record {
 	return &record.Record{Type: string(subject), Content: normal.String()}
 }
 
+// IsStandIn reports whether the record came from AsRecord.
+func IsStandIn(r record.Record) bool { return r.Name == "" }
+
 // Expected gives what Hover would have if only these writes, oldest first, had been made since the state.
 // Owns tells the records that belong to the state's resource. An unconfirmed write counts if live shows its result.
 func Expected(state []record.Record, writes []Write, live []record.Record, owns func(record.Record) bool) []record.Record {
@@ -48,12 +53,19 @@ func Expected(state []record.Record, writes []Write, live []record.Record, owns 
 			delete(expected, w.Old.Key())
 		}
 		if w.New != nil && owns(*w.New) {
+			if IsStandIn(*w.New) { // it has one value, whatever the write found there
+				maps.DeleteFunc(expected, func(_ record.Key, r record.Record) bool { return r.Type == w.New.Type })
+			}
 			expected[w.New.Key()] = *w.New
+		}
+		if w.Left != nil && owns(*w.Left) {
+			expected[w.Left.Key()] = *w.Left
 		}
 	}
 	return slices.SortedFunc(maps.Values(expected), record.Compare)
 }
 
+// showsIn compares the TTL only if the write changed nothing else.
 func (w Write) showsIn(live map[record.Key]record.Record) bool {
 	now, isThere := live[w.Record().Key()]
 	if w.New != nil && w.Old != nil && w.New.Key() == w.Old.Key() {
@@ -62,9 +74,9 @@ func (w Write) showsIn(live map[record.Key]record.Record) bool {
 	return isThere == (w.New != nil)
 }
 
-// Follow gives the test for a record resource's records: those that it holds, and what the writes have edited those into.
-func Follow(held []record.Record, writes []Write) func(record.Record) bool {
-	own := record.Keys(held)
+// OwnedThroughEdits gives Expected's test for a record resource: its own records, and what the writes have edited those into.
+func OwnedThroughEdits(records []record.Record, writes []Write) func(record.Record) bool {
+	own := record.Keys(records)
 	for _, w := range writes {
 		if w.Old != nil && w.New != nil && own[w.Old.Key()] {
 			own[w.New.Key()] = true

@@ -92,6 +92,7 @@ func TestWhatAPlanOverwrites(t *testing.T) {
 		{"it was not made, and the record is deleted", "a", "a>b!", "", "a", fails},
 		{"a killed apply edited one of two copies", "a a", "a>b", "a b", "b", passes},
 		{"a killed apply raised the TTL of one of two copies", "a a", "a>a/3600", "a", "a/3600", passes},
+		{"it was about to lower the TTL of one of two copies", "a a", "a>a/300!", "a", "a/300", passes},
 	} {
 		history := drift.NewHistory([]journal.Run{apply(test.state, test.wrote)}, "")
 		writes, live := history.Writes("", record.SetKey{}, time.Unix(1, 0)), values(test.hover)
@@ -102,11 +103,21 @@ func TestWhatAPlanOverwrites(t *testing.T) {
 	}
 }
 
+func TestAWriteReplacesASettingWhateverItFound(t *testing.T) {
+	hosts := func(host string) *record.Record {
+		return drift.AsRecord(journal.Nameservers, journal.NameserversValue([]string{host}))
+	}
+	write := drift.Write{Change: reconcile.Change{Old: hosts("edited.example"), New: hosts("written.example")}}
+	expected := drift.Expected([]record.Record{*hosts("saved.example")}, []drift.Write{write}, nil, drift.IsStandIn)
+	require.Equal(t, []record.Record{*write.New}, expected)
+}
+
 func TestOnlyLaterAppliesOfThisFolderAreExpected(t *testing.T) {
 	var runs []journal.Run
 	for i, start := range []journal.Start{
 		{Origin: journal.OriginTerraform, Folder: "here"}, {Origin: journal.OriginTerraform, Folder: "there"},
-		{Origin: journal.OriginUndo, Folder: "here"}, {Origin: journal.OriginRestore, Folder: "here"}, {Origin: journal.OriginDDNS, Folder: "here"},
+		{Origin: journal.OriginUndo, Folder: "here"}, {Origin: journal.OriginRestore, Folder: "here"},
+		{Origin: journal.OriginDDNS, Folder: "here"},
 	} {
 		runs = append(runs, apply("", fmt.Sprint(">", i)))
 		runs[i].Start = start

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -37,40 +38,51 @@ func NewHistory(runs []journal.Run, folder string) History {
 }
 
 func (h History) addApply(run journal.Run) {
-	// A write changes one copy of a record. So it is followed by a write of what the other copies leave.
-	copies := map[domainValue][]record.Entry{}
+	held := copies{}
 	for _, line := range run.Lines {
-		if f := line.Found; f != nil {
-			found := map[domainValue][]record.Entry{}
-			for _, value := range f.Values {
-				at := domainValue{f.Domain, value.Entry().Key()}
-				found[at] = append(found[at], value.Entry())
-				copies[at] = found[at]
-			}
+		if line.Found != nil {
+			held.found(*line.Found)
 			continue
 		}
 		w := line.Write
 		write := Write{Time: w.Time, Unconfirmed: w.Unconfirmed}
-		if w.Subject != journal.Record {
+		if w.Subject == journal.Record {
+			write.Change, write.Left = w.Change(), held.after(*w)
+		} else {
 			write.Old, write.New = AsRecord(w.Subject, w.Old), AsRecord(w.Subject, w.New)
-			h.add(w.Domain, write)
-			continue
 		}
-		write.Change = w.Change()
 		h.add(w.Domain, write)
-		if w.Old == nil {
-			continue
-		}
-		at := domainValue{w.Domain, write.Old.Key()}
-		if i := slices.Index(record.Records(copies[at]), *write.Old); i >= 0 && len(copies[at]) > 1 {
-			copies[at] = slices.Delete(copies[at], i, i+1)
-			if w.New != nil && write.New.Key() == at.key {
-				copies[at] = append(copies[at], w.New.Entry())
-			}
-			write.Old, write.New = nil, &record.Distinct(copies[at])[0]
-			h.add(w.Domain, write)
-		}
 	}
+}
+
+// copies follows the copies of each value through a run. Hover may hold a value several times, and a write changes only one.
+type copies map[domainValue][]record.Entry
+
+func (c copies) found(f journal.Found) {
+	now := copies{}
+	for _, value := range f.Values {
+		at := domainValue{f.Domain, value.Entry().Key()}
+		now[at] = append(now[at], value.Entry())
+	}
+	maps.Copy(c, now)
+}
+
+// after takes in a write, and gives its Write.Left.
+func (c copies) after(w journal.Write) *record.Record {
+	if w.Old == nil {
+		return nil
+	}
+	old := w.Old.Entry().Record
+	at := domainValue{w.Domain, old.Key()}
+	i := slices.Index(record.Records(c[at]), old)
+	if i < 0 || len(c[at]) == 1 {
+		return nil
+	}
+	c[at] = slices.Delete(c[at], i, i+1)
+	if w.New != nil && w.New.Entry().Key() == at.key {
+		c[at] = append(c[at], w.New.Entry())
+	}
+	return &record.Distinct(c[at])[0]
 }
 
 func (h History) add(domain string, w Write) {

@@ -13,8 +13,9 @@ const (
 	UnknownTTL     = -1
 )
 
-// Plan is what one resource has at Hover, and what it would have after the apply.
+// Plan is one resource's plan.
 type Plan struct {
+	// Held are the records at Hover that the apply may change, and Planned are all that the resource has afterwards.
 	Held, Planned []record.Record
 	// KeepsTTL has the sets whose TTLs the apply leaves as they are.
 	KeepsTTL map[record.SetKey]bool
@@ -43,15 +44,15 @@ func Overwritten(outside []Change, plan Plan) (overwrites []Overwrite) {
 	for _, c := range outside {
 		set := c.Record().SetKey()
 		p := setPlan{planned: sets[set], held: held, keepsTTL: plan.KeepsTTL[set]}
-		again, declared := p.bringsBack(c), p.declared(c.New)
+		broughtBack, declared := p.bringsBack(c), p.declared(c.New)
 		refills := c.Emptied && len(p.planned) > 0
-		if again == nil && !refills && !p.dropsValue(c) && !p.dropsTTL(c) {
+		if broughtBack == nil && !refills && !p.dropsValue(c) && !p.dropsTTL(c) {
 			continue
 		}
-		// An expected value that comes back is shown with its own change.
+		// The rest is for the report. A value that is brought back is no successor, since it has a row of its own.
 		successor := first(p.arriving(), func(r record.Record) bool { return !wasExpected[r.Key()] || refills })
 		stays := c.New != nil && (declared != nil || !held[c.New.Key()])
-		overwrite := Overwrite{Change: c, Planned: cmp.Or(again, declared, successor)}
+		overwrite := Overwrite{Change: c, Planned: cmp.Or(broughtBack, declared, successor)}
 		overwrite.Beside = stays && overwrite.Planned != declared
 		overwrites = append(overwrites, overwrite)
 	}
@@ -83,27 +84,29 @@ func (p setPlan) bringsBack(c Change) *record.Record {
 	return cmp.Or(p.declared(c.Old), first(p.planned, func(r record.Record) bool { return r.Content == UnknownContent }))
 }
 
-// touches is false for a value that the resource does not hold, if it plans nothing at that name and type either.
+// touches reports whether the plan decides on a value of Hover's: it holds the value, or adds another that will answer beside it.
 func (p setPlan) touches(now *record.Record) bool {
-	return now != nil && (p.held[now.Key()] || len(p.planned) > 0)
+	return now != nil && (p.held[now.Key()] || len(p.arriving()) > 0)
 }
 
+// dropsValue reports whether a value that came from outside is missing from the plan.
 func (p setPlan) dropsValue(c Change) bool {
 	return p.touches(c.New) && c.changesValue() && p.declared(c.New) == nil
 }
 
-// dropsTTL goes by the record itself. If the plan ends that, a TTL is kept by a value that takes its place, or else by one that stays.
+// dropsTTL reports whether the plan loses a TTL that came from outside. Where the value goes,
+// the TTL is kept if a value that takes its place has it, or with no such value, if one that stays has it.
 func (p setPlan) dropsTTL(c Change) bool {
 	if !p.touches(c.New) || (c.Old != nil && c.Old.TTL == c.New.TTL) {
 		return false
 	}
-	heirs := p.planned
+	keepers := p.planned
 	if declared := p.declared(c.New); declared != nil {
-		heirs = []record.Record{*declared}
+		keepers = []record.Record{*declared}
 	} else if arriving := p.arriving(); len(arriving) > 0 {
-		heirs = arriving
+		keepers = arriving
 	}
-	return first(heirs, func(r record.Record) bool { return p.keepsTTL || r.TTL == c.New.TTL }) == nil
+	return first(keepers, func(r record.Record) bool { return p.keepsTTL || r.TTL == c.New.TTL }) == nil
 }
 
 // changesValue is false for a change of the TTL alone.

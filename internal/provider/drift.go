@@ -123,7 +123,7 @@ func describeDrifted(o drift.Overwrite, value *record.Record) string {
 		return "(nothing)"
 	case value.Content == drift.UnknownContent:
 		return value.Content
-	case value.Name == "": // nameservers, a setting or a forward
+	case drift.IsStandIn(*value):
 		return value.Type + " " + value.Content
 	case value.TTL == drift.UnknownTTL:
 		return value.String() + " (ttl known after apply)"

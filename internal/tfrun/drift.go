@@ -13,24 +13,29 @@ import (
 
 // This file gives the drift package a resource's state, its writes and what Hover has. review_drift.go gives it the plan.
 
-// DriftNote carries what a refresh found to the plan. It is kept in the notes because
-// those reach the second pass of terraform destroy, which runs in a new process.
+// DriftNote carries what a refresh found to the second pass of terraform destroy, which runs in a new process.
 type DriftNote struct {
 	// Run is the id of the run that refreshed. To any other run the changes are part of the state.
 	Run     string         `json:"run"`
 	Domain  string         `json:"domain"`
 	Outside []drift.Change `json:"outside"`
+	// SeenAt is the Notes.SeenAt that the refresh replaced. A plan that still has to read the journal starts there.
+	SeenAt int64 `json:"seen_at,omitempty"`
 }
 
 // comparison is a resource's state, and what Hover has of it now.
 type comparison struct {
 	state Resource
 	notes Notes
-	// saved is the state's records. It takes Hover's word where the state has none.
+	// saved is the state's records. Hover's stand in for what the state cannot know:
+	// records that a zone has just stopped ignoring, and the TTLs of a set that had several.
 	saved []record.Record
-	live  []record.Entry
+	// live is what the resource holds at Hover now.
+	live []record.Entry
 	// listing is all of the domain's records.
 	listing []record.Entry
+	// planned is a record resource's new value, once its plan is known. A killed apply may have created it already.
+	planned []record.Record
 }
 
 func compareRecords(state Resource, notes Notes, holding reconcile.Holding, listing []record.Entry) comparison {
@@ -40,7 +45,8 @@ func compareRecords(state Resource, notes Notes, holding reconcile.Holding, list
 			saved[live.Key()] = live
 		}
 	}
-	return comparison{state, notes, slices.SortedFunc(maps.Values(saved), record.Compare), holding.Entries, listing}
+	records := slices.SortedFunc(maps.Values(saved), record.Compare)
+	return comparison{state: state, notes: notes, saved: records, live: holding.Entries, listing: listing}
 }
 
 func compareRegistrar(state Resource, notes Notes, now RegistrarValues) comparison {
@@ -73,30 +79,27 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 	if c.state.Kind == Record {
 		return c.outsideOfRecord(writes)
 	}
-	isRegistrar := c.state.Registrar != nil
-	owns := func(r record.Record) bool {
-		if isRegistrar {
-			return c.state.Registrar.has(r)
-		}
-		return c.state.Owns(r)
-	}
+	owns := func(r record.Record) bool { return !c.state.leavesAlone(r) }
 	return drift.Outside(drift.Expected(c.saved, writes, record.Records(c.live), owns), c.live, c.notes.Seen)
 }
 
 // outsideOfRecord is for a record resource, which owns only part of its name and type.
 func (c comparison) outsideOfRecord(writes []drift.Write) []drift.Change {
 	set, _ := record.Collapse(record.Filter(c.listing, func(e record.Entry) bool { return e.SetKey() == c.state.Set && e.IsIdentified() }))
-	owns, isHeld := drift.Follow(append(record.Records(c.live), c.saved...), writes), record.Keys(record.Records(c.live))
-	live := append(record.Filter(set, func(e record.Entry) bool { return owns(e.Record) && !isHeld[e.Key()] }), c.live...)
-	expected := drift.Expected(c.saved, writes, record.Records(live), owns)
+	held := record.Records(c.live)
+	owns := drift.OwnedThroughEdits(slices.Concat(held, c.saved, c.planned), writes)
+	expected := drift.Expected(c.saved, writes, slices.Concat(record.Records(set), held), owns)
+	// The refresh misses what a killed apply wrote under a new id.
+	isExpected, isHeld := record.Keys(expected), record.Keys(held)
+	live := append(record.Filter(set, func(e record.Entry) bool { return isExpected[e.Key()] && !isHeld[e.Key()] }), c.live...)
 
-	// People delete a record to type it again, and so it gets a new id.
+	// A record that is deleted and typed again has a new id. So if the record is gone, new values of its kind stand for it.
 	retyped := record.Filter(set, func(e record.Entry) bool {
 		isOurs := slices.ContainsFunc(writes, func(w drift.Write) bool { return w.New != nil && w.New.Key() == e.Key() })
 		return c.notes.Seen.IsNew(e.Key()) && e.Group() == c.saved[0].Group() && !isOurs
 	})
-	if len(live) == 0 && len(expected) > 0 && len(retyped) > 0 {
-		live = retyped[:1]
+	if len(live) == 0 && len(expected) > 0 {
+		live = retyped
 	}
 	changes := drift.Outside(expected, live, c.state.asPrior(c.notes).Seen)
 	for i := range changes {
@@ -108,15 +111,18 @@ func (c comparison) outsideOfRecord(writes []drift.Write) []drift.Change {
 // noteDrift ends a refresh, and gives the notes to store.
 func (r *Run) noteDrift(self *object, c comparison) Notes {
 	notes := c.notes
-	notes.Drift, notes.NoLongerIgnored = DriftNote{}, nil
-	if !c.stateDiffers() {
-		self.outsideChanges = func() []drift.Change { return r.outsideChanges(c) }
-	} else if outside := r.outsideChanges(c); len(outside) > 0 {
-		notes.Drift = DriftNote{Run: r.RunID(), Domain: c.state.Domain, Outside: outside}
-	}
-	// The time moves only if it has to, so that a second apply with nothing to do leaves the state file as it is.
+	notes.NoLongerIgnored, notes.Drift.Outside = nil, nil
+	// The notes change only if they have to, so that a second apply with nothing to do leaves the state file as it is.
 	if notes.SeenAt == 0 || c.stateDiffers() || r.hasLaterApply(c) {
+		notes.Drift = DriftNote{Run: r.RunID(), Domain: c.state.Domain, SeenAt: notes.SeenAt}
 		notes.SeenAt = r.clock.Now().UnixNano()
+	}
+	if c.stateDiffers() {
+		notes.Drift.Outside = r.outsideChanges(c)
+	}
+	self.outsideChanges = func(planned []record.Record) []drift.Change {
+		c.planned = planned
+		return r.outsideChanges(c)
 	}
 	return notes
 }
@@ -124,7 +130,7 @@ func (r *Run) noteDrift(self *object, c comparison) Notes {
 // noteImport is noteDrift for an import. Terraform has seen none of its values, so it expects only Hover's default records.
 func (r *Run) noteImport(self *object, notes Notes, held []record.Entry, in account.Live) Notes {
 	self.imported, notes.SeenAt = true, r.clock.Now().UnixNano()
-	self.outsideChanges = func() []drift.Change {
+	self.outsideChanges = func([]record.Record) []drift.Change {
 		return drift.Outside(record.Records(record.Filter(held, in.IsSpareDefault)), held, reconcile.Seen{})
 	}
 	return notes

@@ -25,8 +25,8 @@ type object struct {
 	// released are the records that this update stops managing.
 	released []record.Record
 
-	// outsideChanges is set by a refresh that left them out of the notes. It may read the journal, so only a plan with a change calls it.
-	outsideChanges func() []drift.Change
+	// outsideChanges is set by a refresh. It may read the journal, so only a plan with a change calls it.
+	outsideChanges func(planned []record.Record) []drift.Change
 
 	// keptNote names the file that says who keeps a record of this object. A refresh sets it.
 	keptNote backup.KeptNote

@@ -43,9 +43,11 @@ var refreshScenarios = map[string]*scenario{
 	"a record was deleted":              planOf(keeps(www)).after(deleted(www)).onceRefreshed(overwrites(www, "", www)),
 	"a deleted record gets a new value": planOf(changes(www, other)).after(deleted(www)).onceRefreshed(overwrites(www, "", other)),
 	"a record was typed again to match": planOf(changes(www, other)).after(deleted(www), added(other)).gives(nothing),
-	"a deleted record gets a new name":  planOf(changes(www, blog)).after(deleted(www)).gives(nothing),
-	"a deleted record goes":             planOf(destroys(www)).after(deleted(www)).gives(nothing),
-	"a set was deleted":                 planOf(keeps(www).asSet()).after(deleted(www)).onceRefreshed(overwrites(www, "", www)),
+	"a record was typed again twice, and one matches": planOf(changes(www, "www A 192.0.2.9")).
+		after(deleted(www), added("www A 192.0.2.9")).beside(other).gives(nothing),
+	"a deleted record gets a new name": planOf(changes(www, blog)).after(deleted(www)).gives(nothing),
+	"a deleted record goes":            planOf(destroys(www)).after(deleted(www)).gives(nothing),
+	"a set was deleted":                planOf(keeps(www).asSet()).after(deleted(www)).onceRefreshed(overwrites(www, "", www)),
 	"a set keeps an edit, and the old value": planOf(keeps(www).wanting(www, other).asSet()).after(edited(www, other)).
 		onceRefreshed(overwrites(www, other, www)),
 	"a zone was emptied":          planOf(keeps(blog).asZone()).after(deleted(blog)).onceRefreshed(overwrites(blog, "", blog)),

@@ -37,7 +37,7 @@ type reviewer struct {
 	// beforeDestroy is what a destroy without a refresh has found for itself, and heldAtDestroy is what it would remove.
 	beforeDestroy *comparison
 	heldAtDestroy []record.Record
-	// foundByCreate is the nameservers or the forward that a new resource would replace, unless those are Hover's own.
+	// foundByCreate is what a create would replace or adopt: records, a forward, or nameservers that are not Hover's own.
 	foundByCreate []record.Record
 }
 

@@ -45,45 +45,72 @@ func (v *reviewer) checkDrift(change PlannedChange) {
 	if !v.run.checksDrift() {
 		return
 	}
-	resource, prior := cmp.Or(change.Prior, change.Planned), cmp.Or(change.Prior, v.self.priorOfFirstCall, &Resource{})
+	resource := cmp.Or(change.Prior, change.Planned)
 	report := &DriftReport{Kind: resource.Kind, IsDestroy: change.Planned == nil, IsImport: v.self.imported}
-	domain, plan := resource.Domain, drift.Plan{Held: prior.values(), KeepsTTL: v.IgnoredTTLs}
-
-	var outside []drift.Change
-	switch note := v.Notes.Drift; {
-	case len(v.foundByCreate) > 0 && (!v.self.refreshed || change.Replaces):
-		domain, plan.Held, report.IsNew = change.Planned.Domain, v.foundByCreate, true
-		outside, change.Replaces = drift.Outside(nil, record.Entries(v.foundByCreate), v.Notes.Seen), false
-	// At apply, an update is planned again with the note of its plan, which has reported it already.
-	case note.Run == v.run.RunID() && (v.self.refreshed || change.Planned == nil):
-		domain, outside = note.Domain, note.Outside
-	case v.beforeDestroy != nil:
-		plan.Held, outside = v.heldAtDestroy, v.run.outsideChanges(*v.beforeDestroy)
-	case v.self.outsideChanges != nil && !change.keepsValues(v.IgnoredTTLs):
-		outside = v.self.outsideChanges()
-	}
-
-	var after Resource
-	switch {
-	case change.Planned != nil && !change.Replaces:
-		after = *change.Planned
-	case prior.OnlyForgotten:
+	// A create that follows a refresh is not new: it is of something that was deleted outside, or of a -replace.
+	report.IsNew = resource.Registrar != nil && len(v.foundByCreate) > 0 && (change.Replaces || !v.self.refreshed)
+	if report.IsNew {
+		outside := drift.Outside(nil, record.Entries(v.foundByCreate), v.Notes.Seen)
+		report.Overwrites = drift.Overwritten(outside, drift.Plan{Held: v.foundByCreate, Planned: change.Planned.plannedValues(outside)})
+		v.reportDrift(change.Planned.Domain, report)
 		return
-	case prior.Kind == Nameservers:
-		after.Registrar = RegistrarValues{journal.Nameservers: journal.NameserversValue(prior.PreviousHosts)}
 	}
-	if after.Domain != "" && after.Domain != domain { // what was deleted outside is now declared in another domain
+
+	domain, outside, held := v.changedOutside(change)
+	after, writes := change.result()
+	if !writes || (after.Domain != "" && after.Domain != domain) { // what was deleted outside may now be declared in another domain
 		return
 	}
 	outside = slices.DeleteFunc(slices.Clone(outside), func(c drift.Change) bool { return after.leavesAlone(c.Record()) })
-	plan.Planned = after.plannedValues(outside)
-	report.Overwrites = drift.Overwritten(outside, plan)
-	if len(report.Overwrites) > 0 {
-		v.reportDrift(domain, report)
+	report.Overwrites = drift.Overwritten(outside, drift.Plan{Held: held, Planned: after.plannedValues(outside), KeepsTTL: v.IgnoredTTLs})
+	v.reportDrift(domain, report)
+}
+
+// changedOutside gives the outside changes of a resource that is in the state, their domain, and the values that its apply may change.
+func (v *reviewer) changedOutside(change PlannedChange) (domain string, outside []drift.Change, held []record.Record) {
+	domain, held = cmp.Or(change.Prior, change.Planned).Domain, v.foundByCreate
+	if prior := cmp.Or(change.Prior, v.self.priorOfFirstCall); prior != nil {
+		held = prior.values()
+	}
+	note := v.Notes.Drift
+	hasNote := note.Run == v.run.RunID()
+	if hasNote && change.Prior == nil { // the refresh found the resource gone, and the configuration may name another domain
+		domain = note.Domain
+	}
+	switch {
+	case change.keepsValues(v.IgnoredTTLs):
+		return domain, nil, held
+	case v.self.outsideChanges != nil:
+		return domain, v.self.outsideChanges(cmp.Or(change.Planned, &Resource{}).Records), held
+	// The rest is for a destroy without a refresh. In the second pass of terraform destroy, the note has what the first pass found.
+	case change.Planned == nil && hasNote && len(note.Outside) > 0:
+		return domain, note.Outside, held
+	case v.beforeDestroy != nil:
+		found := *v.beforeDestroy
+		if hasNote {
+			found.notes.SeenAt = note.SeenAt
+		}
+		return domain, v.run.outsideChanges(found), v.heldAtDestroy
+	default:
+		return domain, nil, held
 	}
 }
 
+// result gives what the apply leaves of the resource that is in the state. It reports false for a destroy that only forgets.
+func (c PlannedChange) result() (after Resource, writes bool) {
+	if c.Planned != nil && !c.Replaces {
+		return *c.Planned, true
+	}
+	if c.Prior.Kind == Nameservers {
+		after.Registrar = RegistrarValues{journal.Nameservers: journal.NameserversValue(c.Prior.PreviousHosts)}
+	}
+	return after, !c.Prior.OnlyForgotten
+}
+
 func (v *reviewer) reportDrift(domain string, report *DriftReport) {
+	if len(report.Overwrites) == 0 {
+		return
+	}
 	for _, o := range report.Overwrites {
 		if r := o.Record(); (r.Type == record.A || r.Type == record.AAAA) && v.run.wholeHistory().IsByDDNS(domain, r) {
 			report.ByDDNS = append(report.ByDDNS, r.SetKey())
@@ -107,9 +134,12 @@ func (c PlannedChange) keepsValues(ignoredTTLs map[record.SetKey]bool) bool {
 	return slices.Equal(record.Sorted(held), record.Sorted(c.Planned.plannedValues(nil)))
 }
 
-// leavesAlone tells what a zone ignores, and a setting that is not declared.
+// leavesAlone is true of what a zone ignores, and of all that nameservers, settings or a forward do not declare.
 func (r Resource) leavesAlone(value record.Record) bool {
-	return (r.Kind == Zone && !r.Owns(value)) || (r.Registrar != nil && !r.Registrar.has(value))
+	if r.Registrar != nil {
+		return !r.Registrar.has(value)
+	}
+	return r.Kind == Zone && !r.Owns(value)
 }
 
 // plannedValues gives all that a configuration declares, with the drift package's stand-ins for what is unknown.

@@ -50,6 +50,7 @@ func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned 
 		want.Content = UnknownContent
 	}
 	plan, _ := reconcile.ForRecord(situation(live, v.run.domain(live.Name)), nil, want) // only a prior can be out of date
+	v.foundByCreate = append(record.Distinct(record.Copies(live.Entries, planned.Records[0].Key())), plan.Removed...)
 	own := v.intent(planned, created)
 	own.declares = planned.knownRecord()
 	own.add(writes, want)
