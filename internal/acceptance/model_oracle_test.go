@@ -50,6 +50,10 @@ func (l modelListing) named(name string) modelListing {
 	return l.where(func(e modelEntry) bool { return e.name == name })
 }
 
+func (l modelListing) inSet(set modelSet) modelListing {
+	return l.where(func(e modelEntry) bool { return e.modelSet == set })
+}
+
 func (l modelListing) without(other modelListing) modelListing {
 	return l.where(func(e modelEntry) bool { return !slices.Contains(other, e) })
 }
@@ -71,12 +75,18 @@ func (l modelListing) String() string {
 	return "[" + strings.Join(lines, "; ") + "]"
 }
 
+// modelDiagnostic has the address of its resource, unless that has left the configuration.
+type modelDiagnostic struct {
+	tfjson.Diagnostic
+	Address string
+}
+
 // modelDiagnostics are the warnings and errors of one command.
-type modelDiagnostics []tfjson.Diagnostic
+type modelDiagnostics []modelDiagnostic
 
 func modelDiagnosticsIn(output string) (diagnostics modelDiagnostics) {
 	for line := range strings.Lines(output) {
-		var message struct{ Diagnostic *tfjson.Diagnostic }
+		var message struct{ Diagnostic *modelDiagnostic }
 		if json.Unmarshal([]byte(line), &message) == nil && message.Diagnostic != nil &&
 			!strings.Contains(message.Diagnostic.Summary, "development overrides") {
 			diagnostics = append(diagnostics, *message.Diagnostic)
@@ -86,7 +96,7 @@ func modelDiagnosticsIn(output string) (diagnostics modelDiagnostics) {
 }
 
 func (ds modelDiagnostics) errors() modelDiagnostics {
-	return slices.DeleteFunc(slices.Clone(ds), func(d tfjson.Diagnostic) bool { return d.Severity != tfjson.DiagnosticSeverityError })
+	return slices.DeleteFunc(slices.Clone(ds), func(d modelDiagnostic) bool { return d.Severity != tfjson.DiagnosticSeverityError })
 }
 
 var modelRowLabel = regexp.MustCompile(`^(now|Hover has now|Terraform last saw): `)
@@ -110,7 +120,7 @@ type modelState struct {
 	Name, Type, Content string
 	TTL                 *int64
 	Values              []string
-	Records             []modelState
+	Records, Ignore     []modelState
 	RecordSets          map[string]modelState `json:"record_sets"`
 	DeleteOnDestroy     *bool                 `json:"delete_on_destroy"`
 }
@@ -157,8 +167,6 @@ type modelPlan struct {
 	showsTTL map[modelValue]bool
 	// shown are the records of the states, as the plan printed them.
 	shown map[modelRecord]bool
-	// mustName are the edits by hand that the plan has to name if its apply writes over them.
-	mustName map[modelValue]bool
 	// keepsIDs means that an edit leaves a record its id, as it is reported to at Hover.
 	keepsIDs bool
 }

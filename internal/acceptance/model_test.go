@@ -21,7 +21,6 @@ import (
 	"syscall"
 	"testing"
 
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/cli"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
@@ -34,8 +33,8 @@ var (
 	modelSeed  = flag.Uint64("model.seed", 0, "the first seed of TestModel; 0 with -model.seeds is a random one")
 	modelSeeds = flag.Uint64("model.seeds", 0, "how many seeds TestModel runs, in place of its usual few")
 
-	// Of modelUsualSeeds, 13 changes the TTL of a long TXT value, and 19 undoes a change of such a value.
-	modelUsualSeeds = []uint64{1, 2, 3, 4, 13, 19}
+	// Of modelUsualSeeds, 13 changes the TTL of a long TXT value, 19 undoes a change of such a value, and 209 undoes a killed apply.
+	modelUsualSeeds = []uint64{1, 2, 3, 4, 13, 19, 209}
 )
 
 const (
@@ -72,6 +71,7 @@ func TestModel(t *testing.T) {
 				m.converge()
 			}
 			m.tell("\n===== Revision none: destroy")
+			m.earlier = m.config
 			m.config, m.owed, m.Env["TF_CLI_ARGS_plan"] = modelConfig{}, map[modelValue]bool{}, "-destroy"
 			m.converge()
 		})
@@ -90,16 +90,16 @@ type modelRun struct {
 	// served are the contents that the sandbox has ever held, which a diagnostic may quote.
 	served map[string]bool
 	// owed are the values that this revision's plans showed as going, in sets that nobody has edited by hand since.
-	owed    map[modelValue]bool
-	hand    modelHand
-	written modelWritten
+	owed     map[modelValue]bool
+	expected modelExpected
+	written  modelWritten
 	// wasCutShort means that the last apply failed or was killed.
 	wasCutShort bool
 }
 
 func startModel(t *testing.T, seed uint64) *modelRun {
 	t.Helper()
-	m, d := &modelRun{served: map[string]bool{}, hand: newModelHand(), written: modelWritten{}}, modelDice{rand.New(rand.NewPCG(seed, 1))}
+	m, d := &modelRun{served: map[string]bool{}, written: modelWritten{}}, modelDice{rand.New(rand.NewPCG(seed, 1))}
 	m.project = newProject(t, func(options *sandbox.Options) {
 		q := &options.Quirks
 		for _, quirk := range []*bool{&q.RequireCSRF, &q.CSRFAs401, &q.NewIDOnUpdate, &q.BareUpdateReply, &q.RefuseCNAMEConflict,
@@ -113,6 +113,7 @@ func startModel(t *testing.T, seed uint64) *modelRun {
 	require.NoError(t, m.Write("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides {\n%q = %q\n}\n}\n",
 		provider.Address, filepath.Dir(mirror.Binary()))))
 	m.tell("Quirks: %+v", m.quirks)
+	m.expected = newModelExpected(m.listing())
 	t.Cleanup(func() {
 		if t.Failed() || (testing.Verbose() && *modelSeed != 0 && *modelSeeds == 0) {
 			t.Logf("%s\nTo repeat this (an order of resources may need several tries):\n\n  HOVER_TEST_CONTRARY=%s TF_ACC_TERRAFORM_PATH=%s go "+
@@ -173,6 +174,9 @@ func (m *modelRun) converge() {
 		case ok && plan.isEmpty():
 			m.must(plan.judgeSettled(m.owed))
 			m.must(m.written.judge(m.config, plan.live))
+			if !mustBeEmpty && m.dice.oneIn(2) { // it has nothing to write, and brings the state up to date
+				m.expected.applied(plan, m.applySaved(modelMishap{}))
+			}
 			return
 		case mustBeEmpty:
 			m.t.Fatal("an undisturbed apply succeeded, and the next plan is not empty")
@@ -197,13 +201,21 @@ func (m *modelRun) plan(flags ...string) (modelPlan, bool) {
 	flags = append(flags, modelPick(m.dice, []string{"-parallelism=1", "-parallelism=10"}))
 	live := m.listing()
 	m.tell("Hover holds %s\nplan %s", live, strings.Join(flags, " "))
-	m.Vars["HOVER_ON_DRIFT"] = m.hand.onDrift()
-	held := m.heldByAddress()
+	edits := m.expected.edits(m.stateObjects(), m.config, live, m.isNewRevision())
+	for _, e := range edits {
+		m.tell("  %s", e)
+	}
+	inEveryPass := edits
+	if m.Env["TF_CLI_ARGS_plan"] == "-destroy" {
+		// Terraform makes an ordinary plan first, and prints its reports only if it fails. A provider cannot tell that it is for a destroy.
+		inEveryPass = slices.Concat(edits, m.expected.edits(m.stateObjects(), m.earlier, live, m.isNewRevision()))
+	}
+	m.Vars["HOVER_ON_DRIFT"] = inEveryPass.onDrift()
 	output, err := m.Run(m.t.Context(), append([]string{"plan", "-json", "-out=saved.plan"}, flags...)...)
 	require.Equal(m.t, live, m.listing(), "a plan wrote")
 	diagnostics := m.diagnose(output)
-	m.must(m.hand.judgeFindings(diagnostics))
 	if err != nil {
+		m.must(inEveryPass.judgeReports(diagnostics))
 		require.NotEmpty(m.t, diagnostics.errors(), output)
 		m.takeAdvice(diagnostics.errors()[0], len(flags) > 1)
 		return modelPlan{}, false
@@ -218,8 +230,9 @@ func (m *modelRun) plan(flags ...string) (modelPlan, bool) {
 		m.tell("  %s %s%s, from %s", c.Change.Actions, c.Address, c.Deposed, c.Change.Before.records())
 	}
 	plan := newModelPlan(m.config, live, saved.Changes, diagnostics)
-	plan.mustName, plan.keepsIDs = m.hand.unseenBy(held, plan), !m.quirks.NewIDOnUpdate
-	m.hand.planned()
+	plan.keepsIDs = !m.quirks.NewIDOnUpdate
+	m.must(edits.judgeReports(diagnostics))
+	m.must(edits.judgeSilence(plan))
 	return plan, true
 }
 
@@ -241,7 +254,7 @@ func (m *modelRun) diagnose(output string) modelDiagnostics {
 var modelPrintedCommand = regexp.MustCompile(`(?m)(^ +terraform state list .*\n?)+`)
 
 // takeAdvice does what a refusal asks for, and fails where the model sees no ground for it.
-func (m *modelRun) takeAdvice(refusal tfjson.Diagnostic, replaces bool) {
+func (m *modelRun) takeAdvice(refusal modelDiagnostic, replaces bool) {
 	listed := m.listing().where(func(e modelEntry) bool { return modelDiagnostics{refusal}.list("", e.modelValue) })
 	says := func(phrase string) bool { return strings.Contains(refusal.Summary, phrase) }
 	unwanted := listed.where(func(e modelEntry) bool { return !m.config.declares(e.modelValue) })
@@ -279,7 +292,15 @@ type modelObject struct {
 	Attributes    struct {
 		modelState
 		ID string
+		// Input is that of terraform_data.revision.
+		Input struct{ Value int }
 	}
+}
+
+// stateFile is empty before the first apply.
+func (m *modelRun) stateFile() []byte {
+	text, _ := os.ReadFile(filepath.Join(m.Dir, "terraform.tfstate"))
+	return text
 }
 
 func (m *modelRun) stateObjects() (objects []modelObject) {
@@ -289,7 +310,7 @@ func (m *modelRun) stateObjects() (objects []modelObject) {
 			Instances  []modelObject
 		}
 	}
-	if text, err := os.ReadFile(filepath.Join(m.Dir, "terraform.tfstate")); err == nil && len(text) > 0 {
+	if text := m.stateFile(); len(text) > 0 {
 		m.must(json.Unmarshal(text, &state))
 	}
 	for _, r := range state.Resources {
@@ -302,6 +323,22 @@ func (m *modelRun) stateObjects() (objects []modelObject) {
 		}
 	}
 	return objects
+}
+
+// heldByAddress gives the records in the state file. The key of a deposed object follows its address.
+func (m *modelRun) heldByAddress() map[string][]modelRecord {
+	held := map[string][]modelRecord{}
+	for _, object := range m.stateObjects() {
+		held[object.address+object.Deposed] = object.Attributes.records()
+	}
+	return held
+}
+
+// isNewRevision reports whether the late values are unknown to a plan.
+func (m *modelRun) isNewRevision() bool {
+	return !slices.ContainsFunc(m.stateObjects(), func(o modelObject) bool {
+		return o.kind == "terraform_data" && o.Attributes.Input.Value == m.revision
+	})
 }
 
 // leavingHolders gives the addresses of the objects that hold one of the entries and are to be destroyed, which may
@@ -353,7 +390,8 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 		}
 		mishap = modelMishap{modelPick(m.dice, modelMishaps), 1 + m.dice.IntN(3)}
 	}
-	moments, output, struck := m.applySaved(mishap)
+	apply := m.applySaved(mishap)
+	moments, output, struck := apply.moments, apply.output, apply.struck
 	before, after := moments[0], m.listing()
 	for i, now := range moments[1:] {
 		m.tell("  write %d: - %s + %s", i+1, moments[i].without(now), now.without(moments[i]))
@@ -364,8 +402,7 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 	failures := m.diagnose(output).errors()
 	m.must(plan.judgeWrites(moments))
 	m.must(plan.judgeAnswers(moments))
-	m.must(plan.judgeOverwrites(moments))
-	m.hand.applied(plan, moments, struck && mishap.kills())
+	m.expected.applied(plan, apply)
 	m.written.applied(plan, before, after, m.heldByAddress())
 
 	editedSincePlan := map[modelSet]bool{}
@@ -398,6 +435,9 @@ func (m *modelRun) carryOut(plan modelPlan, disturb bool) (final bool) {
 	}
 	if disturb && (failed || isUndone) {
 		m.reconsider()
+		for m.dice.oneIn(3) {
+			m.editByHand(plan.touches)
+		}
 	}
 	// What a zone no longer ignores waits for the next plan, as its warning says.
 	uncovers := slices.ContainsFunc(after, func(e modelEntry) bool { return plan.diagnostics.list("no longer covers", e.modelValue) })
@@ -409,7 +449,7 @@ func (m *modelRun) undo(plan modelPlan, before, after modelListing) {
 	m.undoIn(m.Vars["HOVER_BACKUP_DIR"], before)
 	undone := m.listing()
 	m.tell("Undo: - %s + %s", after.without(undone), undone.without(after))
-	m.hand.undone(after, undone)
+	m.expected.laterRunWrote(after, undone)
 	m.written.undone(plan, after, undone)
 	clear(m.owed)
 }
@@ -436,7 +476,7 @@ func (m *modelRun) undoIn(folder string, before modelListing) {
 }
 
 // excuses reports whether an error of an apply follows from what the model did to it.
-func (m *modelRun) excuses(failure tfjson.Diagnostic, editedSincePlan, struck bool) bool {
+func (m *modelRun) excuses(failure modelDiagnostic, editedSincePlan, struck bool) bool {
 	says := func(phrase string) bool { return strings.Contains(failure.Summary+failure.Detail, phrase) }
 	switch {
 	case says("inconsistent"):
@@ -448,7 +488,7 @@ func (m *modelRun) excuses(failure tfjson.Diagnostic, editedSincePlan, struck bo
 		// A create can take the one slot that the delete needs, or wait for a delete that failed.
 		return struck || editedSincePlan || m.Env["TF_CLI_ARGS_apply"] != ""
 	default:
-		return struck || (says("does not declare") && (editedSincePlan || m.config.hasLateScope()))
+		return struck || ((says("does not declare") || says("Cannot stop ignoring")) && (editedSincePlan || m.config.hasLateScope()))
 	}
 }
 
@@ -472,9 +512,9 @@ func (mishap modelMishap) kills() bool {
 
 var modelMishaps = []string{"", "", modelKillBefore, modelKillAfter, modelKillAfter, modelInterrupt, modelRefusal, modelLostReply}
 
-// applySaved gives the listings before the first write and after each, and reports whether the mishap came about.
-func (m *modelRun) applySaved(mishap modelMishap) (moments []modelListing, output string, struck bool) {
-	kills := mishap.kills()
+// applySaved applies the saved plan, and watches each write.
+func (m *modelRun) applySaved(mishap modelMishap) (a modelApply) {
+	kills, stateFile := mishap.kills(), m.stateFile()
 	// With more slots, a kill could find the CLI writing its state, which is not ours to survive.
 	m.Env["TF_CLI_ARGS_apply"] = ""
 	if kills {
@@ -492,22 +532,36 @@ func (m *modelRun) applySaved(mishap modelMishap) (moments []modelListing, outpu
 	m.tell("apply %s", m.Env["TF_CLI_ARGS_apply"])
 
 	var mu sync.Mutex
-	moments = []modelListing{m.listing()}
+	a.moments = []modelListing{m.listing()}
 	write := func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
 		mu.Lock()
 		defer mu.Unlock()
 		observed := func() *httptest.ResponseRecorder {
 			reply := handle()
-			if now := modelListingOf(m.Domain(domain)); !slices.Equal(now, moments[len(moments)-1]) {
-				moments = append(moments, now)
+			if now := modelListingOf(m.Domain(domain)); !slices.Equal(now, a.moments[len(a.moments)-1]) {
+				a.moments = append(a.moments, now)
 			}
 			return reply
 		}
-		if mishap.kind == "" || struck || len(moments) != mishap.write {
+		if mishap.kind == "" || a.struck || len(a.moments) != mishap.write {
 			modelPassOn(w, observed)
 			return
 		}
-		struck = true
+		if kills {
+			// The request goes through first, to show what it does. One that does nothing, such as one without a token, is not the write.
+			before := m.Domain(domain)
+			reply := observed()
+			if len(a.moments) == mishap.write {
+				modelPassOn(w, func() *httptest.ResponseRecorder { return reply })
+				return
+			}
+			a.killedAt = &modelWrite{before: a.moments[mishap.write-1], after: a.moments[mishap.write], hasNoOutcome: true}
+			if mishap.kind == modelKillBefore {
+				m.Edit(domain, func(d *sandbox.Domain) { d.Records = before.Records })
+				a.moments = a.moments[:mishap.write]
+			}
+		}
+		a.struck = true
 		m.tell("  with %s write %d", mishap.kind, mishap.write)
 		mishap.strike(cmd.Process.Pid, w, observed)
 	}
@@ -525,15 +579,14 @@ func (m *modelRun) applySaved(mishap modelMishap) (moments []modelListing, outpu
 	_ = cmd.Wait() // the output tells how it ended
 	mu.Lock()
 	defer mu.Unlock()
-	return moments, printed.String(), struck
+	a.output, a.state = printed.String(), m.stateObjects()
+	a.savedState = a.killedAt == nil || !bytes.Equal(stateFile, m.stateFile())
+	return a
 }
 
 func (mishap modelMishap) strike(pid int, w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
 	switch mishap.kind {
-	case modelKillAfter:
-		handle()
-		fallthrough
-	case modelKillBefore:
+	case modelKillBefore, modelKillAfter:
 		_ = syscall.Kill(-pid, syscall.SIGKILL) // it is waiting for this reply, so it is there
 		sandbox.Drop(w, nil)
 	case modelInterrupt:
@@ -559,7 +612,6 @@ func (m *modelRun) byHand(edit func(records []sandbox.Record) []sandbox.Record) 
 	m.Edit(domain, func(d *sandbox.Domain) { d.Records = edit(d.Records) })
 	came, went := m.listing().without(before), before.without(m.listing())
 	m.tell("By hand: - %s + %s", went, came)
-	m.hand.edited(before, m.listing())
 	for _, e := range slices.Concat(came, went) {
 		m.written.editedByHand(e.modelSet)
 		maps.DeleteFunc(m.owed, func(v modelValue, _ bool) bool { return v.modelSet == e.modelSet })
