@@ -89,9 +89,14 @@ func (c comparison) outsideOfRecord(writes []drift.Write) []drift.Change {
 	held := record.Records(c.live)
 	owns := drift.OwnedThroughEdits(slices.Concat(held, c.saved, c.planned), writes)
 	expected := drift.Expected(c.saved, writes, slices.Concat(record.Records(set), held), owns)
-	// The refresh misses what a killed apply wrote under a new id.
-	isExpected, isHeld := record.Keys(expected), record.Keys(held)
-	live := append(record.Filter(set, func(e record.Entry) bool { return isExpected[e.Key()] && !isHeld[e.Key()] }), c.live...)
+	// The refresh gives one copy of one value. It misses what a killed apply wrote under a new id, and a copy that still serves the TTL.
+	byKey, isHeld := record.ByKey(expected), record.Keys(held)
+	live := record.Filter(set, func(e record.Entry) bool {
+		was, isExpected := byKey[e.Key()]
+		return isExpected && (!isHeld[e.Key()] || was == e.Record)
+	})
+	isListed := record.Keys(record.Records(live))
+	live = append(live, record.Filter(c.live, func(e record.Entry) bool { return !isListed[e.Key()] })...)
 
 	// A record that is deleted and typed again has a new id. So if the record is gone, new values of its kind stand for it.
 	retyped := record.Filter(set, func(e record.Entry) bool {

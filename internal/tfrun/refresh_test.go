@@ -62,6 +62,8 @@ var refreshScenarios = map[string]*scenario{
 	"an edited zone is forgotten": planOf(destroys(www).asZone().with(arguments{forgotten: true})).after(edited(www, other)).leaving(other).
 		gives(finds(tfrun.ZoneStays, www)).butOn(refreshFirst, finds(tfrun.ZoneStays, other)),
 	"a record was copied": planOf(keeps(www)).beside(www).onceRefreshed(finds(tfrun.Copies, www)),
+	"one of two copies got a higher TTL": planOf(keeps(shortLived)).after(edited(shortLived, www), added(shortLived)).notApplied().
+		onceRefreshed(finds(tfrun.Copies, shortLived)),
 	"one TTL of a set was edited": planOf(keeps(www, other).asSet()).after(edited(www, shortLived)).
 		onceRefreshed(finds(tfrun.MixedLiveTTLs, shortLived, other).with(overwrites(www, shortLived, www))),
 	"a record is listed without content": planOf(keeps(www).asZone()).beside(proof).
