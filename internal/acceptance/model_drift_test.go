@@ -229,8 +229,8 @@ type modelView struct {
 	isEmpty bool
 	// stays has the values that are not the resource's to remove.
 	stays map[modelValue]bool
-	// mayBeOthers has the values that a record resource can take for its own or for a neighbour's, by the order of an earlier apply.
-	mayBeOthers map[modelValue]bool
+	// mayIgnore has the values whose edit a record resource can take for its own, or for that of a neighbour or another copy.
+	mayIgnore map[modelValue]bool
 }
 
 // modelVerdict is whether a plan is to report an edit.
@@ -308,7 +308,7 @@ func (x *modelExpected) edits(state []modelObject, config modelConfig, live mode
 				e := modelEdit{o.address, v, s.expected[v], s.live[v], s.verdict(v)}
 				// A set that was saved with several TTLs has none in the state.
 				lacksTTL := e.was != 0 && e.now != 0 && slices.Contains(o.Attributes.records(), modelRecord{v, 0}) && !modelWrote(x.writes, v)
-				if s.mayBeOthers[v] || lacksTTL {
+				if s.mayIgnore[v] || lacksTTL {
 					e.verdict = min(e.verdict, modelMay)
 				}
 				if e.was != e.now {
@@ -358,9 +358,9 @@ func (s *modelView) plan(r modelRecord, of modelResource, isNewRevision bool) {
 // narrowToRecord takes a set's listings, and keeps what a record resource answers for: its record, and what was written for it.
 func (s *modelView) narrowToRecord(o modelObject, x *modelExpected, expected, live modelListing) {
 	held, written := o.Attributes.records()[0].modelValue, x.wroteFor[o.address]
-	s.stays, s.mayBeOthers = map[modelValue]bool{}, map[modelValue]bool{}
+	s.stays, s.mayIgnore = map[modelValue]bool{}, map[modelValue]bool{}
 	if len(s.planned) > 0 && s.planned[0] != held && !slices.Contains(written, s.planned[0]) && modelWrote(x.writes, s.planned[0]) {
-		written, s.mayBeOthers[s.planned[0]] = slices.Concat(written, s.planned), true
+		written, s.mayIgnore[s.planned[0]] = slices.Concat(written, s.planned), true
 	}
 	find := func(l modelListing) modelListing {
 		hasID := func(e modelEntry) bool { return e.id == o.hoverID() }
@@ -374,14 +374,17 @@ func (s *modelView) narrowToRecord(o modelObject, x *modelExpected, expected, li
 	}
 	s.expected, s.live = own(expected), own(live)
 	for v := range s.expected {
-		if s.live[v] == 0 && live.has(v) {
-			s.live[v] = live.served()[v]
+		// Of several copies, DNS serves the lowest TTL. If that is as it was, the edit of one copy need not count.
+		served := live.served()[v]
+		if served != 0 && (s.live[v] == 0 || served == s.expected[v]) {
+			s.live[v] = served
 		}
+		s.mayIgnore[v] = s.mayIgnore[v] || served == expected.served()[v]
 	}
 	for v := range s.live {
 		s.stays[v] = !find(live).has(v)
 		if s.expected[v] == 0 && expected.has(v) {
-			s.mayBeOthers[v] = true // its record was edited into a copy of another
+			s.mayIgnore[v] = true // its record was edited into a copy of another
 		}
 	}
 	if len(s.live) > 0 || len(s.expected) == 0 {
@@ -391,7 +394,7 @@ func (s *modelView) narrowToRecord(o modelObject, x *modelExpected, expected, li
 	adds := s.hasUnknownValue || (len(s.planned) > 0 && !live.has(s.planned[0]))
 	for v, ttl := range live.served() {
 		if !expected.has(v) && v.isOfAKindWith(held) {
-			s.live[v], s.stays[v], s.mayBeOthers[v] = ttl, !adds, x.metByApply.has(v)
+			s.live[v], s.stays[v], s.mayIgnore[v] = ttl, !adds, x.metByApply.has(v)
 		}
 	}
 }
