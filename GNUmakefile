@@ -65,8 +65,8 @@ lint:
 
 # actionlint does not know concurrency's queue yet.
 lint-workflows:
-	actionlint="$$(sh scripts/tool.sh actionlint)" && shellcheck="$$(sh scripts/tool.sh shellcheck)" && \
-	"$$actionlint" -shellcheck "$$shellcheck" -ignore 'unexpected key "queue" for "concurrency" section' \
+	shellcheck="$$(sh scripts/tool.sh shellcheck)" && \
+	go tool -modfile=tools/actionlint/go.mod actionlint -shellcheck "$$shellcheck" -ignore 'unexpected key "queue" for "concurrency" section' \
 		.github/workflows/*.yml examples/guides/ci/*.yml && \
 	cd examples/guides && "$$shellcheck" -x ci/*.sh
 

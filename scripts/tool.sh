@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the path of a tool, and installs it into .tools if the machine lacks it.
-# Usage: tool.sh cli|terraform|terraform-oldest|tofu|goreleaser|actionlint|shellcheck
+# Usage: tool.sh cli|terraform|terraform-oldest|tofu|goreleaser|shellcheck
 # "cli" is either CLI, "terraform" is Terraform 1.15 or later, and
 # "terraform-oldest" is 1.11, the oldest that the manual claims.
 set -eu
@@ -45,7 +45,7 @@ find_tool() {
   terraform) terraform_on_path '1[5-9]|[2-9][0-9]' || installed terraform || from_conda terraform terraform=1.15 ;;
   terraform-oldest) terraform_on_path 11 || installed terraform-oldest || from_conda terraform-oldest terraform=1.11 ;;
   tofu) command -v tofu || installed tofu || from_conda tofu opentofu=1.11 || tofu_from_source ;;
-  goreleaser | actionlint | shellcheck) command -v "$1" || installed "$1" || from_conda "$1" "$1" ;;
+  goreleaser | shellcheck) command -v "$1" || installed "$1" || from_conda "$1" "$1" ;;
   *) return 1 ;;
   esac
 }

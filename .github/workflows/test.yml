@@ -12,7 +12,11 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        pass: [lint, terraform, opentofu, oldest, contrary, release]
     steps:
       - uses: actions/checkout@v7
         with:
@@ -37,6 +41,7 @@ jobs:
           tofu_version: "1.11.5"
           tofu_wrapper: false
       - uses: goreleaser/goreleaser-action@v7
+        if: matrix.pass == 'release'
         with:
           install-only: true
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.pass }}
