@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -61,13 +62,14 @@ func behindOneEndpoint(t *testing.T, first, shop *sandboxtest.Hover) string {
 	return server.URL
 }
 
-// ghStandIn answers "gh api PATH [--jq FILTER]" from the file of that path, with .json added.
+// ghStandIn answers "gh api PATH [--jq FILTER]" from the file of that path, with .json added. A file named down fails the calls on artifacts.
 const ghStandIn = `#!/bin/sh
 while [ $# -gt 0 ]; do
   case "$1" in repos/*) file="$GITHUB_FILES/$1" ;; name=*) file="$file-${1#name=}" ;; --jq) filter="$2" ;; esac
   shift
 done
 [ -n "$filter" ] || exec cat "$file"
+[ ! -e "$GITHUB_FILES/down" ] || [ "$filter" = .private ] || exit 1
 [ ! -f "$file.json" ] || exec jq -r "$filter" "$file.json"
 `
 
@@ -76,6 +78,7 @@ type workflowRun struct {
 	ID             int    `json:"id"`
 	Event          string `json:"event"`
 	Branch         string `json:"head_branch"`
+	Commit         string `json:"head_sha"`
 	Repository     int    `json:"repository_id"`
 	HeadRepository int    `json:"head_repository_id"`
 }
@@ -86,17 +89,19 @@ type artifact struct {
 	Run     workflowRun `json:"workflow_run"`
 }
 
-// pipeline runs the example's scripts in the order of dns.yml, with a folder in place of GitHub.
+// pipeline runs the example's workflow, with a folder in place of GitHub.
 type pipeline struct {
 	*project
-	shop        *sandboxtest.Hover
-	credentials map[string]string
-	artifacts   map[string][]artifact
-	uploads     int
+	shop          *sandboxtest.Hover
+	credentials   map[string]string
+	artifacts     map[string][]artifact
+	uploads, runs int
+	// commit is the tip of main.
+	commit string
 }
 
 func startPipeline(t *testing.T) *pipeline {
-	for _, program := range []string{"git", "jq", "curl", "unzip", "sha256sum"} {
+	for _, program := range []string{"git", "jq", "curl", "unzip", "sha256sum", "bash"} {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skip(program + " is not on PATH")
 		}
@@ -128,13 +133,17 @@ func startPipeline(t *testing.T) *pipeline {
 		"PATH": filepath.Join(p.Dir, "bin") + ":" + p.Env["PATH"], "TF_CLI_CONFIG_FILE": filepath.Join(p.Dir, "installed/cli.tfrc"),
 		"PROVIDER_URL": (&url.URL{Scheme: "file", Path: filepath.Join(p.Dir, name)}).String(), "TF_CLI_ARGS_apply": "-parallelism=1",
 		"GITHUB_REPOSITORY": "team/dns", "GITHUB_FILES": filepath.Join(p.Dir, "github"), "GIT_CONFIG_GLOBAL": os.DevNull,
+		"GITHUB_STEP_SUMMARY": os.DevNull,
 	})
 	p.step(1, `PROVIDER_SHA256=`+strings.Repeat("0", 64)+` sh ci/install.sh "$PWD/installed"`).says("does not match")
 	p.step(0, fmt.Sprintf(`PROVIDER_SHA256=%x sh ci/install.sh "$PWD/installed"
 		terraform providers lock -fs-mirror=installed/mirror -platform=%s terraform.local/community/hover
 		chmod +x bin/*
 		git init -q . && git init -q --bare origin.git && git remote add origin origin.git
-		git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m Start`, sha256.Sum256([]byte(release)), platform))
+		git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m Start
+		git push -q origin HEAD:refs/heads/main`, sha256.Sum256([]byte(release)), platform))
+	p.commit = strings.TrimSpace(p.step(0, "git rev-parse HEAD").text)
+	require.NoError(t, p.Write("github/repos/team/dns.json", `{"private": true}`))
 	return p
 }
 
@@ -162,14 +171,19 @@ func zipped(t *testing.T, folder string) string {
 // killed is the status of a step that a signal ended.
 const killed = -1
 
-// step runs shell commands in a process group of their own, whose id it leaves in step.pid.
+// shell runs commands as the runner does, in a process group of their own, whose id it leaves in step.pid.
+func (p *pipeline) shell(commands string) (output string, status int) {
+	cmd := p.Command(p.t.Context(), "bash", "-eo", "pipefail", "-c", "printf %s $$ >step.pid\n"+commands)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	said, _ := cmd.CombinedOutput() // the status tells
+	return string(said), cmd.ProcessState.ExitCode()
+}
+
 func (p *pipeline) step(status int, commands string) printed {
 	p.t.Helper()
-	cmd := p.Command(p.t.Context(), "sh", "-ec", "printf %s $$ >step.pid\n"+commands)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	output, _ := cmd.CombinedOutput() // the status tells
-	require.Equal(p.t, status, cmd.ProcessState.ExitCode(), string(output))
-	return printed{p.t, string(output)}
+	output, got := p.shell(commands)
+	require.Equal(p.t, status, got, output)
+	return printed{p.t, output}
 }
 
 // upload moves a folder into an artifact, so that the next job has to download it.
@@ -196,120 +210,188 @@ func (p *pipeline) upload(name, folder string, run workflowRun) {
 	require.NoError(p.t, os.RemoveAll(folder))
 }
 
-// job runs commands with the credentials, and then the steps that end each such job.
-// It must sign in to each account once, and sign out.
-func (p *pipeline) job(label string, status int, commands string) printed {
+var (
+	push    = trigger{event: "push"}
+	nightly = trigger{event: "schedule"}
+)
+
+func byHand(job, input, value string) trigger {
+	return trigger{event: "workflow_dispatch", inputs: map[string]string{"job": job, input: value}}
+}
+
+// job must sign in to each account once, and sign out.
+func (p *pipeline) job(by trigger, status int) printed {
 	p.t.Helper()
-	without := maps.Clone(p.Env)
-	defer func() { p.Env = without }()
-	maps.Copy(p.Env, p.credentials)
-	p.Env["HOVER_RUN_LABEL"], p.Env["HOVER_SESSION_DIR"] = label, p.t.TempDir()
-	output := p.step(status, commands)
-	p.upload("history-"+label, "history", workflowRun{Event: "push", Branch: "main"})
-	p.step(0, "sh ci/copy.sh")
-	p.upload("copy", "copy", workflowRun{Event: "push", Branch: "main"})
-	without["HOVER_SESSION_DIR"] = p.Env["HOVER_SESSION_DIR"]
-	p.Env = without
+	output, got := p.runWorkflow(by)
+	require.Equal(p.t, status, got, output.text)
 	for _, account := range []*sandboxtest.Hover{p.Hover, p.shop} {
-		require.Equal(p.t, 1, account.Traffic().SignIns)
-	}
-	p.step(0, "terraform-provider-hover logout --all")
-	for _, account := range []*sandboxtest.Hover{p.Hover, p.shop} {
-		require.True(p.t, slices.ContainsFunc(account.TakeHistory(), func(r sandbox.Request) bool { return r.Path == "/logout" }))
+		requests := account.TakeHistory()
+		count := func(path string) int {
+			return len(slices.DeleteFunc(slices.Clone(requests), func(r sandbox.Request) bool { return r.Path != path }))
+		}
+		require.Equal(p.t, [2]int{1, 1}, [2]int{count("/signin/auth.json"), count("/logout")}, output.text)
 	}
 	return output
 }
 
-// pullRequest must leave the accounts and the state alone.
-func (p *pipeline) pullRequest() printed {
+// merge gives the id that the job shows.
+func (p *pipeline) merge(by trigger, status int) (id string) {
 	p.t.Helper()
-	state := p.read("terraform.tfstate")
-	output := p.step(0, "sh ci/github-download.sh copy copy; sh ci/plan.sh; rm -r copy")
+	return regexp.MustCompile(`with the id (\S+)\.`).FindStringSubmatch(p.job(by, status).text)[1]
+}
+
+// jobWithoutHover must leave the accounts, the artifacts and the state alone.
+func (p *pipeline) jobWithoutHover(by trigger, status int) printed {
+	p.t.Helper()
+	state, _ := os.ReadFile(filepath.Join(p.Dir, "terraform.tfstate")) // there may be none yet
+	uploads := p.uploads
+	output, got := p.runWorkflow(by)
+	require.Equal(p.t, status, got, output.text)
 	require.Empty(p.t, slices.Concat(p.TakeHistory(), p.shop.TakeHistory()))
-	require.Equal(p.t, state, p.read("terraform.tfstate"))
-	return output.says("a copy of the account that is 0 h")
+	require.Equal(p.t, uploads, p.uploads)
+	after, _ := os.ReadFile(filepath.Join(p.Dir, "terraform.tfstate"))
+	require.Equal(p.t, state, after)
+	return output
+}
+
+func (p *pipeline) pullRequest(status int) printed {
+	p.t.Helper()
+	return p.jobWithoutHover(trigger{event: "pull_request"}, status)
+}
+
+func (p *pipeline) declareZones(first, shop []string, more ...string) {
+	p.declare(append(more, zone(records(first...)),
+		block("hover_dns_zone", "shop", "provider = hover.shop", `domain = "`+shopDomain+`"`, records(shop...),
+			"depends_on = [hover_dns_zone.main]"))...)
+}
+
+func (p *pipeline) hold(first, shop []string) {
+	p.t.Helper()
+	p.Holds(first...)
+	require.ElementsMatch(p.t, shop, p.shop.Lines(shopDomain))
+}
+
+// signalStep sends a signal as the runner does: to the step's first process, or with "-" to all of them.
+func (p *pipeline) signalStep(signal, target string) {
+	assert.NoError(p.t, p.Command(p.t.Context(), "sh", "-c", `kill -s `+signal+` -- "`+target+`$(cat step.pid)"`).Run())
 }
 
 func TestGuideToAPipeline(t *testing.T) {
 	p := startPipeline(t)
-	const (
-		merge  = "exec sh ci/merge.sh"
-		byHand = "BY_HAND=true sh ci/merge.sh; sh ci/pause.sh end"
-		undo   = `sh ci/github-download.sh "history-$HOVER_RUN_LABEL" history; exec sh ci/undo.sh "$HOVER_RUN_LABEL"`
-	)
-	declare := func(first, shop []string) {
-		p.declare(zone(records(first...)), settings("auto_renew = false"),
-			block("hover_dns_zone", "shop", "provider = hover.shop", `domain = "`+shopDomain+`"`, records(shop...),
-				"depends_on = [hover_dns_zone.main]"))
-	}
-	hold := func(first, shop []string) {
-		t.Helper()
-		p.Holds(first...)
-		require.ElementsMatch(t, shop, p.shop.Lines(shopDomain))
-	}
-	first, shop := []string{"www A 192.0.2.1"}, []string{"www A 192.0.2.2"}
-	declare(first, shop)
-	p.step(1, "sh ci/github-download.sh copy copy").says("Start the nightly job by hand")
+	first, shop := []string{"www A 192.0.2.1", "@ MX 10 mx.example.net"}, []string{"www A 192.0.2.2", "@ MX 10 mx.example.net"}
+	p.declareZones(first, shop)
+	p.pullRequest(3).says("Start the nightly job by hand")
 	p.step(1, "OTHER_ACCOUNTS=shop sh ci/merge.sh").says("set TF_VAR_shop_username")
-	p.job("1-1", 0, merge)
 
-	// Newer copies from a fork's main, another branch and a pull request from main are not taken.
+	// No job signs in or uploads in a public repository, or without the history.
+	for _, obstacle := range [][3]string{{"repos/team/dns.json", `{"private": false}`, "is not private"}, {"down", "", ""}} {
+		require.NoError(t, p.Write("github/"+obstacle[0], obstacle[1]))
+		for _, by := range []trigger{push, nightly, byHand("undo", "merge_id", "1-1")} {
+			p.jobWithoutHover(by, 1).says(obstacle[2])
+		}
+		p.step(0, `rm -f github/down; echo '{"private": true}' >github/repos/team/dns.json`)
+	}
+	p.job(push, 0)
+
+	// Newer copies from a fork's main, another branch, a pull request from main and a tag named main are not taken.
 	for _, run := range []workflowRun{
-		{Event: "push", Branch: "main", HeadRepository: 2}, {Event: "push", Branch: "topic"}, {Event: "pull_request", Branch: "main"},
+		{Event: "push", Branch: "main", Commit: p.commit, HeadRepository: 2}, {Event: "push", Branch: "topic", Commit: p.commit},
+		{Event: "pull_request", Branch: "main", Commit: p.commit}, {Event: "push", Branch: "main", Commit: strings.Repeat("a", 40)},
 	} {
 		require.NoError(t, p.Write("copy/example.com.zone", "not a zone"))
 		p.upload("copy", "copy", run)
 	}
+	blog := and(first, "blog A 192.0.2.3")
+	p.declareZones(blog, shop)
+	p.pullRequest(0).says("a copy of the account that is 0 h", "192.0.2.3", "0 to add, 1 to change").omits("outside Terraform", "just bought")
+	p.declareZones(blog, shop, block("hover_dns_zone", "new", `domain = "example.net"`, records()))
+	p.pullRequest(1).says("example.net is not in this Hover account", "the copy may be older")
 
-	// Two pull requests are open at once, and both are merged.
-	blog, cart := and(first, "blog A 192.0.2.3"), and(shop, "cart A 192.0.2.4")
-	declare(blog, shop)
-	p.pullRequest().says("192.0.2.3", "0 to add, 1 to change").omits("outside Terraform")
-	declare(first, cart)
-	p.pullRequest().says("192.0.2.4", "0 to add, 1 to change")
-	declare(blog, shop)
-	p.job("2-1", 0, merge)
-	declare(blog, cart)
-	p.job("3-1", 0, merge)
-	hold(blog, cart)
+	// A finding of the lint stops both jobs, until the configuration allows it for that domain.
+	p.declareZones(first[:1], shop)
+	p.pullRequest(1).says("Error: mail-stops")
+	p.job(push, 1).says("Error: mail-stops")
+	p.hold(first, shop)
+	first = first[:1]
+	p.declareZones(first, shop, `provider "hover" { lint_ignore = ["mail-stops:example.com"] }`)
+	p.job(push, 0)
 
-	// An edit in the control panel stops a merge, until someone overwrites it. A rerun cannot.
+	// Edits in the control panel stop a merge, until someone overwrites them in each domain. A rerun cannot.
 	p.Add("edit A 192.0.2.5")
-	p.job("4-1", 1, "export OVERWRITE_DRIFT=true; "+merge).says("made outside Terraform")
-	hold(and(blog, "edit A 192.0.2.5"), cart)
-	p.pullRequest().says("Warning: This plan overwrites a change to example.com")
-	p.job("5-1", 0, "export OVERWRITE_DRIFT=true; "+byHand)
-	hold(blog, cart)
-
-	// A merge is killed in the second account.
-	declare(first, and(cart, hosts(3)...))
-	p.shop.Times(1, create, func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
-		assert.NoError(t, p.Command(t.Context(), "sh", "-c", `kill -s KILL -- "-$(cat step.pid)"`).Run())
-		sandbox.AfterEffect(sandbox.Drop)(w, handle)
-	})
-	p.job("6-1", killed, merge)
-	p.Holds(first...)
-	require.Len(t, p.shop.Lines(shopDomain), len(cart)+1)
-
-	// An undo that fails halfway pauses merges too, and a second one finishes it.
-	p.shop.Always("DELETE", sandbox.Respond(422, `{"succeeded":false,"error":"Refused"}`))
-	p.job("6-1", 1, undo).omits("undone in every account")
-	p.shop.Inject(nil)
-	p.step(1, "HOVER_RUN_LABEL=7-1 sh ci/merge.sh").says("Merges are paused")
-	p.job("6-1", 0, undo).says("undone in every account")
-	hold(blog, cart)
-
-	declare(blog, cart)
-	p.job("8-1", 0, byHand)
-	p.step(0, "sh ci/pause.sh check")
-	hold(blog, cart)
+	p.shop.AddTo(shopDomain, "edit A 192.0.2.6")
+	rerun := byHand("merge", "overwrite_drift", domain+","+shopDomain)
+	rerun.attempt = "2"
+	p.job(rerun, 1).says("made outside Terraform")
+	p.pullRequest(0).says("Warning: This plan overwrites a change to example.com")
+	p.job(byHand("merge", "overwrite_drift", "$(touch typed)"), 1).says("HOVER_OVERWRITE_DRIFT has")
+	require.NoFileExists(t, filepath.Join(p.Dir, "typed"))
+	p.job(byHand("merge", "overwrite_drift", domain), 1).says("HOVER_OVERWRITE_DRIFT=example.com,example.org")
+	p.hold(and(first, "edit A 192.0.2.5"), and(shop, "edit A 192.0.2.6"))
+	p.job(byHand("merge", "overwrite_drift", domain+", "+shopDomain), 0)
+	p.hold(first, shop)
 
 	// One night the check fails, in a domain that Terraform does not manage. The next night, the plan's status comes first.
 	p.AddDomain("example.net")
 	p.AddTo("example.net", "@ TXT v=spf1 -all", "@ TXT v=spf1 mx -all")
-	p.job("", 3, "sh ci/nightly.sh").says("No changes", "example.net: error (spf-multiple)")
+	p.job(nightly, 3).says("No changes", "example.net: error (spf-multiple)")
 	p.shop.AddTo(shopDomain, "@ TXT v=spf1 -all", "@ TXT v=spf1 mx -all")
-	p.job("", 2, "sh ci/nightly.sh").says("overwrites a change to example.org", "example.org: error (spf-multiple)")
+	p.job(nightly, 2).says("overwrites a change to example.org", "example.org: error (spf-multiple)")
+}
+
+func TestGuideToUndoingInAPipeline(t *testing.T) {
+	p := startPipeline(t)
+	undo := func(ids string) trigger { return byHand("undo", "merge_id", ids) }
+	first, shop := []string{"www A 192.0.2.1", "@ MX 10 mx.example.net"}, []string{"www A 192.0.2.2", "@ MX 10 mx.example.net"}
+	p.declareZones(first, shop)
+	p.job(push, 0)
+
+	// A merge from before the upgrade has its history in an artifact of its own.
+	p.declareZones(and(first, "old A 192.0.2.3"), shop)
+	outside := maps.Clone(p.Env)
+	maps.Copy(p.Env, p.credentials)
+	p.step(0, "rm -rf history; HOVER_RUN_LABEL=old-1 terraform apply -auto-approve")
+	p.upload("history-old-1", "history", workflowRun{Event: "push", Branch: "main", Commit: p.commit})
+	p.Env = outside
+	p.TakeHistory()
+	p.shop.TakeHistory()
+	p.job(undo("old-1"), 0)
+	p.hold(first, shop)
+	p.job(push, 1).says("Merges are paused")
+	p.declareZones(first, shop)
+	p.job(byHand("merge", "", ""), 0)
+
+	// A merge is killed in the second account. Its retry takes another value, so it must know the first one for our own.
+	p.declareZones(and(first, "blog A 192.0.2.3"), and(shop, "cart A 192.0.2.4"))
+	p.shop.Times(1, create, func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+		p.signalStep("KILL", "-")
+		sandbox.AfterEffect(sandbox.Drop)(w, handle)
+	})
+	failed := p.merge(push, killed)
+	p.declareZones(and(first, "blog A 192.0.2.3"), and(shop, "cart A 192.0.2.5"))
+	retry := p.merge(push, 0)
+
+	p.job(undo(retry+" 9-9"), 1).says("the history has no merge 9-9")
+	p.job(undo(retry), 1).says("these are not undone: " + failed)
+	p.hold(and(first, "blog A 192.0.2.3"), and(shop, "cart A 192.0.2.4"))
+
+	// An undo is cancelled while Hover has it wait, so it must hear of that.
+	p.Times(1, "DELETE /api", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+		p.signalStep("INT", "")
+		sandbox.Throttle("60")(w, handle)
+	})
+	p.job(undo(failed), 130)
+	p.Holds(and(first, "blog A 192.0.2.3")...)
+
+	// An undo is cancelled in mid-write. It notes that write, and goes no further.
+	p.Times(1, "DELETE /api", func(w http.ResponseWriter, handle func() *httptest.ResponseRecorder) {
+		p.signalStep("INT", "")
+		modelPassOn(w, handle)
+	})
+	p.job(undo(failed+","+retry), 130)
+	require.Contains(t, p.shop.Lines(shopDomain), "cart A 192.0.2.4")
+	p.step(0, "sh ci/github-history.sh; terraform-provider-hover history").says("- blog A 192.0.2.3").omits("may not have taken effect")
+	p.job(undo(failed+","+retry), 0).says("Undone in every account")
+	p.hold(first, shop)
 }
 
 // unzipped gives all that a saved plan holds.

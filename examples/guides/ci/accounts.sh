@@ -13,7 +13,10 @@ for account in ${OTHER_ACCOUNTS:-}; do
 done
 
 # Usage: hover ACCOUNT COMMAND...
-hover() (
+hover() (exec_hover "$@")
+
+# The same, but the command takes this shell's place, so that it gets the shell's signals.
+exec_hover() {
   if [ "$1" != default ]; then
     unset HOVER_PASSWORD_FILE HOVER_TOTP_SECRET_FILE HOVER_SESSION_COOKIE_FILE
     HOVER_USERNAME="$(printenv "TF_VAR_$1_username")"
@@ -25,4 +28,4 @@ hover() (
   echo "Running $2 in the $1 account."
   shift
   exec terraform-provider-hover "$@"
-)
+}

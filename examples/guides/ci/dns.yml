@@ -15,10 +15,10 @@ on:
         type: choice
         options: [nightly, merge, undo]
       overwrite_drift:
-        description: "For merge: overwrite changes that were made outside Terraform"
-        type: boolean
+        description: "For merge: the domains whose outside changes may be overwritten, such as example.com,example.org"
+        type: string
       merge_id:
-        description: "For undo: the id in the merge's summary"
+        description: "For undo: the ids in the merges' summaries, separated by spaces"
         type: string
 
 env:
@@ -44,6 +44,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0 # To tell which artifacts come from main.
           persist-credentials: false
       - &install-terraform
         uses: hashicorp/setup-terraform@v4
@@ -59,7 +60,7 @@ jobs:
           echo "HOVER_SESSION_DIR=$RUNNER_TEMP/hover/sessions" >>"$GITHUB_ENV"
       - name: Download the newest copy
         run: sh ci/github-download.sh copy copy
-        env:
+        env: &github
           GH_TOKEN: ${{ github.token }}
       - name: Plan against the copy
         run: sh ci/plan.sh 2>&1 | tee plan.txt
@@ -74,8 +75,9 @@ jobs:
     environment: hover
     concurrency: &one-at-a-time
       group: dns
-      queue: max
+      queue: max # GitHub knows this key. actionlint does not yet, so have it ignore its error here.
     permissions:
+      actions: read
       contents: write # To delete the branch dns-paused.
     env:
       HOVER_RUN_LABEL: ${{ github.run_id }}-${{ github.run_attempt }}
@@ -87,8 +89,18 @@ jobs:
         uses: actions/checkout@v7
         with:
           ref: refs/heads/main # Its tip, so that a rerun cannot apply old code.
+          fetch-depth: 0
+      - &stop-unless-private
+        name: Check that the repository is private
+        run: sh ci/github-private.sh
+        env: *github
       - *install-terraform
       - *install-provider
+      - &download-history
+        name: Download the history
+        id: history
+        run: sh ci/github-history.sh "${MERGE_IDS:-}"
+        env: *github
       - name: Show this merge's id
         run: |
           echo "This applies commit $(git rev-parse HEAD). To undo it, start the undo job with the id $HOVER_RUN_LABEL." |
@@ -106,12 +118,15 @@ jobs:
           # TF_VAR_shop_password: ${{ secrets.SHOP_PASSWORD }}
           # TF_VAR_shop_totp_secret: ${{ secrets.SHOP_TOTP_SECRET }}
           # TF_VAR_shop_session_cookie: ${{ secrets.SHOP_SESSION_COOKIE }}
+      - name: Note that the merge succeeded
+        run: echo "applied $HOVER_RUN_LABEL" >>"$HOVER_BACKUP_DIR/merges"
+      # The steps below also run after a failure, but only if the job got as far as the history.
       - &upload-history
         name: Upload the history
-        if: always()
+        if: always() && steps.history.outcome == 'success'
         uses: actions/upload-artifact@v7
         with:
-          name: history-${{ env.HOVER_RUN_LABEL }}
+          name: dns-history
           path: history
           if-no-files-found: ignore
           overwrite: true
@@ -121,7 +136,7 @@ jobs:
       - &save-copy
         name: Save a new copy
         id: copy
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && steps.history.outcome == 'success' }}
         run: sh ci/copy.sh
         env: *credentials
       - &upload-copy
@@ -143,14 +158,18 @@ jobs:
     environment: hover
     concurrency: *one-at-a-time
     permissions:
+      actions: read
       contents: read
     steps:
       - *check-out-main
+      - *stop-unless-private
       - *install-terraform
       - *install-provider
+      - *download-history
       - name: Look for drift and check the domains
         run: sh ci/nightly.sh
         env: *credentials
+      - *upload-history # So that it does not expire while there are no merges.
       - *save-copy
       - *upload-copy
       - *sign-out
@@ -164,18 +183,15 @@ jobs:
       actions: read
       contents: write # To create the branch dns-paused.
     env:
-      HOVER_RUN_LABEL: ${{ inputs.merge_id }}
+      MERGE_IDS: ${{ inputs.merge_id }}
     steps:
       - *check-out-main
+      - *stop-unless-private
       - *install-provider
-      - name: Download the merge's history
-        run: sh ci/github-download.sh "history-$HOVER_RUN_LABEL" history
-        env:
-          GH_TOKEN: ${{ github.token }}
+      - *download-history
       - name: Pause merges and undo
-        run: exec sh ci/undo.sh "$HOVER_RUN_LABEL"
+        run: exec sh ci/undo.sh "$MERGE_IDS"
         env: *credentials
-      # Upload under the merge's name, so that a second undo continues this one.
       - *upload-history
       - *save-copy
       - *upload-copy

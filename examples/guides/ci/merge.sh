@@ -1,16 +1,19 @@
 #!/bin/sh
-# Plans and applies. Afterwards keep HOVER_BACKUP_DIR, even if this fails.
-# BY_HAND=true applies while merges are paused. With it, OVERWRITE_DRIFT=true overwrites drift.
+# Plans and applies. HOVER_BACKUP_DIR must hold the newest history. Afterwards keep it, even if this fails.
+# If this succeeds, add the line "applied LABEL" to the file named merges there.
+# BY_HAND=true applies while merges are paused. With it, OVERWRITE_DRIFT lists the domains whose drift may be overwritten.
 set -eu
 . ci/accounts.sh
 : "${HOVER_RUN_LABEL:?must be an id that no other merge has}" "${HOVER_BACKUP_DIR:?must be the folder for the history}"
 
-export HOVER_ON_DRIFT=error
-if [ "${BY_HAND:-}" != true ]; then
+export HOVER_ON_DRIFT=error HOVER_LINT=strict HOVER_OVERWRITE_DRIFT=
+if [ "${BY_HAND:-}" = true ]; then
+  HOVER_OVERWRITE_DRIFT="${OVERWRITE_DRIFT:-}"
+else
   sh ci/pause.sh check
-elif [ "${OVERWRITE_DRIFT:-}" = true ]; then
-  HOVER_ON_DRIFT=warn
 fi
 
 terraform init -input=false -lockfile=readonly
+mkdir -p "$HOVER_BACKUP_DIR"
+echo "began $HOVER_RUN_LABEL" >>"$HOVER_BACKUP_DIR/merges"
 exec terraform apply -input=false -auto-approve
