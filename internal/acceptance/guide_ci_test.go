@@ -371,7 +371,7 @@ func TestGuideToUndoingInAPipeline(t *testing.T) {
 	retry := p.merge(push, 0)
 
 	p.job(undo(retry+" 9-9"), 1).says("the history has no merge 9-9")
-	p.job(undo(retry), 1).says("these are not undone: " + failed)
+	p.job(undo(retry), 1).says("these merges are not undone: " + failed)
 	p.hold(and(first, "blog A 192.0.2.3"), and(shop, "cart A 192.0.2.4"))
 
 	// An undo is cancelled while Hover has it wait, so it must hear of that.
@@ -392,6 +392,20 @@ func TestGuideToUndoingInAPipeline(t *testing.T) {
 	p.step(0, "sh ci/github-history.sh; terraform-provider-hover history").says("- blog A 192.0.2.3").omits("may not have taken effect")
 	p.job(undo(failed+","+retry), 0).says("Undone in every account")
 	p.hold(first, shop)
+
+	// A rerun finds no trace of its first attempt, which may have written.
+	p.declareZones(first, shop)
+	p.job(byHand("merge", "", ""), 0)
+	p.declareZones(and(first, "late A 192.0.2.6"), shop)
+	rerun := p.merge(trigger{event: "push", attempt: "2"}, 0)
+	p.job(undo(rerun), 1).says("these merges are not undone: " + strings.TrimSuffix(rerun, "2") + "1")
+	p.hold(first, shop)
+
+	// A history that is listed must be downloaded, even if no commit on main has made it.
+	require.NoError(t, p.Write(fmt.Sprintf("github/repos/team/dns/actions/artifacts/%d/zip", p.uploads-1), "cut"))
+	p.jobWithoutHover(nightly, 1)
+	p.step(0, "git -c user.name=test -c user.email=test@example.com commit -q --allow-empty --amend -m Other; git push -qf origin HEAD:main")
+	p.jobWithoutHover(nightly, 1).says("as after a force-push")
 }
 
 // unzipped gives all that a saved plan holds.

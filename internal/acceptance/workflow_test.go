@@ -87,6 +87,7 @@ func (p *pipeline) runWorkflow(by trigger) (output printed, status int) {
 	output.t = p.t
 	for _, job := range workflow.Jobs {
 		env := maps.Clone(outside)
+		env["GITHUB_RUN_ID"], env["GITHUB_RUN_ATTEMPT"] = c["github.run_id"], c["github.run_attempt"]
 		for name, value := range job.Env {
 			env[name], c["env."+name] = c.expand(value), c.expand(value)
 		}

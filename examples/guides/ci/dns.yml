@@ -75,7 +75,7 @@ jobs:
     environment: hover
     concurrency: &one-at-a-time
       group: dns
-      queue: max # GitHub knows this key. actionlint does not yet, so have it ignore its error here.
+      queue: max # actionlint does not know this key yet. Run it with: -ignore 'unexpected key "queue"'
     permissions:
       actions: read
       contents: write # To delete the branch dns-paused.

@@ -21,10 +21,12 @@ ask --method GET --paginate "$api/artifacts" -f "name=$1" -f per_page=100 --jq '
   | "\(.created_at) \(.id) \(.workflow_run.id) \(.workflow_run.head_sha)"' >"$work/found"
 sort -r -o "$work/found" "$work/found"
 
+skipped=false
 while read -r _ artifact run commit <&3; do
   # A tag named main passes the test above, and so does a pull request from main into another branch.
   if ! grep -Fxq "$commit" "$work/commits"; then
     echo "Skipping the artifact $1 of run $run, since its commit is not on main." >&2
+    skipped=true
     continue
   fi
   event="$(ask "$api/runs/$run" --jq .event)"
@@ -37,6 +39,10 @@ while read -r _ artifact run commit <&3; do
   esac
 done 3<"$work/found"
 
+if "$skipped"; then
+  echo "No artifact named $1 comes from a commit on main, as after a force-push. To start afresh, delete those artifacts." >&2
+  exit 1
+fi
 echo "No run on main has an artifact named $1, or it has expired." >&2
 [ "$1" != copy ] || echo "Start the nightly job by hand to make one." >&2
 exit 3

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Plans and applies. HOVER_BACKUP_DIR must hold the newest history. Afterwards keep it, even if this fails.
-# If this succeeds, add the line "applied LABEL" to the file named merges there.
+# After a success, the caller must add the line "applied LABEL" to the file named merges there, which undo.sh reads.
 # BY_HAND=true applies while merges are paused. With it, OVERWRITE_DRIFT lists the domains whose drift may be overwritten.
 set -eu
 . ci/accounts.sh

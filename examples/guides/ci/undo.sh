@@ -4,38 +4,41 @@
 set -euf
 . ci/accounts.sh
 ids="$(printf %s "$*" | tr , ' ')"
+# This file has a line such as "began ID" for each thing that happened to a merge: began, applied, undone or lost.
 merges="$HOVER_BACKUP_DIR/merges"
 
 # A journal that cannot be read makes history fail, but it lists the rest.
-history="$(terraform-provider-hover history --json || true)"
+is_whole=true
+history="$(terraform-provider-hover history --json)" || is_whole=false
 runs_of() { printf %s "$history" | jq -r --arg id "$1" '.[] | select(.origin == "terraform" and .label == $id) | .id'; }
+wrote_nothing() { "$is_whole" && [ -z "$(runs_of "$1")" ] && grep -Fxq "began $1" "$merges" && ! grep -Fxq "lost $1" "$merges"; }
 
 runs=
 for id in $ids; do
   found="$(runs_of "$id")"
   if [ -n "$found" ]; then
     runs="$runs $found"
-  elif grep -Fxq "began $id" "$merges"; then
-    echo "Merge $id wrote nothing."
+  elif wrote_nothing "$id"; then
+    echo "Merge $id wrote nothing, or is over 90 days old."
   else
-    echo "Nothing was changed, since the history has no merge $id. Check the id in the merge's summary." >&2
+    echo "Nothing was changed, since the history has no merge $id. Check the id. If it is right, that merge's history" \
+      "was lost or has expired, so reverse it in Hover's control panel." >&2
     exit 1
   fi
 done
 
-# Failed merges and the merge that follows them make one change, unless an undo came between.
-# This prints the other merges of the changes that were given, if they are not undone.
+# A failed merge and its retries count as one change. This prints those of its merges that were not given and are not yet undone.
 # shellcheck disable=SC2016 # the $ signs are awk's
 rest_of_change='
   BEGIN { current = 1; split(ENVIRON["IDS"], ids); for (i in ids) given[ids[i]] = 1 }
   $1 == "began" { change[$2] = current; if (given[$2]) wanted[current] = 1 }
+  $1 == "applied" { current++ }
   $1 == "undone" { undone[$2] = 1 }
-  $1 != "began" { current++ }
   END { for (id in change) if (wanted[change[id]] && !given[id] && !undone[id]) print id }'
 others="$(IDS="$ids" awk "$rest_of_change" "$merges")"
 left=
 for id in $others; do
-  [ -z "$(runs_of "$id")" ] || left="$left $id"
+  wrote_nothing "$id" || left="$left $id"
 done
 
 if [ -z "$runs$left" ]; then
@@ -43,7 +46,6 @@ if [ -z "$runs$left" ]; then
   exit 1
 fi
 
-status=0
 if [ -n "$runs" ]; then
   # This comes first, so that merges also stop after an undo that fails halfway.
   sh ci/pause.sh begin
@@ -54,7 +56,7 @@ if [ -n "$runs" ]; then
 
   # Each undo fails until every account's domains are undone, so only the last status counts.
   for account in $accounts; do
-    [ -z "$cancelled" ] || exit 130
+    [ -z "$cancelled" ] || break
     # shellcheck disable=SC2086 # one word for each run
     exec_hover "$account" undo $runs --yes &
     undo=$!
@@ -64,17 +66,18 @@ if [ -n "$runs" ]; then
     until wait; do :; done # a signal ends a wait early
     undo=
   done
-  [ -z "$cancelled" ] || exit 130
-  if [ "$status" -eq 0 ]; then
-    for id in $ids; do echo "undone $id" >>"$merges"; done
-    echo "Undone in every account: $ids."
+  if [ -n "$cancelled" ] || [ "$status" -ne 0 ]; then
+    echo "The undo did not finish, and merges are paused. To finish it, start a new undo job with: $ids" >&2
+    [ -z "$cancelled" ] || exit 130
+    exit "$status"
   fi
-  echo "Merges are paused. Revert the configuration as the recovery guide shows, since a plain revert can delete records. Then start a merge by hand."
+  for id in $ids; do echo "undone $id" >>"$merges"; done
 fi
 
 if [ -n "$left" ]; then
-  echo "A failed merge and its retry each wrote part of this change, and these are not undone:$left." \
-    "To undo all of it, start this job again with the ids:$left $ids" >&2
+  echo "This change was made by a failed merge and its retry, and these merges are not undone:$left." \
+    "To undo all of it, start a new undo job with:$left $ids" >&2
   exit 1
 fi
-exit "$status"
+echo "Undone in every account. Merges are paused. Revert the configuration as the recovery guide shows," \
+  "since a plain revert can delete records. Then start a merge by hand."
