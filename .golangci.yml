@@ -76,6 +76,14 @@ linters:
             - github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile
             - github.com/terraformproviderhover/terraform-provider-hover/internal/record
             - github.com/terraformproviderhover/terraform-provider-hover/internal/zonefile
+        tables-are-pure:
+          files: ["**/internal/recordtable/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: net/http
+              desc: a pure package does no I/O
+            - pkg: os
+              desc: a pure package does no I/O
         sandbox-stands-alone:
           files: ["**/internal/sandbox/*.go", "!$test"]
           deny:

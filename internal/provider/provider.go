@@ -265,7 +265,8 @@ func (p *hoverProvider) ListResources(context.Context) []func() list.ListResourc
 
 func (p *hoverProvider) Functions(context.Context) []func() function.Function {
 	return []func() function.Function{
-		func() function.Function { return parseZoneFileFunction{} },
+		func() function.Function { return parseZoneFile },
+		func() function.Function { return parseRecordTable },
 		func() function.Function { return mergeRecordSetsFunction{} },
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// maxBytes bounds the text of a zone file.
-const maxBytes = 16 << 20
+// MaxBytes bounds the text of a zone file.
+const MaxBytes = 16 << 20
 
 var parserErrorPattern = regexp.MustCompile(`(?s)^dns: (.*) at line: \d+:\d+$`)
 
@@ -24,8 +24,8 @@ var parserErrorPattern = regexp.MustCompile(`(?s)^dns: (.*) at line: \d+:\d+$`)
 // SOA and apex NS, which are Hover's to set, and returns all else in file order.
 // Of several domains that Format wrote into one text, it reads this domain's part.
 func Parse(text, domain string) ([]record.Record, error) {
-	if len(text) > maxBytes {
-		return nil, fmt.Errorf("the zone file is over the limit of %d MiB; check that it is the right file", maxBytes>>20)
+	if len(text) > MaxBytes {
+		return nil, fmt.Errorf("the zone file is over the limit of %d MiB; check that it is the right file", MaxBytes>>20)
 	}
 	if before, _, found := strings.Cut(text, "\x00"); found {
 		return nil, fmt.Errorf("line %d: the text holds a NUL byte; save the file as UTF-8", strings.Count(lineEnds.Replace(before), "\n")+1)

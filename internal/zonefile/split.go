@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// maxStatementBytes has room for the largest record of DNS with every byte escaped.
-const maxStatementBytes = 300 << 10
+// MaxRecordBytes has room for the largest record of DNS with every byte escaped.
+const MaxRecordBytes = 300 << 10
 
 const noBreakSpace = "\u00a0"
 
@@ -117,8 +117,8 @@ func (in *splitter) next() (statement, error) {
 				gap = " "
 			}
 			size += len(gap) + len(text)
-			if size > maxStatementBytes {
-				return s, fmt.Errorf("the record is over %d KiB, more than DNS can carry; look for a quote or ( left open", maxStatementBytes>>10)
+			if size > MaxRecordBytes {
+				return s, fmt.Errorf("the record is over %d KiB, more than DNS can carry; look for a quote or ( left open", MaxRecordBytes>>10)
 			}
 			s.words, afterWord = append(s.words, word{text: text, gap: gap}), true
 			continue

@@ -42,4 +42,5 @@ func notAZoneFile(line int) error {
 		"Check that it is the right file. %s", line, otherFormatsAdvice)
 }
 
-const otherFormatsAdvice = `For JSON, CSV, YAML or a table, see the guide "Moving DNS to Hover" (docs/guides/moving-dns-to-hover.md)`
+const otherFormatsAdvice = `For CSV or a table, use the function parse_record_table. ` +
+	`For JSON, see the guide "Moving DNS to Hover" (docs/guides/moving-dns-to-hover.md)`
