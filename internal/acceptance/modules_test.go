@@ -30,7 +30,7 @@ func TestGuideToModules(t *testing.T) {
 		"_dmarc 300 TXT v=DMARC1; p=reject"},
 		p.Lines("example.org"))
 
-	require.NoError(t, p.Write("domains.yaml", "example.com: [parked, mail]"))
+	require.NoError(t, p.Write("domains.tf", `locals { domains = { "example.com" = ["parked", "mail"] } }`))
 	p.refused().says(`"@ MX" cannot be merged: there are different values in arguments 1 and 2`)
 }
 

@@ -3,8 +3,9 @@
 package acceptance
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,18 +36,22 @@ func TestGuideToMovingInFromRoute53(t *testing.T) {
 		"lab.example.com. NS: a type that Hover lacks", "note.example.com. TXT: an escaped character"]`, p.output("left_out"))
 }
 
-func TestGuideToMovingInFromCSV(t *testing.T) {
+func TestGuideToMovingInFromATable(t *testing.T) {
 	p := start(t)
-	p.use("guides/move-in-csv/*").apply()
+	p.use("functions/parse_record_table/*").apply()
 	p.Holds("@ 300 A 192.0.2.10", "@ MX 10 mx1.example.net",
 		"_dmarc 3600 TXT v=DMARC1; p=reject; rua=mailto:a@example.com,mailto:b@example.com")
+
+	require.NoError(t, os.Remove(filepath.Join(p.Dir, "function.tf")))
+	blocks := fencedBlocks(t, "moving-dns-to-hover")
+	p.declare(regexp.MustCompile(`parsed += .*`).ReplaceAllLiteralString(p.use("guides/move-in/main.tf").read("main.tf"), blocks[0][1]))
+	require.NoError(t, p.Write("records.csv", "Host\tType\tValue\r\nwww\tA Record\t192.0.2.1\r\nshop\tALIAS\tshop.example.net\r\n"))
+	p.apply()
+	p.Holds("www A 192.0.2.1")
 	require.JSONEq(t, `["shop ALIAS shop.example.net"]`, p.output("left_out"))
-	_, rows, _ := strings.Cut(p.read("records.csv"), "\n")
-	untidyFile := "\ufeff,,\n TYPE ,\"name\", Value,ttl\n\n , ,\n" + strings.Replace(rows, "3600", "3600.0", 1)
-	require.NoError(t, p.Write("records.csv", strings.ReplaceAll(untidyFile, "\n", ",,\r\n")))
-	p.settled()
-	require.NoError(t, p.Write("records.csv", csvHeader+rows+"CNMAE,www,example.net,\n"))
-	p.refused().says(`"CNMAE" is not one that Hover has`)
+
+	require.NoError(t, p.Write("records.csv", "Type,Name,Value,Enabled\nA,www,192.0.2.2,no\n"))
+	p.refused().says(`line 2: the column "Enabled"`)
 }
 
 func TestUnfilteredAliasShowsTheFilter(t *testing.T) {

@@ -30,9 +30,3 @@ locals {
     dmarc      = { "_dmarc TXT" = { values = ["v=DMARC1; p=quarantine"] } }
   }
 }
-
-module "list" {
-  source     = "./modules/domain-list"
-  yaml       = file("${path.module}/domains.yaml")
-  part_names = keys(local.parts)
-}

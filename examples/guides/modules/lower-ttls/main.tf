@@ -4,7 +4,7 @@ variable "max_ttl" {
 }
 
 resource "hover_dns_zone" "all" {
-  for_each = module.list.domains
+  for_each = local.domains
 
   domain = each.key
   record_sets = {

@@ -1,3 +1,0 @@
-example.com: [mail, newsletter, site, dmarc]
-example.net: [parked, site]
-example.org: [parked]

@@ -1,3 +1,0 @@
-- { name: "@", type: A, value: "192.0.2.10", ttl: 300 }
-- { name: "@", type: MX, value: "10 mx1.example.net" }
-- { name: "no", type: CNAME, value: "example.com" }
