@@ -195,3 +195,38 @@ func TestUpgradeFromTheThirdRelease(t *testing.T) {
 	undo(mirror, runs[2].ID).says("Undone")
 	p.Holds(and(mail, "www A 192.0.2.1")...)
 }
+
+func TestUpgradeFromTheFourthRelease(t *testing.T) {
+	p := newProject(t)
+	released := buildRelease(t, "d66b516")
+	require.NoError(t, buildMirror())
+	key := func(n string) string { return "key TXT " + n + longKey }
+	config := func(label, n string) *project {
+		p.Env["HOVER_RUN_LABEL"], p.Env["HOVER_ON_DRIFT"] = label, "error"
+		return p.declare(zone(setMap("www A 192.0.2."+n), `ignore = [{ type = "TXT" }]`), single("key", key(n)), settings("locked = true"))
+	}
+	p.Set()
+	p.install(released)
+	config("first", "1").apply()
+	config("second", "2").apply() // it edits the key by a create and a delete
+	p.changeByHand("192.0.2.2", "192.0.2.9")
+	p.apply("-refresh-only") // this leaves the release's note of the drift in the state
+	require.Contains(t, p.privateState(), `"drift"`)
+	p.changeByHand("192.0.2.9", "192.0.2.2")
+	points, err := filepath.Glob(filepath.Join(p.Vars["HOVER_BACKUP_DIR"], "*", domain, "*.zone"))
+	require.NoError(t, err)
+	require.Len(t, points, 2)
+
+	p.install(mirror)
+	require.Equal(t, sandboxtest.Traffic{Reads: 3}, p.traffic(func() { p.settled().omits("Warning") }), "its session is still good")
+	p.apply()
+	p.command("undo", "--label", "second", "--yes").says("Undone")
+	p.Holds("www A 192.0.2.1", key("1"))
+	p.refused().says(row("www A 192.0.2.2", "www A 192.0.2.1", "www A 192.0.2.2"))
+	config("", "1").apply()
+	config("", "3").apply()
+	p.Holds("www A 192.0.2.3", key("3"))
+
+	p.command("restore", domain, points[1], "--yes")
+	p.Holds("www A 192.0.2.1", key("1"))
+}

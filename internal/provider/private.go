@@ -15,7 +15,7 @@ type privateState interface {
 	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
 }
 
-// storedSharing is the value of the key "sharing". Release 0.2.0 kept notes for one plan there too.
+// storedSharing is the value of the key "sharing".
 type storedSharing struct {
 	AdoptedAt int64 `json:"adopted_at,omitempty"`
 }
@@ -27,9 +27,6 @@ func privateKeys(notes *tfrun.Notes, sharing *storedSharing) map[string]any {
 		"seen_at": &notes.SeenAt, "no_longer_ignored": &notes.NoLongerIgnored, "drift": &notes.Drift, "kept_note": &notes.KeptNoteNumber,
 	}
 }
-
-// retiredKeys are those of release 0.2.0 that are no longer read.
-var retiredKeys = []string{"left", "shown_edits", "imported"}
 
 func loadNotes(ctx context.Context, private privateState) (notes tfrun.Notes) {
 	var sharing storedSharing
@@ -50,8 +47,5 @@ func storeNotes(ctx context.Context, private privateState, notes tfrun.Notes) {
 			encoded, _ = json.Marshal(value) // these types hold nothing that JSON lacks
 		}
 		_ = private.SetKey(ctx, key, encoded)
-	}
-	for _, key := range retiredKeys {
-		_ = private.SetKey(ctx, key, nil)
 	}
 }
