@@ -82,6 +82,7 @@ docs:
 	terraform fmt -check -diff -recursive examples && \
 	$(GO_TOOL) tfplugindocs generate --provider-name hover --rendered-provider-name Hover --rendered-website-dir $(DOCS)
 	go run ./internal/cli/reference >$(DOCS)/guides/commands.md
+	sh scripts/registry-links.sh $(DOCS)
 
 check-docs:
 	rm -rf bin/docs && mkdir -p bin && cp -R docs bin/docs

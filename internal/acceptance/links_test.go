@@ -12,8 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// repositoryURL starts a link to one of the repository's files, as scripts/registry-links.sh writes it.
+const repositoryURL = "https://github.com/terraformproviderhover/terraform-provider-hover/blob/main/"
+
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
-	link, heading := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)|<a id="([^"]+)"`)
+	link, heading := regexp.MustCompile(`\]\(([^)#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)|<a id="([^"]+)"`)
 	notInAnchor := regexp.MustCompile(`[^a-z0-9_-]`)
 	pages := []string{"../../README.md", "../../CHANGELOG.md", "../../CONTRIBUTING.md"}
 	require.NoError(t, filepath.WalkDir("../../docs", func(path string, _ fs.DirEntry, err error) error {
@@ -27,8 +30,14 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 		require.NoError(t, err)
 		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
 			target := page
-			if match[1] != "" {
-				target = filepath.Join(filepath.Dir(page), match[1])
+			switch address := match[1]; {
+			case strings.HasPrefix(address, repositoryURL):
+				target = filepath.Join("../..", strings.TrimPrefix(address, repositoryURL))
+			case strings.Contains(address, ":"):
+				continue
+			case address != "":
+				target = filepath.Join(filepath.Dir(page), address)
+				assert.False(t, breaksInRegistry(page, target), "%s links to %s, which would break in a registry. Run: make docs", page, address)
 			}
 			_, err := os.Stat(target)
 			if !assert.NoError(t, err, page) || match[2] == "" {
@@ -43,4 +52,12 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 			assert.Contains(t, anchors, match[2], "%s links to %s", page, target)
 		}
 	}
+}
+
+// breaksInRegistry reports whether a registry publishes page, and a relative link from it to target fails there.
+// Such a link works only between pages in the subfolders of docs/.
+func breaksInRegistry(page, target string) bool {
+	inSubfolder := regexp.MustCompile(`^\.\./\.\./docs/[^/]+/[^/]+\.md$`).MatchString
+	page, target = filepath.ToSlash(page), filepath.ToSlash(target)
+	return page == "../../docs/index.md" || inSubfolder(page) && !inSubfolder(target)
 }
