@@ -9,7 +9,8 @@ REPOSITORY="https://$(go list -m)/blob/main"
 export REPOSITORY
 
 # Every relative link of the index.
-perl -pi -e 's{\]\((?!#|\w+:)}{]($ENV{REPOSITORY}/docs/}g' "$docs/index.md"
+perl -pi -e 's{\]\(\.\./}{]($ENV{REPOSITORY}/}g;
+             s{\]\((?!#|\w+:)}{]($ENV{REPOSITORY}/docs/}g' "$docs/index.md"
 # Links from a subfolder to a file outside docs/, and to a page directly in it.
 perl -pi -e 's{\]\(\.\./\.\./}{]($ENV{REPOSITORY}/}g;
              s{\]\(\.\./(?=[^/)]+\))}{]($ENV{REPOSITORY}/docs/}g' "$docs"/*/*.md
