@@ -23,6 +23,9 @@ func ParseForwardURL(text string) (string, error) {
 	if err != nil || (target.Scheme != "http" && target.Scheme != "https") || strings.ContainsFunc(text, unicode.IsSpace) {
 		return "", errors.New("give a whole http or https URL without spaces, such as \"https://example.org/page\"")
 	}
+	if err := record.CheckPunctuation(target.Hostname()); err != nil {
+		return "", fmt.Errorf("the URL's host is not valid: %w", err)
+	}
 	if _, err := record.ParseHost(target.Hostname()); (err != nil && net.ParseIP(target.Hostname()) == nil) || target.User != nil {
 		return "", errors.New("the URL needs a full host name, and no user or password, which every visitor would see")
 	}

@@ -111,7 +111,7 @@ func (m zoneModel) rules() (rules record.Ignore, complete bool) {
 	complete = !m.Ignore.IsUnknown()
 	for _, element := range m.Ignore.Elements() {
 		spec, known := ruleSpec(element)
-		if rule, err := record.ParseRule(m.domain(), spec); known && err == nil {
+		if rule, _ := record.ParseRule(m.domain(), spec); known && rule != (record.Rule{}) {
 			rules = append(rules, rule)
 		} else {
 			complete = false

@@ -1,14 +1,22 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/miekg/dns"
 	"golang.org/x/net/idna"
+)
+
+var (
+	globClass = regexp.MustCompile(`\[[^!\]][^\]]*\]`)
+	// notGlob finds, once each class is emptied, an ASCII character that no name holds or the mark of a regular expression.
+	notGlob = regexp.MustCompile(`[^-\w+.@*?\[\]\\[:^ascii:]]|\\[a-z]|\]\+|\.\+$|^\.[*+]|\.\.\*`)
 )
 
 // RuleSpec is an ignore rule as a person spells it. A nil field matches everything.
@@ -20,13 +28,16 @@ type Rule struct{ name, glob, recordType string }
 // Ignore is the part of a domain that a zone leaves alone.
 type Ignore []Rule
 
-// ParseRule is strict, because a rule that covers nothing protects nothing.
+// ParseRule is strict, because a rule that covers nothing protects nothing. Beside an error for a character it returns
+// its best reading, since a rule in an older state must go on protecting its records. Beside others it returns the zero Rule.
 func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
 	if spec == (RuleSpec{}) {
 		return Rule{}, errors.New("an empty rule would cover every record; give it name, name_glob or type")
 	}
+	var characterErr error
 	if spec.Name != nil {
-		rule.name, err = ParseName(domain, *spec.Name)
+		characterErr = CheckPunctuation(*spec.Name)
+		rule.name, err = ParseName(domain, fold(*spec.Name))
 		if err != nil {
 			return Rule{}, fmt.Errorf("%w (for a pattern, use name_glob)", err)
 		}
@@ -36,6 +47,7 @@ func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
 		if err != nil {
 			return Rule{}, err
 		}
+		characterErr = cmp.Or(characterErr, checkGlobCharacters(*spec.NameGlob))
 	}
 	if spec.Type != nil {
 		rule.recordType, err = ParseAnyType(*spec.Type)
@@ -43,7 +55,19 @@ func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
 			return Rule{}, err
 		}
 	}
+	if characterErr != nil {
+		return rule, fmt.Errorf("the rule would not match what is meant: %w", characterErr)
+	}
 	return rule, nil
+}
+
+func checkGlobCharacters(glob string) error {
+	glob = strings.TrimFunc(glob, IsBlank)
+	if mark := notGlob.FindString(globClass.ReplaceAllString(glob, "[]")); mark != "" {
+		return fmt.Errorf("name_glob %q holds %q; it is not a regular expression, and has only * for any text, "+
+			"? for one character, and [a-z] or [^a-z] for one of a set. For alternatives, write one rule each", Shorten(glob), mark)
+	}
+	return CheckPunctuation(glob)
 }
 
 // ParseAnyType normalises a type for a filter, where types that Hover lacks make sense too.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,7 +27,8 @@ var idnaProfile = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), id
 // ParseDomain normalises a registered domain: lower case, punycode, no final dot.
 // Like ParseHost and ParseName, it returns its best reading beside an error.
 func ParseDomain(text string) (string, error) {
-	domain, err := ParseHost(text)
+	// Punctuation passes: some registries have sold such names, and a mistaken one is not found in the account.
+	domain, err := ParseHost(fold(text))
 	if err != nil {
 		return domain, fmt.Errorf("%q is not a domain: give the name as Hover lists it, such as \"example.com\"", Shorten(text))
 	}
@@ -46,7 +48,7 @@ func ParseHost(text string) (string, error) {
 		return lenient, fmt.Errorf(`%q is not a host name, since it holds "@"; write the host's full name, such as "www.example.com"`,
 			Shorten(text))
 	}
-	if err := checkLabels(host, "-_"); err != nil {
+	if err := cmp.Or(CheckPunctuation(text), checkLabels(host, "-_")); err != nil {
 		return lenient, fmt.Errorf("%q is not a host name: %w", Shorten(text), err)
 	}
 	lastDot := strings.LastIndex(host, ".")
@@ -81,7 +83,7 @@ func ParseName(domain, text string) (string, error) {
 		return relative, fmt.Errorf(`name %q is not valid: "@" cannot be part of a longer name; `+
 			`write "@" for the domain itself, or a name such as "www" for one below it`, Shorten(text))
 	}
-	if err := checkLabels(strings.TrimPrefix(relative, "*."), "-_+"); err != nil {
+	if err := cmp.Or(CheckPunctuation(text), checkLabels(strings.TrimPrefix(relative, "*."), "-_+")); err != nil {
 		return relative, fmt.Errorf("name %q is not valid: %w", Shorten(text), err)
 	}
 	if len(relative)+1+len(domain) > maxNameBytes {

@@ -14,7 +14,7 @@ func NormalURL(text string) string {
 	if err != nil {
 		return text
 	}
-	if host, err := ParseHost(parsed.Hostname()); err == nil {
+	if host, err := ParseHost(fold(parsed.Hostname())); err == nil {
 		parsed.Host = strings.TrimSuffix(host+":"+parsed.Port(), ":")
 	}
 	if parsed.Path == "/" {

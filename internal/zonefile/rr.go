@@ -26,7 +26,13 @@ func FromRR(domain string, rr dns.RR) (record.Record, error) {
 		return record.Record{}, fmt.Errorf("the %s record has no data; complete or remove it", recordType)
 	}
 	content, _ := record.ParseContent(recordType, data)
-	return record.Record{Name: name, Type: recordType, Content: content, TTL: int64(header.Ttl)}, nil
+	r := record.Record{Name: name, Type: recordType, Content: content, TTL: int64(header.Ttl)}
+	written := unescapeName(header.Name) + " " + record.Record{Type: recordType, Content: data}.Target()
+	// What punycode hides cannot be refused later, when the record is validated.
+	if err := record.CheckPunctuation(written); err != nil && record.CheckPunctuation(r.Name+" "+r.Target()) == nil {
+		return record.Record{}, fmt.Errorf("the record's name or target is not valid: %w", err)
+	}
+	return r, nil
 }
 
 func rdata(rr dns.RR) string {
