@@ -235,6 +235,7 @@ func TestPastedTXTDrawsAWarning(t *testing.T) {
 	p := start(t)
 	for _, declare := range bothWays {
 		p.declare(declare([]string{"@ TXT v=spf1\u00a0-all"})).run("plan").says("has a no-break space")
+		p.declare(declare([]string{"@ TXT “v=spf1 -all”"})).run("plan").says("txt-quoting", "U+201C").omits("no-break space", "spf-syntax")
 	}
 }
 

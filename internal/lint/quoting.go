@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -12,14 +14,23 @@ import (
 // quotingPattern is the marks that txt-quoting says to remove, apart from the backslash before a semicolon.
 var quotingPattern = regexp.MustCompile(`"\s*"|\\?"`)
 
+// mailVersionPattern starts a value that receivers know by its first characters.
+var mailVersionPattern = regexp.MustCompile(`(?i)^v\s*=\s*(spf1|dmarc1|dkim1|stsv1|tlsrptv1)`)
+
 // checkTXT judges a value with stray quoting twice: as it is, and without the quoting.
 // That tells the faults that the quoting causes from those that will remain.
 func (c *checker) checkTXT(r record.Record) {
-	found := c.txtFindings(r)
-	if fault := quotingFault(r.Content); fault != "" {
+	found, reported := c.txtFindings(r), len(c.findings)
+	unquoted := r
+	if first, inner := pastedWrapping(r); inner != "" {
+		c.report(RuleTXTQuoting, r, "The value starts with %#U, so receivers ignore the record. "+
+			"Remove the quotes and invisible characters at both ends, or type the value again.", first)
+		unquoted.Content = inner
+	} else if fault := quotingFault(r.Content); fault != "" {
 		c.warn(RuleTXTQuoting, r, "%s", fault)
-		unquoted := r
-		unquoted.Content = quotingPattern.ReplaceAllString(strings.ReplaceAll(r.Content, `\;`, ";"), "")
+	}
+	if len(c.findings) > reported {
+		unquoted.Content = quotingPattern.ReplaceAllString(strings.ReplaceAll(unquoted.Content, `\;`, ";"), "")
 		remaining := c.txtFindings(unquoted)
 		for i, f := range found {
 			if j := slices.IndexFunc(remaining, func(other Finding) bool { return other.Rule == f.Rule }); j >= 0 {
@@ -44,6 +55,23 @@ func (c *checker) txtFindings(r record.Record) []Finding {
 	found := c.findings
 	c.findings = reported
 	return found
+}
+
+// pastedWrapping finds a mail record behind a typographic or single quote, or an invisible character.
+// It gives that character and the record without its wrapping, or "" for any other value.
+func pastedWrapping(r record.Record) (first rune, inner string) {
+	isWrapping := func(c rune) bool {
+		return c == '`' || unicode.In(c, unicode.Quotation_Mark, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	}
+	first, _ = utf8.DecodeRuneInString(strings.TrimSpace(r.Content))
+	if first == '"' || !isWrapping(first) {
+		return 0, ""
+	}
+	inner = strings.TrimFunc(r.Content, func(c rune) bool { return isWrapping(c) || unicode.IsSpace(c) })
+	if mailVersionPattern.MatchString(inner) || (isSelector(r.Name) && meantAsKeyPattern.MatchString(inner)) {
+		return first, inner
+	}
+	return 0, ""
 }
 
 // quotingFault gives the message for the first mark of another tool's quoting, or "".

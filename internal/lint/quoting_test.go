@@ -20,6 +20,13 @@ func TestQuotingStandsForWhatItCauses(t *testing.T) {
 		{`_dmarc TXT v=DMARC1; p=none; pct=5""0`, "", "txt-quoting?"},
 		{`_mta-sts TXT v=STSv1\; id=1`, "", "txt-quoting"},
 		{`_smtp._tls TXT v=TLSRPTv1\; rua=mailto:a@example.com`, "", "txt-quoting"},
+		{"@ TXT \u200bv=spf1 mx -all", "", "txt-quoting"},
+		{"@ TXT \u2060\"v=spf1 mx -all\"", "", "txt-quoting"},
+		{`@ TXT 'v=spf1 mx -all'`, "", "txt-quoting"},
+		{`_dmarc TXT “v=DMARC1; p=none”`, "", "txt-quoting"},
+		{`s._domainkey TXT ‘v=DKIM1; p=` + key + `’`, "", "txt-quoting"},
+		{`s._domainkey TXT „k=rsa; p=` + key + `“`, "", "txt-quoting"},
+		{`@ TXT “a motto” | @ TXT 'token'`, "", ""},
 		// A fault of another record, or one that outlasts the quoting, is still shown.
 		{splitKey + ` | t._domainkey TXT v=DKIM1; p=AAAA`, "", "txt-quoting dkim-key"},
 		{splitKey[:len(splitKey)-40], "", "dkim-key txt-quoting?"},

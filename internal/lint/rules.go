@@ -110,6 +110,7 @@ var rules = []Rule{
 		"A final dot that was missing in a zone file, which gives a name or a target such as `mx.example.net.example.com`."},
 	{RuleTXTQuoting, Error, PlanAndCheck,
 		"Another tool's quoting inside a TXT value: `\"\"` or `\" \"` between two parts, `\\;`, or a quote left open. " +
+			"Also curly or single quotes around a mail record, or an invisible character before it. " +
 			"It is a warning unless it breaks a mail record, such as a DKIM key."},
 	{RuleOtherHost, Warning, PlanAndCheck, "What works only at Cloudflare: TTL 1, `AAAA 100::`, or a CNAME to `cfargotunnel.com`."},
 	{RuleOtherDomain, Warning, PlanAndCheck, "A name that is, or ends in, another domain of the account, " +

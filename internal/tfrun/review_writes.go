@@ -1,7 +1,10 @@
 package tfrun
 
 import (
+	"slices"
+
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -30,10 +33,17 @@ func writesByState(prior *Resource, planned Resource) plannedWrites {
 // checkWrites has every check on what is written. Each create and update of records passes through it, of any kind of resource.
 // Info is zero where the plan cannot look at Hover.
 func (v *reviewer) checkWrites(info hover.Domain, planned plannedWrites) {
-	v.list(PastedTXT, record.Filter(planned.records, record.Record.LooksPasted))
+	v.list(PastedTXT, record.Filter(planned.records, func(r record.Record) bool { return r.LooksPasted() && !v.reportedQuoting(r) }))
 	v.list(LongTXT, record.Filter(planned.records, record.Record.IsLongTXT))
 	v.list(NullTarget, record.Filter(planned.records, record.Record.HasNullTarget))
 	if planned.mayWrite && info.DelegatedElsewhere() && v.run.FirstMention(info.Name, "delegated") {
 		v.add(Finding{Kind: DelegatedElsewhere, Hosts: info.Nameservers})
 	}
+}
+
+// reportedQuoting reports whether the lint has said what is wrong with the record's quoting, so that one mistake draws one message.
+func (v *reviewer) reportedQuoting(r record.Record) bool {
+	return slices.ContainsFunc(v.all, func(f Finding) bool {
+		return slices.ContainsFunc(f.Lint, func(l lint.Finding) bool { return l.Rule == lint.RuleTXTQuoting && l.Record == r })
+	})
 }
