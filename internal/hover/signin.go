@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pquerna/otp/totp"
+
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
 const (
@@ -208,9 +211,9 @@ func (a *signInAttempt) sendPassword(ctx context.Context) (reason string, _ erro
 	}
 	switch {
 	case errors.Is(err, errSessionExpired) && reason == "":
-		return "", errWrongPassword
+		return "", a.withWhiteSpaceNote(errWrongPassword)
 	case errors.Is(err, errSessionExpired):
-		return reason, refusedWith(reason)
+		return reason, a.withWhiteSpaceNote(refusedWith(reason))
 	case err != nil:
 		return reason, err
 	}
@@ -308,4 +311,12 @@ func (a *signInAttempt) nextTOTPCode(ctx context.Context) (string, error) {
 		}
 	}
 	return totp.GenerateCode(a.totpSecret, a.session.serverTime(a.now()))
+}
+
+// withWhiteSpaceNote adds a likely cause to a refusal. The password is never trimmed, since the space may belong to it.
+func (a *signInAttempt) withWhiteSpaceNote(refusal error) error {
+	if strings.TrimFunc(a.password, record.IsBlank) == a.password {
+		return refusal
+	}
+	return fmt.Errorf("%w. The password begins or ends with white space, which was sent too; remove it unless it belongs there", refusal)
 }

@@ -315,3 +315,15 @@ func TestBlockedCookieIsNotAdvisedAgain(t *testing.T) {
 		require.NotContains(t, err.Error(), "login --cookie")
 	}
 }
+
+func TestARefusedPasswordWithWhiteSpaceSaysSo(t *testing.T) {
+	for _, around := range [][2]string{{"", " "}, {"\t", ""}, {"", "\u00a0"}} {
+		h := sandboxtest.Start(t)
+		h.Vars["HOVER_PASSWORD"] = around[0] + h.Vars["HOVER_PASSWORD"] + around[1]
+		require.ErrorContains(t, read(t, connect(t, h)), "begins or ends with white space")
+		require.Equal(t, 1, h.Traffic().SignIns)
+	}
+	h := sandboxtest.Start(t)
+	h.Vars["HOVER_PASSWORD"] = "two words"
+	require.NotContains(t, read(t, connect(t, h)).Error(), "white space")
+}
