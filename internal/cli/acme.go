@@ -8,6 +8,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
@@ -32,7 +33,8 @@ within the account. Repeating it does no harm.
   FQDN VALUE               The record's full name and its value, as lego gives them
   -- DOMAIN TOKEN KEYAUTH  As lego gives them with EXEC_MODE=RAW
   no arguments             Read certbot's CERTBOT_DOMAIN (or CERTBOT_IDENTIFIER) and
-                           CERTBOT_VALIDATION`,
+                           CERTBOT_VALIDATION. Only the last call for a certificate
+                           waits, for all of its names`,
 	prepare: challengeAction(journal.OriginPresent, present),
 }
 
@@ -45,11 +47,16 @@ arguments as present. Repeating it does no harm.`,
 }
 
 // challenge is a TXT record that proves control of a name, in normal spelling.
-type challenge struct{ fqdn, value string }
+type challenge struct {
+	fqdn, value string
+	// allNames are those that certbot proves in this run, and moreFollow says that it will call again.
+	allNames   []string
+	moreFollow bool
+}
 
-// challengeAction finds where the command line's challenge belongs, and hands act that place and the value.
+// challengeAction finds where the command line's challenge belongs, and hands act that place and the challenge.
 func challengeAction(
-	origin string, act func(context.Context, Environment, *account.Account, location, string) error,
+	origin string, act func(context.Context, Environment, *account.Account, location, challenge) error,
 ) func(*flag.FlagSet) action {
 	return func(*flag.FlagSet) action {
 		return func(ctx context.Context, env Environment, args []string) error {
@@ -69,7 +76,7 @@ func challengeAction(
 			if err != nil {
 				return err
 			}
-			return act(ctx, env, a, at, c.value)
+			return act(ctx, env, a, at, c)
 		}
 	}
 }
@@ -97,7 +104,12 @@ func parseChallenge(args []string, getenv func(string) string) (challenge, error
 	if domain == "" || value == "" {
 		return challenge{}, errors.New("with no arguments this is certbot's hook, and needs CERTBOT_DOMAIN and CERTBOT_VALIDATION")
 	}
-	return challengeFor(domain, value)
+	c, err := challengeFor(domain, value)
+	if all := cmp.Or(getenv("CERTBOT_ALL_DOMAINS"), getenv("CERTBOT_ALL_IDENTIFIERS")); all != "" {
+		remaining, _ := strconv.Atoi(getenv("CERTBOT_REMAINING_CHALLENGES")) // without a count, every call waits
+		c.allNames, c.moreFollow = strings.Split(all, ","), remaining > 0
+	}
+	return c, err
 }
 
 // challengeFor takes a name of the certificate. A wildcard is proved at its parent's name (RFC 8555).

@@ -146,3 +146,24 @@ func TestChallengeWarnings(t *testing.T) {
 	h.SetQuirks(sandbox.Quirks{NullFields: sandbox.NullFields{Content: true, Everywhere: true}})
 	run(t, h, "", "cleanup", challengeName, "v").ends(t, 0, "may be left")
 }
+
+func TestOnlyCertbotsLastCallWaitsAndForEveryName(t *testing.T) {
+	for variable, first := range map[string]string{"CERTBOT_ALL_DOMAINS": "example.com", "CERTBOT_ALL_IDENTIFIERS": "www.example.com"} {
+		h := sandboxtest.Start(t)
+		h.AddDomain("example.net")
+		h.Set("_acme-challenge.www CNAME proof.example.net")
+		h.Vars[variable] = first + ",elsewhere.example.org,example.com"
+		waits := func(name, value, remaining, says string) time.Duration {
+			maps.Copy(h.Vars, map[string]string{"CERTBOT_DOMAIN": name, "CERTBOT_VALIDATION": value, "CERTBOT_REMAINING_CHALLENGES": remaining})
+			before := h.Clock.Now()
+			run(t, h, "", "present").ends(t, 0, says)
+			return h.Clock.Now().Sub(before)
+		}
+		// The last value is served from the start, so only the first one can cause a wait.
+		run(t, h, "", "present", challengeName, "last").ends(t, 0, "")
+		h.SetDNSDelay(time.Minute)
+		require.Zero(t, waits(first, "first", "2", ""))
+		require.Equal(t, time.Minute, waits("example.com", "last", "0", "not waiting for the challenge of elsewhere.example.org"))
+		require.Equal(t, 2, h.Traffic().Writes)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,12 +18,12 @@ import (
 
 const challengeWait = 5 * time.Minute
 
-func present(ctx context.Context, env Environment, a *account.Account, at location, value string) error {
+func present(ctx context.Context, env Environment, a *account.Account, at location, c challenge) error {
 	client, err := env.dnsClient(a)
 	if err != nil {
 		return err
 	}
-	want := record.Record{Name: at.name, Type: record.TXT, Content: value}
+	want := record.Record{Name: at.name, Type: record.TXT, Content: c.value}
 	request := account.Request{Domain: at.Name}
 	result, err := a.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		if len(record.Copies(live.Entries, want.Key())) > 0 {
@@ -39,7 +40,41 @@ func present(ctx context.Context, env Environment, a *account.Account, at locati
 		at.warnOfHiddenWildcard(env, record.Parent(at.name), nil)
 		warnIfReachedByWildcard(env, at)
 	}
-	return waitForChallenge(ctx, env, client, at.Domain, want)
+	if c.moreFollow {
+		return nil
+	}
+	domains, awaited := map[string]hover.Domain{at.Name: at.Domain}, map[string][]record.Record{at.Name: {want}}
+	for _, place := range earlierPlaces(ctx, env, a, c) {
+		domains[place.Name] = place.Domain
+		// certbot does not repeat the earlier values, so every TXT value at the name is awaited.
+		for _, e := range place.Entries {
+			if e.IsIdentified() && e.Name == place.name && e.Type == record.TXT {
+				awaited[place.Name] = append(awaited[place.Name], e.Record)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(awaited)) {
+		if err := waitForChallenges(ctx, env, client, domains[name], awaited[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// earlierPlaces finds where certbot's earlier calls put their challenges. A name that it cannot find may be another hook's.
+func earlierPlaces(ctx context.Context, env Environment, a *account.Account, c challenge) (places []location) {
+	if len(c.allNames) < 2 {
+		return nil
+	}
+	for _, name := range c.allNames {
+		place, err := followCNAMEs(ctx, env, a, challengePrefix+record.BareHost(strings.TrimPrefix(name, "*.")))
+		if err != nil {
+			env.say("Warning: not waiting for the challenge of %s: %v", record.Printable(name), err)
+			continue
+		}
+		places = append(places, place)
+	}
+	return places
 }
 
 // warnIfReachedByWildcard warns where the challenge's name is the target of a wildcard CNAME. A zone is unlikely to ignore it there.
@@ -51,10 +86,10 @@ func warnIfReachedByWildcard(env Environment, at location) {
 	}
 }
 
-// waitForChallenge fails where a server still lacks the record, which spares a failed validation.
+// waitForChallenges fails where a server still lacks the record, which spares a failed validation.
 // Servers that this machine cannot reach prove nothing, and the authority may well reach them.
-func waitForChallenge(ctx context.Context, env Environment, client dnsclient.Client, domain hover.Domain, challenge record.Record) error {
-	change := dnsclient.Change{Domain: domain.Name, Written: []record.Record{challenge}}
+func waitForChallenges(ctx context.Context, env Environment, client dnsclient.Client, domain hover.Domain, challenges []record.Record) error {
+	change := dnsclient.Change{Domain: domain.Name, Written: challenges}
 	err := client.Wait(ctx, client.Selector.HoverServers(domain), change, challengeWait)
 	late, timedOut := errors.AsType[*dnsclient.TimeoutError](err)
 	if !timedOut {
@@ -68,8 +103,8 @@ func waitForChallenge(ctx context.Context, env Environment, client dnsclient.Cli
 	return nil
 }
 
-func cleanUp(ctx context.Context, env Environment, a *account.Account, at location, value string) error {
-	unwanted := record.Record{Name: at.name, Type: record.TXT, Content: value}
+func cleanUp(ctx context.Context, env Environment, a *account.Account, at location, c challenge) error {
+	unwanted := record.Record{Name: at.name, Type: record.TXT, Content: c.value}
 	request := account.Request{Domain: at.Name}
 	result, err := a.Change(ctx, request, func(live account.Live) (reconcile.Plan, error) {
 		return reconcile.ForScope(live.Entries, nil, func(e record.Entry) bool { return e.Key() == unwanted.Key() }), nil
