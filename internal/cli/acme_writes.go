@@ -88,8 +88,8 @@ func warnIfReachedByWildcard(env Environment, at location) {
 
 // waitForChallenges fails where a server still lacks the record, which spares a failed validation.
 // Servers that this machine cannot reach prove nothing, and the authority may well reach them.
-func waitForChallenges(ctx context.Context, env Environment, client dnsclient.Client, domain hover.Domain, challenges []record.Record) error {
-	change := dnsclient.Change{Domain: domain.Name, Written: challenges}
+func waitForChallenges(ctx context.Context, env Environment, client dnsclient.Client, domain hover.Domain, awaited []record.Record) error {
+	change := dnsclient.Change{Domain: domain.Name, Written: awaited}
 	err := client.Wait(ctx, client.Selector.HoverServers(domain), change, challengeWait)
 	late, timedOut := errors.AsType[*dnsclient.TimeoutError](err)
 	if !timedOut {

@@ -61,7 +61,8 @@ func (c *checker) txtFindings(r record.Record) []Finding {
 // It gives that character and the record without its wrapping, or "" for any other value.
 func pastedWrapping(r record.Record) (first rune, inner string) {
 	isWrapping := func(c rune) bool {
-		return c == '`' || unicode.In(c, unicode.Quotation_Mark, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		return c == '`' ||
+			unicode.In(c, unicode.Quotation_Mark, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 	}
 	first, _ = utf8.DecodeRuneInString(strings.TrimSpace(r.Content))
 	if first == '"' || !isWrapping(first) {
