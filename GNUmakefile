@@ -1,5 +1,5 @@
 NAME     := terraform-provider-hover
-VERSION  ?= 0.4.0
+VERSION  ?= 0.5.0
 PLATFORM  = $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLUGINS  ?= $(HOME)/.terraform.d/plugins
 BINDIR   ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)

@@ -23,7 +23,7 @@ on:
 
 env:
   # The release's zip for the runner, and its checksum from the release's SHA256SUMS.
-  PROVIDER_URL: https://github.com/terraformproviderhover/terraform-provider-hover/releases/download/v0.4.0/terraform-provider-hover_0.4.0_linux_amd64.zip
+  PROVIDER_URL: https://github.com/terraformproviderhover/terraform-provider-hover/releases/download/v0.5.0/terraform-provider-hover_0.5.0_linux_amd64.zip
   PROVIDER_SHA256: fill-this-in
   HOVER_BACKUP_DIR: ${{ github.workspace }}/history
   TF_CLI_ARGS: -no-color
