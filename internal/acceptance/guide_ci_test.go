@@ -62,7 +62,8 @@ func behindOneEndpoint(t *testing.T, first, shop *sandboxtest.Hover) string {
 	return server.URL
 }
 
-// ghStandIn answers "gh api PATH [--jq FILTER]" from the file of that path, with .json added. A file named down fails the calls on artifacts.
+// ghStandIn answers "gh api PATH [--jq FILTER]" from the file of that path, with .json added.
+// A file named down fails the calls on artifacts.
 const ghStandIn = `#!/bin/sh
 while [ $# -gt 0 ]; do
   case "$1" in repos/*) file="$GITHUB_FILES/$1" ;; name=*) file="$file-${1#name=}" ;; --jq) filter="$2" ;; esac

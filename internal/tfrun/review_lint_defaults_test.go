@@ -44,9 +44,9 @@ func TestPlansWarnOfADefaultOnceInEitherOrder(t *testing.T) {
 	} {
 		for range 2 {
 			slices.Reverse(test.changes)
-			warnings, _ := countDefaultFindings(t, tfrun.New(a, h.Clock, tfrun.LintSettings{Mode: tfrun.LintWarn}, tfrun.DriftSettings{}), test.changes)
+			warnings, _ := countDefaultFindings(t, newRun(a, h.Clock, settings{}), test.changes)
 			require.Equal(t, test.warnings, warnings, name)
-			_, fails := countDefaultFindings(t, tfrun.New(a, h.Clock, tfrun.LintSettings{Mode: tfrun.LintStrict}, tfrun.DriftSettings{}), test.changes)
+			_, fails := countDefaultFindings(t, newRun(a, h.Clock, settings{lint: tfrun.LintStrict}), test.changes)
 			require.Equal(t, test.strictFails, fails, name)
 		}
 	}

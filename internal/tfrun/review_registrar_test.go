@@ -36,8 +36,9 @@ var registrarScenarios = map[string]*scenario{
 		onceRefreshed(overwrites(atHover, elsewhere, atHover)),
 	"a new resource replaces other nameservers": planOf(creates(atHover).asNameservers()).after(delegatedTo(elsewhere)).
 		gives(overwrites("", elsewhere, atHover)).under(ignoreDrift, finds(tfrun.ReplacesNameserversUnverified, elsewhere)),
-	"a new resource adopts other nameservers": planOf(creates(elsewhere).asNameservers()).after(delegatedTo(elsewhere)).gives(nothing),
-	"nameservers were changed to match":       planOf(changes(atHover, elsewhere).asNameservers()).after(delegatedTo(elsewhere)).gives(nothing),
+	"a new resource adopts other nameservers": planOf(creates(elsewhere).asNameservers()).after(delegatedTo(elsewhere)).
+		gives(nothing),
+	"nameservers were changed to match": planOf(changes(atHover, elsewhere).asNameservers()).after(delegatedTo(elsewhere)).gives(nothing),
 	"changed nameservers are restored": planOf(destroys(elsewhere).asNameservers()).after(delegatedTo("x.example.org y.example.org")).
 		gives(overwrites(elsewhere, "x.example.org y.example.org", atHover)),
 
