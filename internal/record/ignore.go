@@ -15,8 +15,9 @@ import (
 
 var (
 	globClass = regexp.MustCompile(`\[[^!\]][^\]]*\]`)
-	// notGlob finds, once each class is emptied, an ASCII character that no name holds or the mark of a regular expression.
-	notGlob = regexp.MustCompile(`[^-\w+.@*?\[\]\\[:^ascii:]]|\\[a-z]|\]\+|\.\+$|^\.[*+]|\.\.\*`)
+	// notGlob finds, once each class is emptied, an ASCII character that no name holds or the mark of a regular expression:
+	// "\d", "[a-z]+", "dev.+", ".*dev", "dev..*" or "dev-.*".
+	notGlob = regexp.MustCompile(`[^-\w+.@*?\[\]\\[:^ascii:]]|\\[a-z]|\]\+|\.\+|^\.\*|[-.]\.\*`)
 )
 
 // RuleSpec is an ignore rule as a person spells it. A nil field matches everything.
@@ -28,8 +29,8 @@ type Rule struct{ name, glob, recordType string }
 // Ignore is the part of a domain that a zone leaves alone.
 type Ignore []Rule
 
-// ParseRule is strict, because a rule that covers nothing protects nothing. Beside an error for a character it returns
-// its best reading, since a rule in an older state must go on protecting its records. Beside others it returns the zero Rule.
+// ParseRule is strict, because a rule that covers nothing protects nothing. If only a character is wrong, it returns
+// the rule with the error, so that an older state goes on protecting its records. Any other error comes with the zero Rule.
 func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
 	if spec == (RuleSpec{}) {
 		return Rule{}, errors.New("an empty rule would cover every record; give it name, name_glob or type")

@@ -40,7 +40,7 @@ func TestInternationalNamesPass(t *testing.T) {
 
 func TestGlobInAnotherSyntaxIsRefused(t *testing.T) {
 	for _, glob := range []string{
-		"{dev,test}.*", "^dev", "dev$", "dev|test", "dev, test", ".*", `dev\..*`, `dev\d`, "dev[0-9]+", "dev.+", "[!a]*",
+		"{dev,test}.*", "^dev", "dev$", "dev|test", "dev, test", ".*", `dev\..*`, `dev\d`, "dev[0-9]+", "dev.+", "dev-.*", "[!a]*",
 	} {
 		_, err := record.ParseRule(domain, record.RuleSpec{NameGlob: &glob})
 		require.ErrorContains(t, err, "not a regular expression", glob)

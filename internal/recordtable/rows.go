@@ -23,6 +23,7 @@ const (
 	valueColumn
 	ttlColumn
 	zoneColumn
+	// The rest hold numbers.
 	priorityColumn
 	weightColumn
 	portColumn
@@ -76,14 +77,22 @@ func (t *table) add(cells []string) error {
 		return err
 	}
 	if slices.Contains(t.columns, zoneColumn) {
-		if zone, err := record.ParseDomain(r[zoneColumn]); err != nil || zone != t.domain {
-			return err
+		zone, err := record.ParseDomain(r[zoneColumn])
+		if err := cmp.Or(record.CheckPunctuation(r[zoneColumn]), err); err != nil {
+			return fmt.Errorf("every row needs its domain: %w", err)
+		}
+		if zone != t.domain {
+			return nil
 		}
 	}
 	parsed, err := r.record(t.domain)
 	switch {
-	case err != nil || parsed.Type == "SOA" || parsed.SetKey() == (record.SetKey{Name: record.Apex, Type: "NS"}):
+	case err != nil:
 		return err
+	case parsed.Type == "SOA" || parsed.SetKey() == (record.SetKey{Name: record.Apex, Type: "NS"}):
+		return nil
+	case len(cells) < len(t.header) && isNonzero(r[priorityColumn]) && parsed.Fields().Priority == nil:
+		return errors.New("the row lacks a cell, and has a priority that its type does not take; a paste may have dropped an empty cell")
 	case len(t.records) == record.MaxPerZone:
 		return fmt.Errorf("the table has more than %d records, the limit for one zone; split it", record.MaxPerZone)
 	}
@@ -103,16 +112,36 @@ func (t *table) setHeader(cells []string) error {
 	return nil
 }
 
+const quoteAdvice = "If a value holds a comma or a semicolon, put it in double quotes"
+
+var (
+	// numberCell has the number, if there is one, as its group.
+	numberCell = regexp.MustCompile(`^(?i:(\d+)(?:\.0+)?|-|N/A|)$`)
+	// mailTag starts a later part of a DMARC or DKIM value.
+	mailTag = regexp.MustCompile(`^(?i:mailto:|[a-z]{1,5}=)`)
+)
+
+func isNonzero(cell string) bool {
+	return strings.Trim(numberCell.FindStringSubmatch(cell)[1], "0") != ""
+}
+
 func (t *table) row(cells []string) (r row, _ error) {
 	for i, cell := range cells {
 		_, laterLines, _ := strings.Cut(cell, "\n")
 		switch {
 		case cell == "":
-		case i >= len(t.header) || t.header[i] == "":
-			return r, errors.New("the row has more cells than the header. If a value holds a comma or a semicolon, put it in double quotes")
+		case i >= len(t.header):
+			return r, errors.New("the row has more cells than the header. " + quoteAdvice)
+		case t.header[i] == "":
+			return r, fmt.Errorf("column %d has a value but no heading; name it or delete it. %s", i+1, quoteAdvice)
 		case t.columns[i] == unknownColumn:
-			return r, fmt.Errorf("the column %q is not one that is understood, and it may say that a row is disabled. "+
+			return r, fmt.Errorf("the column %q is unknown, and may mark rows as disabled. "+
 				"Delete the rows that you do not want, and then the column", record.Shorten(t.header[i]))
+		case t.columns[i] >= priorityColumn && !numberCell.MatchString(cell):
+			return r, fmt.Errorf("the column %q has no number. %s", t.header[i], quoteAdvice)
+		case i > 0 && t.columns[i-1] == valueColumn && t.columns[i] == commentColumn &&
+			strings.HasPrefix(strings.ToLower(cells[i-1]), "v=") && mailTag.MatchString(cell):
+			return r, errors.New("the comment looks like the rest of the value before it; move or reword it if it is not. " + quoteAdvice)
 		case t.columns[i] != valueColumn && looksLikeRecord(laterLines):
 			return r, errors.New("a cell runs on over a line that looks like a record; look for a quote left open")
 		default:
@@ -123,7 +152,7 @@ func (t *table) row(cells []string) (r row, _ error) {
 }
 
 func (r row) record(domain string) (record.Record, error) {
-	if r[nameColumn] == "" {
+	if r[nameColumn] == "" || r[nameColumn] == "-" {
 		return record.Record{}, errors.New(`the row has no name. Write "@" for the domain itself, or look for a cell that is missing`)
 	}
 	recordType, typeErr := parseType(r[typeColumn])
@@ -131,9 +160,12 @@ func (r row) record(domain string) (record.Record, error) {
 	ttl, ttlErr := parseTTL(r[ttlColumn])
 	value, numbersErr := r.valueWithNumbers(recordType)
 	content, contentErr := record.ParseContent(recordType, value)
-	if content == "" {
+	switch {
+	case content == "":
 		contentErr = errors.New("the row has no value; complete or remove it")
-	} else if recordType == "NS" {
+	case strings.HasSuffix(value, "…"):
+		contentErr = errors.New(`the value ends in "…", so the page that it came from has shortened it; copy all of it`)
+	case recordType == "NS":
 		content = record.BareHost(content)
 	}
 	return record.Record{Name: name, Type: recordType, Content: content, TTL: ttl}, cmp.Or(typeErr, nameErr, ttlErr, numbersErr, contentErr)
@@ -142,28 +174,30 @@ func (r row) record(domain string) (record.Record, error) {
 // parseType also takes the types that DNS hosts make up, since a zone file may have them too.
 func parseType(text string) (string, error) {
 	text = strings.TrimSuffix(strings.Join(strings.Fields(strings.ToUpper(text)), " "), " RECORD")
-	if made := strings.TrimSuffix(text, " REDIRECT"); made == "ANAME" || made == "URL" {
-		return made, nil
+	if pseudoType := strings.TrimSuffix(text, " REDIRECT"); pseudoType == "ANAME" || pseudoType == "URL" {
+		return pseudoType, nil
 	}
 	return record.ParseAnyType(text)
 }
 
-// valueWithNumbers joins an MX's or an SRV's numbers to its host. Each may be in its own column, in the value, or in both.
+// valueWithNumbers joins an MX's or an SRV's numbers to its host. The value may have the last of them, or all, already.
 func (r row) valueWithNumbers(recordType string) (string, error) {
+	if recordType != record.SRV && (isNonzero(r[weightColumn]) || isNonzero(r[portColumn])) {
+		return "", errors.New("only an SRV record has a weight or a port; Hover gives all the values of a name, so keep the rows that you want")
+	}
 	columns := map[string][]column{record.MX: {priorityColumn}, record.SRV: {priorityColumn, weightColumn, portColumn}}[recordType]
 	fields := strings.Fields(r[valueColumn])
-	if len(columns) == 0 || len(fields) == 0 {
+	missing := len(columns) + 1 - len(fields)
+	if len(columns) == 0 || len(fields) == 0 || missing < 0 {
 		return r[valueColumn], nil
 	}
-	hasAll := len(fields) > len(columns)
+	fields = append(make([]string, missing), fields...)
 	for i, c := range columns {
-		switch number := strings.TrimSuffix(r[c], ".0"); {
-		case number == "" || number == "-" || strings.EqualFold(number, "N/A"):
-		case !hasAll:
-			fields = slices.Insert(fields, min(i, len(fields)-1), number)
-		case fields[i] != number:
+		number := numberCell.FindStringSubmatch(r[c])[1]
+		if number != "" && fields[i] != "" && number != fields[i] {
 			return "", fmt.Errorf("the value has %q where its column has %q; correct one of them", record.Shorten(fields[i]), record.Shorten(number))
 		}
+		fields[i] = cmp.Or(fields[i], number)
 	}
 	return strings.Join(fields, " "), nil
 }
@@ -182,7 +216,7 @@ func parseTTL(text string) (int64, error) {
 	match := ttlPattern.FindStringSubmatch(lower)
 	if match == nil {
 		// The cell may be the rest of a TXT value, so it is not quoted.
-		return 0, errors.New("the TTL is not one such as 300, 30 min or 1 hour. If the value before it holds a comma, put that in double quotes")
+		return 0, errors.New("the TTL is not valid; write whole seconds, or a time such as 30 min. " + quoteAdvice)
 	}
 	number, _ := strconv.ParseInt(match[1], 10, 64) // it has at most ten digits
 	ttl := number * ttlUnits[cmp.Or(match[2], "s")[:1]]

@@ -67,12 +67,12 @@ func findHeader(text string) (above string, separator rune, _ error) {
 		}
 		offset += len(line)
 	}
-	return "", 0, errors.New("the table has no header. Start it with a row such as Type,Name,Value,TTL, " +
+	return "", 0, errors.New("the table has no header: no row has the headings Type, Name and Value. Add or rename them, " +
 		"and separate the cells with commas, semicolons or tabs")
 }
 
 // zoneFileData finds a type and the start of its value, with only spaces between them.
-var zoneFileData = regexp.MustCompile(`\b(A|AAAA|CNAME|MX|SRV|TXT) +(["\d]|\S+[.:=]\S)`)
+var zoneFileData = regexp.MustCompile(`\b(A|(?i:AAAA|CAA|CNAME|MX|NS|SRV|TXT)) +(["\d]|\S+[.:=]\S)`)
 
 func looksLikeRecord(line string) bool {
 	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("\t;,\n", r) })
@@ -94,10 +94,11 @@ const (
 
 var isCSVQuoted, isTXTStrings = regexp.MustCompile(`^` + csvQuoted + `$`), regexp.MustCompile(`^` + txtStrings + `$`)
 
-// strictCSV takes the spaces from around each cell, and quotes the cells whose quotes are their own, as in "v=DKIM1; " "p=…".
+// strictCSV takes the spaces from around each cell, and quotes the cells whose quotes are part of the value, as in "a" "b".
 // The reader's LazyQuotes would cut such a value's outer quotes, and would let an open quote swallow the rows below it.
 func strictCSV(text string, separator rune) string {
-	cell := regexp.MustCompile(fmt.Sprintf(`(?:[\p{Zs}\x{feff}]*(?:%s|%s)\p{Zs}*|[^%[3]c\n]*)(?:[%[3]c\n]|$)`, csvQuoted, txtStrings, separator))
+	const quoted = `[\p{Zs}\x{feff}]*(?:` + csvQuoted + `|` + txtStrings + `)\p{Zs}*`
+	cell := regexp.MustCompile(fmt.Sprintf(`(?:%s|[^%[2]c\n]*)(?:[%[2]c\n]|$)`, quoted, separator))
 	return cell.ReplaceAllStringFunc(text, func(match string) string {
 		content := strings.TrimRight(match, string(separator)+"\n")
 		end := match[len(content):]

@@ -27,8 +27,12 @@ func reads(t *testing.T, text string, lines ...string) {
 }
 
 var readable = map[string][]string{
-	"\ufeffsep=;\r\nA list of DNS records;;\r\n;;\r\n HOST ; \"type\" ;Points  to\r\n\r\n www ;a record; \"192.0.2.1\" ;;\r\n": {"www A 192.0.2.1"},
-	"Type\tName\tData\tTTL\rA\twww.example.com.\t192.0.2.1\t\rtxt\tExample.com\ta, b; c\tAuto":                                 {"www A 192.0.2.1", "@ TXT a, b; c"},
+	"\ufeffsep=;\r\nA list of DNS records;;\r\n;;\r\n HOST ; \"type\" ;Points  to\r\n\r\n www ;a record; \"192.0.2.1\" ;;\r\n": {
+		"www A 192.0.2.1",
+	},
+	"Type\tName\tData\tTTL\rA\twww.example.com.\t192.0.2.1\t\rtxt\tExample.com\ta, b; c\tAuto": {
+		"www A 192.0.2.1", "@ TXT a, b; c",
+	},
 	header + "TXT,a,x,30 min\nTXT,b,x,4 hrs\nTXT,c,x,1 Hour\n" + header + "TXT,d,x,300.0\nTXT,e,x,2d\nTXT,f,x": {
 		"a 1800 TXT x", "b 14400 TXT x", "c 3600 TXT x", "d 300 TXT x", "e 172800 TXT x", "f TXT x",
 	},
@@ -36,7 +40,8 @@ var readable = map[string][]string{
 		"a TXT x, y", "b TXT xy", "c TXT x, y", `d TXT say "x" # y`, `e TXT x\y`,
 	},
 	"Type\tName\tValue\nTXT\ta\t" + `"x\; y"` + "\nTXT\tb\t" + `"x\"y" "z"`: {"a TXT x; y", `b TXT x"yz`},
-	header + "SOA,@,a b 1 2 3 4 5\nNS,@,ns.example.net\nNS,lab,NS.example.net.\nCAA,@,0 issue \";\"\nURL Redirect Record,go,http://a.example": {
+	header + "SOA,@,a b 1 2 3 4 5\nNS,@,ns.example.net\nNS,lab,NS.example.net.\n" +
+		"CAA,@,0 issue \";\"\nURL Redirect Record,go,http://a.example": {
 		"lab NS ns.example.net", `@ CAA 0 issue ";"`, "go URL http://a.example",
 	},
 	"Type,Name,Target,Priority,Weight,Port\nMX,@,a.example.net,10,-,N/A\nMX,@,20 b.example.net,20\nMX,@,30 c.example.net,\nA,@,192.0.2.1,0\n" +
@@ -63,8 +68,8 @@ var refused = map[string]string{
 	"Type,Name,Host,Value":                `"Name" and "Host" mean the same`,
 	"title\n" + header + "\nA,,1.1.1.1":   "line 4: the row has no name",
 	header + "TXT,@,a,300,hunter2":        "line 2: the row has more cells than the header",
-	header + "TXT,@,a,hunter2":            "line 2: the TTL is not one",
-	header + "TXT,@,a,1.000":              "the TTL is not one",
+	header + "TXT,@,a,hunter2":            "line 2: the TTL is not valid",
+	header + "TXT,@,a,1.000":              "the TTL is not valid",
 	header + "TXT,@,a,9999 weeks":         "out of range",
 	header + "TXT,@,\"hunter2\nTXT,a,b":   "line 2: a cell opens a double quote",
 	header + "CNMAE,www,example.net":      `"CNMAE" is not a DNS record type`,
@@ -72,6 +77,14 @@ var refused = map[string]string{
 	header + "MX,@,mx.example.net":        "priority host",
 	header + "A,www.example.org.,1.1.1.1": "outside the domain",
 
+	"Type;Name;Value;Notes\nTXT;_dmarc;v=DMARC1; p=reject":   "looks like the rest of the value",
+	"Type,Name,Value,Priority\nTXT,@,a,hunter2":              `"Priority" has no number`,
+	"Type,Name,Value,Priority,TTL\nA,@,192.0.2.1,3600":       "may have dropped an empty cell",
+	"Type,Name,Value,Weight\nA,@,192.0.2.1,100":              "only an SRV record",
+	"Type,Name,Value,Priority,Port\nSRV,a,1 a.example,2,1":   "priority weight port host",
+	"Zone,Type,Name,Value\n“example.com”,TXT,a,x":            "every row needs its domain",
+	"www cname a.example.net\n" + header:                     "line 1 looks like a record",
+	header + "TXT,@,v=spf1 include:_spf.exa…":                "has shortened it",
 	"Type,Name,Value,Status\nA,www,192.0.2.1,off":            `the column "Status"`,
 	"Type,Name,Value,Priority\nMX,@,10 a.example.net,20":     `the value has "10" where its column has "20"`,
 	"Domain,Type,Name,Value\n,A,www,192.0.2.1":               "is not a domain",
