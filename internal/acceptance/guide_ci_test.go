@@ -274,7 +274,9 @@ func (p *pipeline) hold(first, shop []string) {
 
 // signalStep sends a signal as the runner does: to the step's first process, or with "-" to all of them.
 func (p *pipeline) signalStep(signal, target string) {
-	assert.NoError(p.t, p.Command(p.t.Context(), "sh", "-c", `kill -s `+signal+` -- "`+target+`$(cat step.pid)"`).Run())
+	kill := exec.CommandContext(p.t.Context(), "sh", "-c", `kill -s `+signal+` -- "`+target+`$(cat step.pid)"`)
+	kill.Dir = p.Dir
+	assert.NoError(p.t, kill.Run())
 }
 
 func TestGuideToAPipeline(t *testing.T) {
