@@ -107,7 +107,7 @@ func startPipeline(t *testing.T) *pipeline {
 			t.Skip(program + " is not on PATH")
 		}
 	}
-	p := &pipeline{project: newProject(t, reusableCodes), artifacts: map[string][]artifact{}}
+	p := &pipeline{project: newProject(t, reusableCodes, sandboxWithoutCSRF), artifacts: map[string][]artifact{}}
 	p.shop = sandboxtest.Start(t, reusableCodes, sandboxWithoutCSRF,
 		func(options *sandbox.Options) { options.Domains = []string{shopDomain} })
 	p.credentials = map[string]string{
