@@ -294,6 +294,8 @@ type modelEdit struct {
 	modelValue
 	was, now int64
 	verdict  modelVerdict
+	// hadMixedTTLs means that the set was saved with several TTLs, so the state has none for the value.
+	hadMixedTTLs bool
 }
 
 // modelEdits are all the outside changes that a plan meets.
@@ -304,8 +306,9 @@ func (x *modelExpected) edits(state []modelObject, config modelConfig, live mode
 	for _, o := range state {
 		for _, set := range modelSets {
 			s := x.view(o, set, config, live, isNewRevision)
+			savedTTLs := slices.Compact(slices.Sorted(maps.Values(x.saved.inSet(set).served())))
 			for _, v := range slices.Concat(slices.Collect(maps.Keys(s.expected)), modelOnly(s.live, s.expected)) {
-				e := modelEdit{o.address, v, s.expected[v], s.live[v], s.verdict(v)}
+				e := modelEdit{o.address, v, s.expected[v], s.live[v], s.verdict(v), o.ownsAllOf(set) && len(savedTTLs) > 1}
 				// A set that was saved with several TTLs has none in the state.
 				lacksTTL := e.was != 0 && e.now != 0 && slices.Contains(o.Attributes.records(), modelRecord{v, 0}) && !modelWrote(x.writes, v)
 				if s.mayIgnore[v] || lacksTTL {
@@ -442,6 +445,9 @@ func (ds modelDiagnostics) driftRows() (rows []modelRow) {
 
 // shows goes by the block, since the CLI prints a warning once for all of its instances that word it alike.
 func (row modelRow) shows(e modelEdit) bool {
+	if e.hadMixedTTLs && e.now == 0 && !strings.Contains(row.text, "(ttl ") {
+		row.was.ttl = e.was // the report of a deleted value gives no TTL that the state lacks
+	}
 	return (row.address == "" || modelBlock(row.address) == modelBlock(e.address)) &&
 		(row.was == modelRecord{e.modelValue, e.was} || row.now == modelRecord{e.modelValue, e.now})
 }
