@@ -115,14 +115,14 @@ func (c comparison) outsideOfRecord(writes []drift.Write) []drift.Change {
 
 // noteDrift ends a refresh, and gives the notes to store.
 func (r *Run) noteDrift(self *object, c comparison) Notes {
-	notes := c.notes
+	notes, stateDiffers := c.notes, c.stateDiffers()
 	notes.NoLongerIgnored, notes.Drift.Outside = nil, nil
 	// The notes change only if they have to, so that a second apply with nothing to do leaves the state file as it is.
-	if notes.SeenAt == 0 || c.stateDiffers() || r.hasLaterApply(c) {
+	if notes.SeenAt == 0 || stateDiffers || r.hasLaterApply(c) {
 		notes.Drift = DriftNote{Run: r.RunID(), Domain: c.state.Domain, SeenAt: notes.SeenAt}
 		notes.SeenAt = r.clock.Now().UnixNano()
 	}
-	if c.stateDiffers() {
+	if stateDiffers {
 		notes.Drift.Outside = r.outsideChanges(c)
 	}
 	self.outsideChanges = func(planned []record.Record) []drift.Change {
