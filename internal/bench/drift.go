@@ -65,7 +65,7 @@ resource "hover_dns_record_set" "all" {
 	return t
 }
 
-// timeDriftedPlan takes a plan that does not warn once for each set for a failure.
+// timeDriftedPlan times a plan, and ends the benchmark unless it warns once for each set.
 func (t *trial) timeDriftedPlan(sets int) time.Duration {
 	started := time.Now()
 	output := t.run("plan")

@@ -53,7 +53,7 @@ func Expected(state []record.Record, writes []Write, live []record.Record, owns 
 			delete(expected, w.Old.Key())
 		}
 		if w.New != nil && owns(*w.New) {
-			if IsStandIn(*w.New) { // it has one value, whatever the write found there
+			if IsStandIn(*w.New) { // nameservers, a setting or a forward have one value, so the new one replaces any other
 				maps.DeleteFunc(expected, func(_ record.Key, r record.Record) bool { return r.Type == w.New.Type })
 			}
 			expected[w.New.Key()] = *w.New

@@ -67,7 +67,7 @@ func (c copies) found(f journal.Found) {
 	maps.Copy(c, now)
 }
 
-// after takes in a write, and gives its Write.Left.
+// after applies a write to the copies. It gives the record that still serves the old value, or nil if none is left.
 func (c copies) after(w journal.Write) *record.Record {
 	if w.Old == nil {
 		return nil

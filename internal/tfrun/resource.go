@@ -65,7 +65,7 @@ func (values RegistrarValues) records() (records []record.Record) {
 	return record.Sorted(records)
 }
 
-// has takes a record from drift.AsRecord.
+// has reports whether there is an entry for the subject that a record from drift.AsRecord stands for.
 func (values RegistrarValues) has(r record.Record) bool {
 	_, hasEntry := values[journal.Subject(r.Type)]
 	return hasEntry
