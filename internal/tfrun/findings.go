@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
@@ -130,7 +131,7 @@ func (v *reviewer) withoutSecrets(ctx context.Context, prior *Resource, found []
 		return record.Keys(record.Records(live.Entries))
 	})
 	printable := func(r record.Record) record.Record {
-		if r.Type != record.TXT || r.Content == UnknownContent || held()[r.Key()] || served()[r.Key()] {
+		if r.Type != record.TXT || r.Content == drift.UnknownContent || held()[r.Key()] || served()[r.Key()] {
 			return r
 		}
 		return r.Redacted()
@@ -145,7 +146,7 @@ func (v *reviewer) withoutSecrets(ctx context.Context, prior *Resource, found []
 		}
 		for j, o := range cmp.Or(f.Drift, &DriftReport{}).Overwrites {
 			switch {
-			case o.Planned == nil || o.Planned.Content == UnknownContent || (o.Old != nil && o.Planned.Key() == o.Old.Key()):
+			case o.Planned == nil || o.Planned.Content == drift.UnknownContent || (o.Old != nil && o.Planned.Key() == o.Old.Key()):
 			case o.Planned.Type == string(journal.Forward):
 				f.Drift.Overwrites[j].Planned = &record.Record{Type: o.Planned.Type, Content: "(the URL in the configuration)"}
 			default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
@@ -139,7 +140,7 @@ func declareRecords(r *tfrun.Resource, lines []string, args arguments, known boo
 		r.Set = own.SetKey()
 		if isLate && !known && r.Kind != tfrun.Record {
 			r.Unknowns.InSet[own.SetKey()]++
-			own.Content = tfrun.UnknownContent
+			own.Content = drift.UnknownContent
 			r.PartlyKnown = append(r.PartlyKnown, own)
 		} else {
 			r.Records, r.UnknownContent = append(r.Records, own), isLate && !known

@@ -1,7 +1,6 @@
 package tfrun
 
 import (
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -36,9 +35,6 @@ const (
 	// forcedReplacement is the old object of a -replace.
 	forcedReplacement
 )
-
-// UnknownContent stands for content that is known only at apply.
-const UnknownContent = drift.UnknownContent
 
 // intent is all that one resource plans in one domain.
 type intent struct {

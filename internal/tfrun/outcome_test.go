@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record/recordtest"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -76,7 +77,7 @@ func valueLine(r *record.Record) string {
 	switch {
 	case r == nil:
 		return ""
-	case r.Content == tfrun.UnknownContent:
+	case r.Content == drift.UnknownContent:
 		return "?"
 	case r.Name != "":
 		return recordtest.Line(*r)

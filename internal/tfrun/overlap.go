@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
@@ -27,7 +28,7 @@ func (o overlaps) add(v verdict, uses ...recordUse) {
 func (o overlaps) compare(a, b recordUse) {
 	switch {
 	case a.by.object == b.by.object: // the two halves of a replacement
-	case a.Type == b.Type && (a.Content == UnknownContent || b.Content == UnknownContent):
+	case a.Type == b.Type && (a.Content == drift.UnknownContent || b.Content == drift.UnknownContent):
 	case a.role.stays() && b.role.stays():
 		o.add(verdict{kind: judgeStaying(a, b)}, a, b)
 	case a.Key() == b.Key():

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/lint"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -125,7 +126,7 @@ func (v *reviewer) lintRecord(ctx context.Context, want record.Record, isNew boo
 	staying, planned := v.run.ledger.after(v.domain, want.Name, live.Entries)
 	checkBeside := func(neighbours []record.Record) []lint.Finding {
 		return lint.CheckRecord(v.domain, want, record.Filter(neighbours, func(r record.Record) bool {
-			return r.Key() != want.Key() && r.Content != UnknownContent
+			return r.Key() != want.Key() && r.Content != drift.UnknownContent
 		}))
 	}
 	certain := slices.Concat(checkBeside(v.run.ledger.ofOtherRecordResources(v.domain, want.Name, v.self)),

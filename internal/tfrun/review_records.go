@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -47,7 +48,7 @@ func (r *Run) confirmWhenFor(ctx context.Context, prior *Resource, planned Resou
 func (v *reviewer) createRecord(ctx context.Context, live account.Live, planned Resource) plannedWrites {
 	want, isKnown := planned.Records[0], !planned.UnknownContent && !planned.UnknownTTL
 	if !isKnown { // also for an unknown TTL, which must not be compared with that of another resource
-		want.Content = UnknownContent
+		want.Content = drift.UnknownContent
 	}
 	plan, _ := reconcile.ForRecord(situation(live, v.run.domain(live.Name)), nil, want) // only a prior can be out of date
 	v.foundByCreate = append(record.Distinct(record.Copies(live.Entries, planned.Records[0].Key())), plan.Removed...)
@@ -211,7 +212,7 @@ func (v *reviewer) warnOfLiveRecords(live account.Live, wanted []record.Record, 
 	var inTheWay []record.Record
 	var want record.Record
 	for _, conflict := range plan.Conflicts {
-		mayBeAdopted := conflict.Wanted.Content == UnknownContent && conflict.Blocker.Type == conflict.Wanted.Type
+		mayBeAdopted := conflict.Wanted.Content == drift.UnknownContent && conflict.Blocker.Type == conflict.Wanted.Type
 		isDropped := v.run.ledger.has(live.Name, conflict.Blocker.Key(), func(use recordUse) bool { return use.role == drops })
 		if !mayBeAdopted && !isDropped && !slices.Contains(inTheWay, conflict.Blocker) {
 			inTheWay, want = append(inTheWay, conflict.Blocker), conflict.Wanted

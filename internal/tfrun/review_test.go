@@ -1,6 +1,7 @@
 package tfrun_test
 
 import (
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/reconcile"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/sandbox"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
@@ -20,7 +21,7 @@ var (
 	deletes, inTheWay         = finds(tfrun.Deletes, www), finds(tfrun.InTheWay, www)
 	lostDefault, unparks      = finds(tfrun.RemovesKeptDefault, parked), finds(tfrun.ReplacesDefaults, parked)
 	conflict                  = finds(tfrun.CNAMEConflict, www, alias)
-	lateConflict              = finds(tfrun.CNAMEConflict, www, "www CNAME "+tfrun.UnknownContent)
+	lateConflict              = finds(tfrun.CNAMEConflict, www, "www CNAME "+drift.UnknownContent)
 	tooManyDeletions          = failsWith(&reconcile.TooManyDeletionsError{})
 )
 
