@@ -20,28 +20,34 @@ var mailVersionPattern = regexp.MustCompile(`(?i)^v\s*=\s*(spf1|dmarc1|dkim1|sts
 // checkTXT judges a value with stray quoting twice: as it is, and without the quoting.
 // That tells the faults that the quoting causes from those that will remain.
 func (c *checker) checkTXT(r record.Record) {
-	found, reported := c.txtFindings(r), len(c.findings)
-	unquoted := r
+	found := c.txtFindings(r)
 	if first, inner := pastedWrapping(r); inner != "" {
 		c.report(RuleTXTQuoting, r, "The value starts with %#U, so receivers ignore the record. "+
 			"Remove the quotes and invisible characters at both ends, or type the value again.", first)
-		unquoted.Content = inner
+		markQuotingEffects(found, c.txtFindings(withUnquoted(r, inner)))
 	} else if fault := quotingFault(r.Content); fault != "" {
 		c.warn(RuleTXTQuoting, r, "%s", fault)
-	}
-	if len(c.findings) > reported {
-		unquoted.Content = quotingPattern.ReplaceAllString(strings.ReplaceAll(unquoted.Content, `\;`, ";"), "")
-		remaining := c.txtFindings(unquoted)
-		for i, f := range found {
-			if j := slices.IndexFunc(remaining, func(other Finding) bool { return other.Rule == f.Rule }); j >= 0 {
-				found[i].Message, found[i].Level = remaining[j].Message, remaining[j].Level
-				remaining = slices.Delete(remaining, j, j+1)
-			} else {
-				found[i].CausedByQuoting = true
-			}
-		}
+		markQuotingEffects(found, c.txtFindings(withUnquoted(r, r.Content)))
 	}
 	c.findings = append(c.findings, found...)
+}
+
+// withUnquoted gives the record with this content, less the marks that txt-quoting says to remove.
+func withUnquoted(r record.Record, content string) record.Record {
+	r.Content = quotingPattern.ReplaceAllString(strings.ReplaceAll(content, `\;`, ";"), "")
+	return r
+}
+
+// markQuotingEffects marks each finding that does not remain once the quoting is removed. One that remains takes that wording.
+func markQuotingEffects(found, remaining []Finding) {
+	for i, f := range found {
+		if j := slices.IndexFunc(remaining, func(other Finding) bool { return other.Rule == f.Rule }); j >= 0 {
+			found[i].Message, found[i].Level = remaining[j].Message, remaining[j].Level
+			remaining = slices.Delete(remaining, j, j+1)
+		} else {
+			found[i].CausedByQuoting = true
+		}
+	}
 }
 
 // txtFindings gives what the rules for each kind of TXT value find, without reporting it.
