@@ -53,7 +53,7 @@ func openResource(out *strings.Builder, resourceType, domain, importID string) {
 }
 
 func writeZone(out *strings.Builder, domain string, records []record.Record, asSets bool) {
-	records = withoutChallenges(records)
+	records = slices.DeleteFunc(slices.Clone(records), IsChallenge)
 	specs, ignore := ignoreUndeclarable(domain, records)
 	declared := record.Filter(records, ignore.Owns)
 	if mixed := record.MixedTTLs(declared); asSets && len(mixed) == 0 {
@@ -72,7 +72,7 @@ func writeZone(out *strings.Builder, domain string, records []record.Record, asS
 
 	writeComment(out, "Hover holds records that cannot be declared as they are. The zone leaves these alone:", records, ignore.Covers)
 	out.WriteString("\n# Certificate challenges come and go with each renewal, so the zone leaves them alone.\n")
-	writeList(out, "ignore", ruleLines(slices.Insert(specs, 0, ChallengeRule())))
+	writeList(out, "ignore", RuleLines(slices.Insert(specs, 0, ChallengeRule())))
 	unwritable := func(r record.Record) bool { return !record.Writable(r.Type) }
 	writeComment(out, "The zone leaves alone these types, which it cannot write:", records, unwritable)
 	out.WriteString("}\n")
@@ -127,7 +127,8 @@ func writeComment(out *strings.Builder, heading string, records []record.Record,
 	}
 }
 
-func ruleLines(specs []record.RuleSpec) (lines []string) {
+// RuleLines spells ignore rules as HCL objects. Each rule must have a type.
+func RuleLines(specs []record.RuleSpec) (lines []string) {
 	for _, spec := range specs {
 		name := ""
 		if spec.Name != nil {

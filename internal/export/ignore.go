@@ -17,11 +17,10 @@ func ChallengeRule() record.RuleSpec {
 	return record.RuleSpec{NameGlob: new("_acme-challenge*"), Type: new(record.TXT)}
 }
 
-// withoutChallenges gives the records that ChallengeRule does not cover.
-func withoutChallenges(records []record.Record) []record.Record {
-	rule, _ := record.ParseRule("", ChallengeRule()) // it is valid in any domain
-	return record.Filter(records, func(r record.Record) bool { return !record.Ignore{rule}.Covers(r) })
-}
+var challengeRule, _ = record.ParseRule("", ChallengeRule()) // it is valid in any domain
+
+// IsChallenge reports whether ChallengeRule covers the record.
+func IsChallenge(r record.Record) bool { return record.Ignore{challengeRule}.Covers(r) }
 
 // ignoreUndeclarable covers the records that Hover holds and a zone would refuse.
 // Leaving them out of records instead would have the first apply delete them.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/drift"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/export"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/tfrun"
 )
@@ -81,12 +82,12 @@ func (s driftSetting) wordDrift(f tfrun.Finding) message {
 
 // hookAdvice is a paragraph for records that a certificate hook or ddns will go on changing, or else "".
 func hookAdvice(report *tfrun.DriftReport) string {
-	var rules []string
+	var rules []record.RuleSpec
 	for _, o := range report.Overwrites {
-		if r := o.Record(); r.Type == record.TXT && strings.HasPrefix(r.Name, "_acme-challenge") {
-			rules = append(rules, `{ name_glob = "_acme-challenge*", type = "TXT" }`)
+		if r := o.Record(); export.IsChallenge(r) {
+			rules = append(rules, export.ChallengeRule())
 		} else if slices.Contains(report.ByDDNS, r.SetKey()) {
-			rules = append(rules, fmt.Sprintf("{ name = %q, type = %q }", r.Name, r.Type))
+			rules = append(rules, record.RuleSpec{Name: &r.Name, Type: &r.Type})
 		}
 	}
 	const cause = "A certificate hook or ddns changes these records, and will do so again. "
@@ -95,7 +96,7 @@ func hookAdvice(report *tfrun.DriftReport) string {
 		return ""
 	case report.Kind == tfrun.Zone:
 		return cause + "Take them out of the zone, and add this to its ignore:\n\n  " +
-			strings.Join(slices.Compact(slices.Sorted(slices.Values(rules))), ",\n  ") + ",\n\n"
+			strings.Join(slices.Compact(slices.Sorted(slices.Values(export.RuleLines(rules)))), ",\n  ") + ",\n\n"
 	default:
 		return cause + "Have Terraform ignore them, by putting this in place of the resource:\n\n" + removedBlock + "\n\n"
 	}
