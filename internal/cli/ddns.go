@@ -95,18 +95,15 @@ func updateAddresses(ctx context.Context, env Environment, update addressUpdate)
 	if err != nil {
 		return err
 	}
-	writers, err := env.localWriters()
-	if err != nil {
-		return err
-	}
 	// An earlier call may still be on its way to writing an address that is now out of date.
-	lock, err := writers.ddnsLocks.Acquire(ctx, update.fqdn)
+	// The lock is separate from those of the domains, since the name may also be a domain.
+	lock, err := a.Locks().Separate("ddns").Acquire(ctx, update.fqdn)
 	if err != nil {
 		return err
 	}
 	defer lock.Release()
 	served := askNameservers(ctx, client, update)
-	if served.agree && !writers.mayHaveChanged(update.fqdn, env.Clock.Now().Add(-maxDNSLag)) {
+	if served.agree && !mayHaveChanged(a, update.fqdn, env.Clock.Now().Add(-maxDNSLag)) {
 		if err := a.CheckCredentials(); err != nil {
 			env.say("Warning: %s is up to date, but its next change will fail. It cannot sign in: %v.", update.fqdn, err)
 		}

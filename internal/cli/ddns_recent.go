@@ -5,9 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/backup"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/domainlock"
-	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
+	"github.com/terraformproviderhover/terraform-provider-hover/internal/account"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -15,32 +13,11 @@ import (
 // maxDNSLag is how long after a write the nameservers may still give the old answer.
 const maxDNSLag = time.Hour
 
-// localWriters is what ddns can learn of this machine's other commands and applies, without a request.
-type localWriters struct {
-	history     *backup.Store
-	domainLocks *domainlock.Locks
-	// ddnsLocks are by full name. They have files of their own, since the name may also be a domain.
-	ddnsLocks *domainlock.Locks
-}
-
-func (e Environment) localWriters() (localWriters, error) {
-	client, err := hover.New(e.settings(), e.options())
-	if err != nil {
-		return localWriters{}, err
-	}
-	history, err := e.store()
-	return localWriters{
-		history:     history,
-		domainLocks: domainlock.New(client.SessionDir(), client.EndpointKey(), e.Clock, nil, nil),
-		ddnsLocks:   domainlock.New(client.SessionDir(), client.EndpointKey()+"-ddns", e.Clock, nil, nil),
-	}, err
-}
-
-// mayHaveChanged reports whether a write that was sent since a time could change the answer for a name.
+// mayHaveChanged reports whether a write that this machine sent since a time could change the answer for a name.
 // The journal says which names were written. Where it lacks a domain's last write, as with the history off,
 // every name in the domain counts. Both are noted before a write is sent, so a killed run counts too.
-func (l localWriters) mayHaveChanged(fqdn string, since time.Time) bool {
-	runs, _ := l.history.RunsSince(since) // the locks make up for a history that cannot be read
+func mayHaveChanged(a *account.Account, fqdn string, since time.Time) bool {
+	runs, _ := a.History().RunsSince(since) // the locks make up for a history that cannot be read
 	var writes []journal.Write
 	for _, run := range runs {
 		if run.Incomplete || run.Err != nil {
@@ -49,7 +26,7 @@ func (l localWriters) mayHaveChanged(fqdn string, since time.Time) bool {
 		writes = slices.Concat(writes, run.Writes(), run.Refused)
 	}
 	for domain := fqdn; domain != record.Apex; domain = record.Parent(domain) {
-		last := l.domainLocks.LastWrite(domain)
+		last := a.Locks().LastWrite(domain)
 		isLast := func(w journal.Write) bool { return w.Domain == domain && !w.Time.Before(last) }
 		if last.After(since) && !slices.ContainsFunc(writes, isLast) {
 			return true

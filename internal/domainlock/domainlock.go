@@ -62,6 +62,11 @@ func New(dir, endpointKey string, clk clock.Clock, logger *slog.Logger, notify f
 	return &Locks{dir: dir, endpointKey: endpointKey, clock: clk, logger: logger, notify: notify, held: map[string]*Lock{}}
 }
 
+// Separate gives another set of locks in the same folder. A name that is locked in one set is still free in the other.
+func (l *Locks) Separate(purpose string) *Locks {
+	return &Locks{dir: l.dir, endpointKey: l.endpointKey + "-" + purpose, clock: l.clock, logger: l.logger, held: map[string]*Lock{}}
+}
+
 // files are the paths of one domain. They are never removed: a process could
 // otherwise lock a file that the next one no longer finds.
 type files struct {
