@@ -272,6 +272,12 @@ func (p *pipeline) hold(first, shop []string) {
 	require.ElementsMatch(p.t, shop, p.shop.Lines(shopDomain))
 }
 
+// allowFindings edits the workflow as its guide says.
+func (p *pipeline) allowFindings(rules string) {
+	edited := regexp.MustCompile(`HOVER_LINT_IGNORE: "[^"]*"`).ReplaceAllString(p.read("ci/dns.yml"), `HOVER_LINT_IGNORE: "`+rules+`"`)
+	require.NoError(p.t, p.Write("ci/dns.yml", edited))
+}
+
 // signalStep sends a signal as the runner does: to the step's first process, or with "-" to all of them.
 func (p *pipeline) signalStep(signal, target string) {
 	kill := exec.CommandContext(p.t.Context(), "sh", "-c", `kill -s `+signal+` -- "`+target+`$(cat step.pid)"`)
@@ -284,7 +290,7 @@ func TestGuideToAPipeline(t *testing.T) {
 	first, shop := []string{"www A 192.0.2.1", "@ MX 10 mx.example.net"}, []string{"www A 192.0.2.2", "@ MX 10 mx.example.net"}
 	p.declareZones(first, shop)
 	p.pullRequest(3).says("Start the nightly job by hand")
-	p.step(1, "OTHER_ACCOUNTS=shop sh ci/merge.sh").says("set TF_VAR_shop_username")
+	p.step(1, "HOVER_RUN_LABEL=1 OTHER_ACCOUNTS=shop sh ci/merge.sh").says("set TF_VAR_shop_username")
 
 	// No job signs in or uploads in a public repository, or without the history.
 	for _, obstacle := range [][3]string{{"repos/team/dns.json", `{"private": false}`, "is not private"}, {"down", "", ""}} {
@@ -310,14 +316,15 @@ func TestGuideToAPipeline(t *testing.T) {
 	p.declareZones(blog, shop, block("hover_dns_zone", "new", `domain = "example.net"`, records()))
 	p.pullRequest(1).says("example.net is not in this Hover account", "the copy may be older")
 
-	// A finding of the lint stops both jobs, until the configuration allows it for that domain.
+	// A finding of the lint stops both jobs, until the workflow allows it for that domain.
 	p.declareZones(first[:1], shop)
 	p.pullRequest(1).says("Error: mail-stops")
 	p.job(push, 1).says("Error: mail-stops")
 	p.hold(first, shop)
 	first = first[:1]
-	p.declareZones(first, shop, `provider "hover" { lint_ignore = ["mail-stops:example.com"] }`)
+	p.allowFindings("mail-stops:example.com")
 	p.job(push, 0)
+	p.allowFindings("")
 
 	// Edits in the control panel stop a merge, until someone overwrites them in each domain. A rerun cannot.
 	p.Add("edit A 192.0.2.5")
@@ -333,10 +340,26 @@ func TestGuideToAPipeline(t *testing.T) {
 	p.job(byHand("merge", "overwrite_drift", domain+", "+shopDomain), 0)
 	p.hold(first, shop)
 
-	// One night the check fails, in a domain that Terraform does not manage. The next night, the plan's status comes first.
+	// So does a finding that the provider only warns of, as when a record resource holds the last MX. A second MX passes.
 	p.AddDomain("example.net")
+	mx := func(name, content string) string {
+		return block("hover_dns_record", name, `domain = "example.net"`, `name = "@"`, `type = "MX"`, `content = "`+content+`"`)
+	}
+	p.AddTo("example.net", "@ MX 10 a.example.org")
+	bothMX := []string{mx("a", "10 a.example.org"), mx("b", "20 b.example.org")}
+	p.declareZones(first, shop, bothMX...)
+	p.job(push, 0).says("Warning: beside-live")
+	p.declareZones(first, shop)
+	p.pullRequest(1).says("Warning: mail-stops", "Nothing was applied")
+	p.job(push, 1).says("Warning: mail-stops", "Nothing was applied")
+	require.Subset(t, p.Lines("example.net"), []string{"@ MX 10 a.example.org", "@ MX 20 b.example.org"})
+	p.declareZones(first, shop, bothMX...)
+
+	// One night the check fails, on records that Terraform does not manage. The next night, the plan's status comes first.
 	p.AddTo("example.net", "@ TXT v=spf1 -all", "@ TXT v=spf1 mx -all")
 	p.job(nightly, 3).says("No changes", "example.net: error (spf-multiple)")
+	p.allowFindings("spf-multiple:example.net")
+	p.job(nightly, 1).says("0 findings in 2 domains", "could not check") // the sandbox does not resolve the MX targets
 	p.shop.AddTo(shopDomain, "@ TXT v=spf1 -all", "@ TXT v=spf1 mx -all")
 	p.job(nightly, 2).says("overwrites a change to example.org", "example.org: error (spf-multiple)")
 }
@@ -396,19 +419,39 @@ func TestGuideToUndoingInAPipeline(t *testing.T) {
 	p.job(undo(failed+","+retry), 0).says("Undone in every account")
 	p.hold(first, shop)
 
+	// A merge that stops before its plan has written nothing, so its rerun can be undone alone.
+	p.declareZones(first, shop)
+	p.job(push, 1).says("Merges are paused")
+	p.step(0, "sh ci/pause.sh end")
+	p.declareZones(and(first, "late A 192.0.2.6"), shop)
+	p.runs--
+	p.job(undo(p.merge(trigger{event: "push", attempt: "2"}, 0)), 0)
+	p.hold(first, shop)
+
 	// A rerun finds no trace of its first attempt, which may have written.
 	p.declareZones(first, shop)
 	p.job(byHand("merge", "", ""), 0)
 	p.declareZones(and(first, "late A 192.0.2.6"), shop)
 	rerun := p.merge(trigger{event: "push", attempt: "2"}, 0)
-	p.job(undo(rerun), 1).says("these merges are not undone: " + strings.TrimSuffix(rerun, "2") + "1")
+	p.job(undo(rerun), 1).says("their history is lost: " + strings.TrimSuffix(rerun, "2") + "1").omits("start a new undo job")
 	p.hold(first, shop)
 
-	// A history that is listed must be downloaded, even if no commit on main has made it.
+	// A force-push removes the commit of the newest history. No job falls back on an older one.
+	maps.Copy(p.Env, map[string]string{
+		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com", "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
+	})
+	p.commit = strings.TrimSpace(p.step(0, "git commit -q --allow-empty -m Bad; git push -q origin HEAD:main; git rev-parse HEAD").text)
+	p.declareZones(and(first, "bad A 192.0.2.7"), shop)
+	bad := p.merge(byHand("merge", "", ""), 0)
+	p.step(0, "git reset -q --soft HEAD~; git push -qf origin HEAD:main")
+	remedy := regexp.MustCompile(`git fetch .*`).FindString(p.jobWithoutHover(undo(bad), 1).text)
+	p.step(0, remedy+"; git push -q origin HEAD:main")
+	p.job(undo(bad), 0)
+	p.hold(first, shop)
+
+	// A history that is listed must be downloaded.
 	require.NoError(t, p.Write(fmt.Sprintf("github/repos/team/dns/actions/artifacts/%d/zip", p.uploads-1), "cut"))
 	p.jobWithoutHover(nightly, 1)
-	p.step(0, "git -c user.name=test -c user.email=test@example.com commit -q --allow-empty --amend -m Other; git push -qf origin HEAD:main")
-	p.jobWithoutHover(nightly, 1).says("as after a force-push")
 }
 
 // unzipped gives all that a saved plan holds.

@@ -5,7 +5,6 @@ package acceptance
 import (
 	"cmp"
 	"maps"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -66,10 +65,11 @@ func (c jobContext) evaluate(expression string) string {
 // The provider is installed already, and a job's folders start empty.
 func (p *pipeline) runWorkflow(by trigger) (output printed, status int) {
 	p.t.Helper()
-	var workflow struct{ Jobs map[string]workflowJob }
-	text, err := os.ReadFile("../../examples/guides/ci/dns.yml")
-	require.NoError(p.t, err)
-	require.NoError(p.t, yaml.Unmarshal(text, &workflow))
+	var workflow struct {
+		Env  map[string]string
+		Jobs map[string]workflowJob
+	}
+	require.NoError(p.t, yaml.Unmarshal([]byte(p.read("ci/dns.yml")), &workflow))
 	p.runs++
 	c := jobContext{
 		"github.event_name": by.event, "github.run_id": strconv.Itoa(p.runs), "github.run_attempt": cmp.Or(by.attempt, "1"),
@@ -88,6 +88,7 @@ func (p *pipeline) runWorkflow(by trigger) (output printed, status int) {
 	for _, job := range workflow.Jobs {
 		env := maps.Clone(outside)
 		env["GITHUB_RUN_ID"], env["GITHUB_RUN_ATTEMPT"] = c["github.run_id"], c["github.run_attempt"]
+		env["HOVER_LINT_IGNORE"] = workflow.Env["HOVER_LINT_IGNORE"]
 		for name, value := range job.Env {
 			env[name], c["env."+name] = c.expand(value), c.expand(value)
 		}

@@ -26,6 +26,7 @@ env:
   PROVIDER_URL: https://github.com/terraformproviderhover/terraform-provider-hover/releases/download/v0.5.0/terraform-provider-hover_0.5.0_linux_amd64.zip
   PROVIDER_SHA256: fill-this-in
   HOVER_BACKUP_DIR: ${{ github.workspace }}/history
+  HOVER_LINT_IGNORE: "" # The findings to allow, such as mail-stops:example.com,spf-open:example.org
   TF_CLI_ARGS: -no-color
 
 permissions: {}

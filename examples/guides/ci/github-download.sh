@@ -21,28 +21,28 @@ ask --method GET --paginate "$api/artifacts" -f "name=$1" -f per_page=100 --jq '
   | "\(.created_at) \(.id) \(.workflow_run.id) \(.workflow_run.head_sha)"' >"$work/found"
 sort -r -o "$work/found" "$work/found"
 
-skipped=false
 while read -r _ artifact run commit <&3; do
-  # A tag named main passes the test above, and so does a pull request from main into another branch.
-  if ! grep -Fxq "$commit" "$work/commits"; then
-    echo "Skipping the artifact $1 of run $run, since its commit is not on main." >&2
-    skipped=true
-    continue
-  fi
+  # A pull request from main into another branch passes the test above, and so does a tag named main.
   event="$(ask "$api/runs/$run" --jq .event)"
   case "$event" in
-  push | schedule | workflow_dispatch)
+  push | schedule | workflow_dispatch) ;;
+  *) continue ;;
+  esac
+  if grep -Fxq "$commit" "$work/commits"; then
     ask "$api/artifacts/$artifact/zip" >"$work/artifact.zip"
     unzip -q -o "$work/artifact.zip" -d "$2" || exit 1
     exit
-    ;;
-  esac
+  fi
+  echo "The artifact $1 of run $run is not used, since its commit is not on main." >&2
+  # An older copy will do. An older history would lack merges.
+  if [ "$1" != copy ]; then
+    echo "If a force-push removed that commit, the command below puts it back without its changes. Push that, and start this job again." \
+      "Otherwise delete the artifact." >&2
+    echo "  git fetch origin $commit && git merge -s ours $commit" >&2
+    exit 1
+  fi
 done 3<"$work/found"
 
-if "$skipped"; then
-  echo "No artifact named $1 comes from a commit on main, as after a force-push. To start afresh, delete those artifacts." >&2
-  exit 1
-fi
 echo "No run on main has an artifact named $1, or it has expired." >&2
 [ "$1" != copy ] || echo "Start the nightly job by hand to make one." >&2
 exit 3

@@ -10,8 +10,7 @@ terraform init -input=false -lockfile=readonly -lock=false >/dev/null
 output="$(mktemp)"
 trap 'rm -f "$output"' EXIT
 status=0
-HOVER_ON_DRIFT=warn HOVER_LINT=strict terraform-provider-hover sandbox --from copy -- \
-  terraform plan -input=false -lock=false >"$output" 2>&1 || status=$?
+HOVER_ON_DRIFT=warn terraform-provider-hover sandbox --from copy -- sh ci/lint.sh >"$output" 2>&1 || status=$?
 cat "$output"
 if grep -q 'is not in this Hover account' "$output"; then
   echo "If you have just bought that domain, the copy may be older than it. Start the nightly job by hand to make a new copy, and then rerun this job."

@@ -36,12 +36,16 @@ rest_of_change='
   $1 == "undone" { undone[$2] = 1 }
   END { for (id in change) if (wanted[change[id]] && !given[id] && !undone[id]) print id }'
 others="$(IDS="$ids" awk "$rest_of_change" "$merges")"
-left=
+left='' lost=''
 for id in $others; do
-  wrote_nothing "$id" || left="$left $id"
+  if [ -n "$(runs_of "$id")" ]; then
+    left="$left $id"
+  elif ! wrote_nothing "$id"; then
+    lost="$lost $id"
+  fi
 done
 
-if [ -z "$runs$left" ]; then
+if [ -z "$runs$left$lost" ]; then
   echo "There is nothing to undo. Give the id of a merge that wrote something." >&2
   exit 1
 fi
@@ -74,10 +78,14 @@ if [ -n "$runs" ]; then
   for id in $ids; do echo "undone $id" >>"$merges"; done
 fi
 
+if [ -n "$lost" ]; then
+  echo "These merges belong to the same change, but their history is lost:$lost." \
+    "Read their logs, and reverse in Hover's control panel whatever they wrote." >&2
+fi
 if [ -n "$left" ]; then
   echo "This change was made by a failed merge and its retry, and these merges are not undone:$left." \
     "To undo all of it, start a new undo job with:$left $ids" >&2
-  exit 1
 fi
+[ -z "$left$lost" ] || exit 1
 echo "Undone in every account. Merges are paused. Revert the configuration as the recovery guide shows," \
   "since a plain revert can delete records. Then start a merge by hand."
