@@ -12,7 +12,7 @@ var mistakes = map[string]string{
 	"b AAAA 192.0.2.1":          "is an IPv4 address; use type A",
 	"c CNAME https://x.example": "leave out the scheme",
 	"d MX mail.example.net":     `MX content is "priority host"`,
-	"e SRV 1 2 sip.example.net": "but this has 3 fields",
+	"e SRV 1 2 sip.example.net": `but this is "1 2 sip.example.net"`,
 	"f 0 A 192.0.2.1":           "ttl 0 is out of range",
 	"g.example.net. TXT x":      "outside the domain example.com",
 	"h CNAME localhost":         "has only one label",

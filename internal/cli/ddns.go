@@ -66,7 +66,7 @@ func parseAddressUpdate(args []string, ttl int64) (addressUpdate, error) {
 	}
 	fqdn, err := parseFullName(args[0])
 	if err != nil {
-		return addressUpdate{}, fmt.Errorf("%.60q is not a full name; give one such as home.example.com, and then the addresses", args[0])
+		return addressUpdate{}, notAFullName(args[0], "home.example.com, and then the addresses")
 	}
 	update := addressUpdate{fqdn: fqdn, addresses: map[string][]string{}, ttl: ttl}
 	for _, text := range args[1:] {

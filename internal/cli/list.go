@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -32,7 +33,7 @@ It only reads.
 				var err error
 				names[i], err = parseFullName(text)
 				if err != nil {
-					return usageError{fmt.Errorf("%.60q is not a full name; give one such as example.com or www.example.com", text)}
+					return usageError{notAFullName(text, "example.com or www.example.com")}
 				}
 			}
 			return listRecords(ctx, env, names, *asJSON)
@@ -59,6 +60,11 @@ func parseFullName(text string) (string, error) {
 		fqdn = "*." + fqdn
 	}
 	return fqdn, err
+}
+
+// notAFullName names a pasted character if there is one, and otherwise gives the example.
+func notAFullName(text, example string) error {
+	return fmt.Errorf("%.60q is not a full name; %w", text, cmp.Or(record.CheckPunctuation(text), errors.New("give one such as "+example)))
 }
 
 func isAtOrBelow(name, above string) bool {

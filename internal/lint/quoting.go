@@ -63,7 +63,7 @@ func (c *checker) txtFindings(r record.Record) []Finding {
 	return found
 }
 
-// pastedWrapping finds a mail record behind a typographic or single quote, or an invisible character.
+// pastedWrapping finds a mail record behind a quote of any kind, or an invisible character.
 // It gives that character and the record without its wrapping, or "" for any other value.
 func pastedWrapping(r record.Record) (first rune, inner string) {
 	isWrapping := func(c rune) bool {
@@ -71,7 +71,7 @@ func pastedWrapping(r record.Record) (first rune, inner string) {
 			unicode.In(c, unicode.Quotation_Mark, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 	}
 	first, _ = utf8.DecodeRuneInString(strings.TrimSpace(r.Content))
-	if first == '"' || !isWrapping(first) {
+	if !isWrapping(first) {
 		return 0, ""
 	}
 	inner = strings.TrimFunc(r.Content, func(c rune) bool { return isWrapping(c) || unicode.IsSpace(c) })

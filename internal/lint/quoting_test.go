@@ -23,6 +23,8 @@ func TestQuotingStandsForWhatItCauses(t *testing.T) {
 		{"@ TXT \u200bv=spf1 mx -all", "", "txt-quoting"},
 		{"@ TXT \u2060\"v=spf1 mx -all\"", "", "txt-quoting"},
 		{`@ TXT 'v=spf1 mx -all'`, "", "txt-quoting"},
+		{`@ TXT "v=spf1 mx -all”`, "", "txt-quoting"},
+		{`@ TXT "v=spf1 mx -all`, "", "txt-quoting"},
 		{`_dmarc TXT “v=DMARC1; p=none”`, "", "txt-quoting"},
 		{`s._domainkey TXT ‘v=DKIM1; p=` + key + `’`, "", "txt-quoting"},
 		{`s._domainkey TXT „k=rsa; p=` + key + `“`, "", "txt-quoting"},

@@ -31,7 +31,7 @@ func ParseContent(recordType, text string) (string, error) {
 	case A, AAAA:
 		return parseAddress(recordType, strings.TrimFunc(text, IsBlank))
 	case CNAME, MX, SRV:
-		return parseTarget(recordType, strings.FieldsFunc(text, IsBlank))
+		return parseTarget(recordType, strings.TrimFunc(text, IsBlank))
 	default:
 		return strings.TrimSpace(text), nil
 	}
@@ -53,13 +53,14 @@ func parseAddress(recordType, text string) (string, error) {
 	}
 }
 
-func parseTarget(recordType string, fields []string) (string, error) {
-	layout := layouts[recordType]
+func parseTarget(recordType, text string) (string, error) {
+	layout, fields := layouts[recordType], strings.FieldsFunc(text, IsBlank)
 	asWritten := strings.Join(fields, " ")
 	last := len(layout.numbers)
 	if len(fields) != last+1 {
-		return asWritten, fmt.Errorf("%s content is %q, such as %q, but this has %d fields",
-			recordType, strings.TrimSpace(strings.Join(layout.numbers, " ")+" host"), layout.example, len(fields))
+		// Quoting the text shows an invisible character in it by its number.
+		return asWritten, fmt.Errorf("%s content is %q, such as %q, but this is %q",
+			recordType, strings.TrimSpace(strings.Join(layout.numbers, " ")+" host"), layout.example, Shorten(text))
 	}
 	for i, meaning := range layout.numbers {
 		number, err := strconv.ParseUint(fields[i], 10, 16)

@@ -14,10 +14,11 @@ import (
 )
 
 var (
-	globClass = regexp.MustCompile(`\[[^!\]][^\]]*\]`)
-	// notGlob finds, once each class is emptied, an ASCII character that no name holds or the mark of a regular expression:
-	// "\d", "[a-z]+", "dev.+", ".*dev", "dev..*" or "dev-.*".
-	notGlob = regexp.MustCompile(`[^-\w+.@*?\[\]\\[:^ascii:]]|\\[a-z]|\]\+|\.\+|^\.\*|[-.]\.\*`)
+	globClass = regexp.MustCompile(`\[[^\]]+\]`)
+	// notInName finds an ASCII character that neither a name nor a pattern holds, and an escape such as "\d".
+	notInName = regexp.MustCompile(`[^-\w+.@*?\[\]\\[:^ascii:]]|\\[a-z]`)
+	// regexpRepeat finds, once each class is emptied, the repeat in "[a-z]+", "dev.+", ".*dev", "dev..*" or "dev-.*".
+	regexpRepeat = regexp.MustCompile(`\]\+|\.\+|^\.\*|[-.]\.\*`)
 )
 
 // RuleSpec is an ignore rule as a person spells it. A nil field matches everything.
@@ -64,7 +65,8 @@ func ParseRule(domain string, spec RuleSpec) (rule Rule, err error) {
 
 func checkGlobCharacters(glob string) error {
 	glob = strings.TrimFunc(glob, IsBlank)
-	if mark := notGlob.FindString(globClass.ReplaceAllString(glob, "[]")); mark != "" {
+	mark := cmp.Or(notInName.FindString(strings.ReplaceAll(glob, "[^", "[")), regexpRepeat.FindString(globClass.ReplaceAllString(glob, "[]")))
+	if mark != "" {
 		return fmt.Errorf("name_glob %q holds %q; it is not a regular expression, and has only * for any text, "+
 			"? for one character, and [a-z] or [^a-z] for one of a set. For alternatives, write one rule each", Shorten(glob), mark)
 	}

@@ -25,7 +25,7 @@ func CheckPunctuation(name string) error {
 		// Some stand for a plain character, as the ideographic full stop does for a dot.
 		if mapped, _ := idnaProfile.ToUnicode(string(r)); strings.ContainsFunc(mapped, isSymbol) || strings.Contains(mapped, " ") {
 			return fmt.Errorf("it holds %#U, which may have come with pasted text; "+
-				"type it again with plain hyphens and no quotes, or in its xn-- form if the character is meant", r)
+				"type the name again by hand, or write it in its xn-- form if the character is meant", r)
 		}
 	}
 	return nil

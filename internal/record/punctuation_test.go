@@ -41,11 +41,12 @@ func TestInternationalNamesPass(t *testing.T) {
 func TestGlobInAnotherSyntaxIsRefused(t *testing.T) {
 	for _, glob := range []string{
 		"{dev,test}.*", "^dev", "dev$", "dev|test", "dev, test", ".*", `dev\..*`, `dev\d`, "dev[0-9]+", "dev.+", "dev-.*", "[!a]*",
+		`pr-[\d]*`, "pr-[[:digit:]]*", "[dev|test]*", "[dev,test].*",
 	} {
 		_, err := record.ParseRule(domain, record.RuleSpec{NameGlob: &glob})
 		require.ErrorContains(t, err, "not a regular expression", glob)
 	}
-	for _, glob := range []string{"dev.*", "[^a]?", "[a,b]*", `\*.dev`, "@", "a+b*", " Bü* "} {
+	for _, glob := range []string{"dev.*", "[^a]?", `[a\-]*`, `\*.dev`, "@", "a+b*", " Bü* "} {
 		_, err := record.ParseRule(domain, record.RuleSpec{NameGlob: &glob})
 		require.NoError(t, err, glob)
 	}

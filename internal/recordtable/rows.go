@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
@@ -51,14 +50,12 @@ func isHeader(cells []string) bool {
 
 // table takes the rows one by one, starting with the header.
 type table struct {
-	domain  string
-	header  []string
-	columns []column
-	records []record.Record
+	domain    string
+	separator rune
+	header    []string
+	columns   []column
+	records   []record.Record
 }
-
-// row has the text of each column.
-type row [columnCount]string
 
 func (t *table) add(cells []string) error {
 	for i := range cells {
@@ -87,17 +84,26 @@ func (t *table) add(cells []string) error {
 	}
 	parsed, err := r.record(t.domain)
 	switch {
+	case errors.Is(err, errBadTTL):
+		return t.withQuoteAdvice(err)
 	case err != nil:
 		return err
 	case parsed.Type == "SOA" || parsed.SetKey() == (record.SetKey{Name: record.Apex, Type: "NS"}):
 		return nil
-	case len(cells) < len(t.header) && isNonzero(r[priorityColumn]) && parsed.Fields().Priority == nil:
-		return errors.New("the row lacks a cell, and has a priority that its type does not take; a paste may have dropped an empty cell")
+	case len(cells) < len(t.header) && t.looksShifted(r, parsed):
+		return errors.New("the row lacks a cell, and what looks like its TTL is in another column; a paste may have dropped an empty cell")
 	case len(t.records) == record.MaxPerZone:
-		return fmt.Errorf("the table has more than %d records, the limit for one zone; split it", record.MaxPerZone)
+		return fmt.Errorf("the table has more than %d records, the limit for one zone; check that it is the right file", record.MaxPerZone)
 	}
 	t.records = append(t.records, parsed)
-	return nil
+	return t.checkIgnoredCells(cells, parsed)
+}
+
+// looksShifted reports whether a row has something like a TTL as a priority that its type does not take, or as its value.
+func (t *table) looksShifted(r row, parsed record.Record) bool {
+	_, err := parseTTL(r[valueColumn])
+	valueIsTTL := err == nil && r[ttlColumn] == "" && slices.Contains(t.columns, ttlColumn)
+	return valueIsTTL || (isNonzero(r[priorityColumn]) && parsed.Fields().Priority == nil)
 }
 
 func (t *table) setHeader(cells []string) error {
@@ -112,17 +118,30 @@ func (t *table) setHeader(cells []string) error {
 	return nil
 }
 
-const quoteAdvice = "If a value holds a comma or a semicolon, put it in double quotes"
+// withQuoteAdvice adds the likely cause of a cell in the wrong column. People do not type a tab into a value.
+func (t *table) withQuoteAdvice(err error) error {
+	if t.separator == '\t' {
+		return err
+	}
+	return fmt.Errorf("%w. If a value holds %q, put it in double quotes", err, string(t.separator))
+}
 
-var (
-	// numberCell has the number, if there is one, as its group.
-	numberCell = regexp.MustCompile(`^(?i:(\d+)(?:\.0+)?|-|N/A|)$`)
-	// mailTag starts a later part of a DMARC or DKIM value.
-	mailTag = regexp.MustCompile(`^(?i:mailto:|[a-z]{1,5}=)`)
-)
+// cutInTwo matches a cell, a line break and the next cell, where the two look like one that a separator has cut:
+// a mail record before a tag or a report address, and a number before its thousands.
+var cutInTwo = map[column]*regexp.Regexp{
+	valueColumn: regexp.MustCompile(`^(?i:[vk]=.*\n(mailto:|[a-z]{1,5}=)|.*\brua=\S+\nhttps:)`),
+	ttlColumn:   regexp.MustCompile(`^\d{1,3}\n\d{3}$`),
+}
 
-func isNonzero(cell string) bool {
-	return strings.Trim(numberCell.FindStringSubmatch(cell)[1], "0") != ""
+// checkIgnoredCells fails where a comment, or a priority that the type does not take, looks like the rest of the cell before it.
+func (t *table) checkIgnoredCells(cells []string, parsed record.Record) error {
+	for i := 1; i < min(len(cells), len(t.columns)) && t.separator != '\t'; i++ {
+		isIgnored := t.columns[i] == commentColumn || (t.columns[i] == priorityColumn && parsed.Fields().Priority == nil)
+		if pattern := cutInTwo[t.columns[i-1]]; isIgnored && pattern != nil && pattern.MatchString(cells[i-1]+"\n"+cells[i]) {
+			return t.withQuoteAdvice(fmt.Errorf("the cell under %q looks like the rest of the one before it; reword it if it is not", t.header[i]))
+		}
+	}
+	return nil
 }
 
 func (t *table) row(cells []string) (r row, _ error) {
@@ -131,94 +150,21 @@ func (t *table) row(cells []string) (r row, _ error) {
 		switch {
 		case cell == "":
 		case i >= len(t.header):
-			return r, errors.New("the row has more cells than the header. " + quoteAdvice)
+			return r, t.withQuoteAdvice(errors.New("the row has more cells than the header"))
 		case t.header[i] == "":
-			return r, fmt.Errorf("column %d has a value but no heading; name it or delete it. %s", i+1, quoteAdvice)
+			return r, t.withQuoteAdvice(fmt.Errorf("column %d has a value but no heading; name it or delete it", i+1))
 		case t.columns[i] == unknownColumn:
-			return r, fmt.Errorf("the column %q is unknown, and may mark rows as disabled. "+
-				"Delete the rows that you do not want, and then the column", record.Shorten(t.header[i]))
+			return r, fmt.Errorf("the column %q is unknown, and may mark rows as disabled. Rename it to TTL, Priority, Weight, Port, "+
+				"Domain or Notes if it holds that. Otherwise delete the rows that you do not want, and then the column", record.Shorten(t.header[i]))
 		case t.columns[i] >= priorityColumn && !numberCell.MatchString(cell):
-			return r, fmt.Errorf("the column %q has no number. %s", t.header[i], quoteAdvice)
-		case i > 0 && t.columns[i-1] == valueColumn && t.columns[i] == commentColumn &&
-			strings.HasPrefix(strings.ToLower(cells[i-1]), "v=") && mailTag.MatchString(cell):
-			return r, errors.New("the comment looks like the rest of the value before it; move or reword it if it is not. " + quoteAdvice)
-		case t.columns[i] != valueColumn && looksLikeRecord(laterLines):
+			return r, t.withQuoteAdvice(fmt.Errorf("the column %q has no number", t.header[i]))
+		case t.columns[i] == valueColumn && laterLines != "": // some hosts list a name's values so, and others the parts of one value
+			return r, errors.New("the value has several lines; give each value a row of its own, and write it on one line")
+		case looksLikeRecord(laterLines):
 			return r, errors.New("a cell runs on over a line that looks like a record; look for a quote left open")
 		default:
 			r[t.columns[i]] = cell
 		}
 	}
 	return r, nil
-}
-
-func (r row) record(domain string) (record.Record, error) {
-	if r[nameColumn] == "" || r[nameColumn] == "-" {
-		return record.Record{}, errors.New(`the row has no name. Write "@" for the domain itself, or look for a cell that is missing`)
-	}
-	recordType, typeErr := parseType(r[typeColumn])
-	name, nameErr := record.ParseName(domain, r[nameColumn])
-	ttl, ttlErr := parseTTL(r[ttlColumn])
-	value, numbersErr := r.valueWithNumbers(recordType)
-	content, contentErr := record.ParseContent(recordType, value)
-	switch {
-	case content == "":
-		contentErr = errors.New("the row has no value; complete or remove it")
-	case strings.HasSuffix(value, "…"):
-		contentErr = errors.New(`the value ends in "…", so the page that it came from has shortened it; copy all of it`)
-	case recordType == "NS":
-		content = record.BareHost(content)
-	}
-	return record.Record{Name: name, Type: recordType, Content: content, TTL: ttl}, cmp.Or(typeErr, nameErr, ttlErr, numbersErr, contentErr)
-}
-
-// parseType also takes the types that DNS hosts make up, since a zone file may have them too.
-func parseType(text string) (string, error) {
-	text = strings.TrimSuffix(strings.Join(strings.Fields(strings.ToUpper(text)), " "), " RECORD")
-	if pseudoType := strings.TrimSuffix(text, " REDIRECT"); pseudoType == "ANAME" || pseudoType == "URL" {
-		return pseudoType, nil
-	}
-	return record.ParseAnyType(text)
-}
-
-// valueWithNumbers joins an MX's or an SRV's numbers to its host. The value may have the last of them, or all, already.
-func (r row) valueWithNumbers(recordType string) (string, error) {
-	if recordType != record.SRV && (isNonzero(r[weightColumn]) || isNonzero(r[portColumn])) {
-		return "", errors.New("only an SRV record has a weight or a port; Hover gives all the values of a name, so keep the rows that you want")
-	}
-	columns := map[string][]column{record.MX: {priorityColumn}, record.SRV: {priorityColumn, weightColumn, portColumn}}[recordType]
-	fields := strings.Fields(r[valueColumn])
-	missing := len(columns) + 1 - len(fields)
-	if len(columns) == 0 || len(fields) == 0 || missing < 0 {
-		return r[valueColumn], nil
-	}
-	fields = append(make([]string, missing), fields...)
-	for i, c := range columns {
-		number := numberCell.FindStringSubmatch(r[c])[1]
-		if number != "" && fields[i] != "" && number != fields[i] {
-			return "", fmt.Errorf("the value has %q where its column has %q; correct one of them", record.Shorten(fields[i]), record.Shorten(number))
-		}
-		fields[i] = cmp.Or(fields[i], number)
-	}
-	return strings.Join(fields, " "), nil
-}
-
-var (
-	// A spreadsheet may add ".0". More digits could be a thousands separator.
-	ttlPattern = regexp.MustCompile(`^(\d{1,10})(?:\.00?)?\p{Zs}*(|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)\.?$`)
-	ttlUnits   = map[string]int64{"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-)
-
-func parseTTL(text string) (int64, error) {
-	lower := strings.ToLower(text)
-	if lower == "" || lower == "auto" || lower == "automatic" {
-		return record.DefaultTTL, nil
-	}
-	match := ttlPattern.FindStringSubmatch(lower)
-	if match == nil {
-		// The cell may be the rest of a TXT value, so it is not quoted.
-		return 0, errors.New("the TTL is not valid; write whole seconds, or a time such as 30 min. " + quoteAdvice)
-	}
-	number, _ := strconv.ParseInt(match[1], 10, 64) // it has at most ten digits
-	ttl := number * ttlUnits[cmp.Or(match[2], "s")[:1]]
-	return ttl, record.CheckTTL(ttl)
 }

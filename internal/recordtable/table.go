@@ -28,7 +28,7 @@ func Parse(text, domain string) ([]record.Record, error) {
 	// The lines above the header are left empty, so that the reader counts them.
 	reader := csv.NewReader(strings.NewReader(strings.Repeat("\n", strings.Count(above, "\n")) + strictCSV(text[len(above):], separator)))
 	reader.Comma, reader.FieldsPerRecord = separator, -1
-	t := table{domain: domain}
+	t := table{domain: domain, separator: separator}
 	for {
 		cells, err := reader.Read()
 		if syntax, isSyntax := errors.AsType[*csv.ParseError](err); isSyntax {
