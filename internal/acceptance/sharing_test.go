@@ -290,6 +290,19 @@ func TestNoteOfAPlanThatWasNotAppliedKeepsNoRecord(t *testing.T) {
 	}
 }
 
+func TestNotesOfLaterPlansDoNotReachASavedOne(t *testing.T) {
+	p := start(t)
+	p.Set()
+	p.declare(single("a", token), single("b", token)).apply()
+	p.declare().run("plan", "-out=saved.plan")
+	for remover, keeper := range map[string]string{"a": "b", "b": "a"} {
+		p.declare(single(remover, "_acme-challenge TXT changed"), single(keeper, token, "depends_on = [hover_dns_record."+remover+"]"))
+		p.run("plan")
+	}
+	p.run("apply", "saved.plan")
+	p.Holds()
+}
+
 func TestKeeperWritesTheRecordAgainWithoutTheNote(t *testing.T) {
 	p := start(t)
 	twinsThatPart(p)

@@ -72,7 +72,7 @@ func (d *domainRun) applyRecord(ctx context.Context, change PlannedChange) (Outc
 	}
 	changesValue, others := change.Prior != nil && held.Key() != want.Key(), neighbours{domainRun: d}
 	if changesValue {
-		d.run.object(&change.Notes).changesValue.Store(true)
+		d.run.object(&change.Notes).givesUp.Store(true)
 		if d.run.keptAtApply(change.Notes, change.Notes.ForApply)(held.Record) {
 			others.keptByAnother = held.Key()
 		}

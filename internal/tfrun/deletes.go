@@ -42,9 +42,11 @@ func (r *Run) Destroy(ctx context.Context, state Resource, notes Notes) (late []
 	r.applying.Store(true)
 	note := notes.ForApply
 	// Only the old object of a create_before_destroy is planned again at apply. What its plan noted is lost, and its refresh counts.
-	if self := r.object(&notes); self.stateNote != nil {
+	self := r.object(&notes)
+	if self.stateNote != nil {
 		note = *self.stateNote
 	}
+	self.givesUp.Store(!state.OnlyForgotten)
 	isKept := r.keptAtApply(notes, note)
 	goes := func(held record.Record) bool { return !isKept(held) }
 	if state.OnlyForgotten || !slices.ContainsFunc(state.holds(), goes) {

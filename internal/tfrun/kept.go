@@ -44,12 +44,13 @@ func (r *Run) takeKeptNote(notes Notes) []backup.Kept {
 }
 
 // keptAtApply gives the test for the records that an object must leave for another. Do not use it in a plan,
-// where the note may be an earlier plan's. A keeper whose value was unknown may have given the record up by now.
+// where the note may be an earlier plan's. A keeper may have given the record up by now: its value was unknown,
+// or the note is from a plan that was made after this one was saved.
 func (r *Run) keptAtApply(notes Notes, refreshed ApplyNote) func(record.Record) bool {
 	isNoted, digests := map[string]bool{}, []string{}
 	for _, kept := range r.takeKeptNote(notes) {
 		isNoted[kept.Digest] = true
-		if !r.object(&Notes{Ticket: kept.By}).changesValue.Load() {
+		if !r.object(&Notes{Ticket: kept.By}).givesUp.Load() {
 			digests = append(digests, kept.Digest)
 		}
 	}

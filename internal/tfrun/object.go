@@ -33,8 +33,8 @@ type object struct {
 	// kept is what that file said, once takeNote has run.
 	kept     []backup.Kept
 	takeNote sync.Once
-	// changesValue is set once the apply begins to give a record resource another value.
-	changesValue atomic.Bool
+	// givesUp is set once the apply begins to destroy the object, or to give a record resource another value.
+	givesUp atomic.Bool
 }
 
 // facts are the part of an object that the rules for a shared record go by.
