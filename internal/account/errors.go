@@ -96,7 +96,7 @@ type UnreadValueError struct{ Err error }
 
 func (e *UnreadValueError) Error() string {
 	return fmt.Sprintf("Hover accepted the new value, but it could not be read back to see that it is whole (%v). "+
-		"Check it in the control panel. If it is cut, terraform-provider-hover undo restores the old value", e.Err)
+		"Check it in the control panel. If it is cut, reverse this run with terraform-provider-hover undo", e.Err)
 }
 
 // AlteredError is a write that Hover stored as something else.

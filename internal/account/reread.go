@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/clock"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/hover"
@@ -61,9 +60,7 @@ func (d *domain) readBackLongTXT(ctx context.Context, replied record.Entry, old 
 
 // mayResultFrom reports whether Hover could have stored the entry for want: as sent, with another TTL, or cut short.
 func mayResultFrom(e record.Entry, want record.Record) bool {
-	isCut := want.IsLongTXT() && e.SetKey() == want.SetKey() && len(e.Content) > record.TXTChunkBytes/2 &&
-		strings.HasPrefix(want.Content, e.Content)
-	return isCut || e.MayBe(want)
+	return e.MayBeCutFrom(want) || e.MayBe(want)
 }
 
 // newSince finds what a write of want left behind, under an id that was not there before.

@@ -42,6 +42,11 @@ func (r Record) TXTKind() string {
 // IsLongTXT reports whether the record needs more than one string in DNS.
 func (r Record) IsLongTXT() bool { return r.Type == TXT && len(r.Content) > TXTChunkBytes }
 
+// MayBeCutFrom reports whether Hover could have stored the record for a long TXT value, by keeping only its start.
+func (r Record) MayBeCutFrom(sent Record) bool {
+	return sent.IsLongTXT() && r.SetKey() == sent.SetKey() && len(r.Content) > TXTChunkBytes/2 && strings.HasPrefix(sent.Content, r.Content)
+}
+
 // LooksPasted reports whether a TXT value has characters that web pages and word
 // processors slip in, and that break an SPF or DKIM record unseen.
 func (r Record) LooksPasted() bool {

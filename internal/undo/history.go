@@ -66,6 +66,9 @@ func (r replay) write(w journal.Write, needsFound bool) {
 	if w.New != nil {
 		series := seriesOf(w.New.Entry(), false)
 		series.add(w.New.Entry())
+		if w.Unconfirmed {
+			series.unconfirmed = append(series.unconfirmed, w.New.Entry().Record)
+		}
 		defer series.endStep()
 	}
 }

@@ -19,6 +19,8 @@ type writeSeries struct {
 	copies map[record.Key]int
 	// mostCopies is the highest of those counts on the way.
 	mostCopies map[record.Key]int
+	// unconfirmed are the values that were sent and never read back, so Hover may have cut them.
+	unconfirmed []record.Record
 	// fewest and most bound the number of values on the way.
 	fewest, most int
 }
@@ -90,7 +92,10 @@ func (s *writeSeries) couldBeOurWork(values []record.Entry) bool {
 	present := record.Keys(record.Records(values))
 	isOurs := func(e record.Entry) bool {
 		ttls, known := s.ttls[e.Key()]
-		return known && (ttls == nil || ttls[e.TTL] || e.Missing.TTL)
+		if !known {
+			return slices.ContainsFunc(s.unconfirmed, e.MayBeCutFrom)
+		}
+		return ttls == nil || ttls[e.TTL] || e.Missing.TTL
 	}
 	lacksUntouched := slices.ContainsFunc(slices.Collect(maps.Keys(s.untouched)), func(key record.Key) bool { return !present[key] })
 	return len(record.Filter(values, isOurs)) == len(values) && !lacksUntouched && len(present) >= s.fewest && len(present) <= s.most

@@ -2,6 +2,7 @@ package undo_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -92,6 +93,19 @@ func TestUndoNeverTouchesSomeoneElsesValue(t *testing.T) {
 		require.ElementsMatch(t, record.Filter(live, isBeside), record.Filter(after, isBeside))
 		require.Empty(t, record.CheckTogether(after))
 	})
+}
+
+func TestUndoTakesACutValueForItsOwnOnlyIfTheWriteWasNotReadBack(t *testing.T) {
+	old, long := recordtest.Record("key TXT old"), recordtest.Record("key TXT "+strings.Repeat("n", 400))
+	cut := record.Entries(recordtest.Records("key TXT " + long.Content[:255]))
+	for _, unconfirmed := range []bool{true, false} {
+		edit := reconcile.Plan{Writes: []reconcile.Write{{Old: &record.Entry{Record: old}, New: long}}}
+		_, run := carryOut(edit, []record.Record{old}, 1)
+		run.Lines[1].Write.Unconfirmed = unconfirmed
+		plan := undo.Records([]journal.Run{run}, domain, cut)
+		require.Equal(t, unconfirmed, slices.Equal(plan.Written(), []record.Record{old}))
+		require.Equal(t, unconfirmed, len(plan.Skipped) == 0)
+	}
 }
 
 func TestRegistrar(t *testing.T) {
