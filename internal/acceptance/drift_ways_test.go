@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -68,6 +69,31 @@ func TestUndoOfAKilledApplyIsAnOutsideChange(t *testing.T) {
 			p.declare(bad).run("plan")
 			p.deleteByHand("192.0.2.1")
 			p.declare(good).refused().says(row("www A 192.0.2.1", "(nothing)", "www A 192.0.2.1"))
+		})
+	}
+}
+
+// dropPrivateState does what Terraform does to a resource whose provider dies in the middle of its apply.
+func (p *project) dropPrivateState() {
+	state := p.read("terraform.tfstate")
+	require.Contains(p.t, state, `"private"`)
+	require.NoError(p.t, p.Write("terraform.tfstate", regexp.MustCompile(`"private": "[^"]*"`).ReplaceAllString(state, `"private": ""`)))
+}
+
+func TestWritesOfAnApplyWhoseProviderDiedAreExpected(t *testing.T) {
+	for way, declare := range bothWays {
+		t.Run(way, func(t *testing.T) {
+			p := startBuilt(t, sandboxtest.With(sandbox.Quirks{}))
+			p.Set()
+			p.Env["HOVER_ON_DRIFT"] = "error"
+			good, bad := declare([]string{"www A 192.0.2.1"}), declare([]string{"www A 192.0.2.2"})
+			p.declare(good).apply()
+			p.Env["HOVER_RUN_LABEL"] = "bad"
+			p.declare(bad).applyUntil(update, syscall.SIGKILL, sandbox.AfterEffect(sandbox.Drop))
+			p.dropPrivateState()
+			p.declare(good).run("plan")
+			p.command("undo", "--label", "bad", "--yes")
+			p.declare(bad).refused().says(row("www A 192.0.2.2", "www A 192.0.2.1", "www A 192.0.2.2"))
 		})
 	}
 }
@@ -163,6 +189,36 @@ func TestRenamingDoesNotGetPastAnOutsideChange(t *testing.T) {
 	p.run("plan").says("A new resource replaces the nameservers").omits("This replaces the nameservers")
 }
 
+func TestReplacedNameserversAndForwardAreNotNew(t *testing.T) {
+	for name, test := range map[string]struct{ lifecycle, history string }{
+		"the destroy comes first": {"", "off"}, "create_before_destroy": {createFirst, t.TempDir()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := startFailingOnDrift(t)
+			p.Vars["HOVER_BACKUP_DIR"] = test.history
+			p.declare(nameservers(elsewhere, test.lifecycle), forward("https://example.org", test.lifecycle)).apply()
+			p.declare(nameservers(third, test.lifecycle), forward("https://example.net", test.lifecycle)).
+				apply("-replace=hover_nameservers.main", "-replace=hover_forward.main")
+			p.Edit(domain, func(d *sandbox.Domain) {
+				require.ElementsMatch(t, third, d.Nameservers)
+				require.Equal(t, "https://example.net", d.Forward)
+			})
+		})
+	}
+}
+
+func TestNewNameserversAndForwardKeepAnEditSinceThePlan(t *testing.T) {
+	p := startFailingOnDrift(t)
+	const last = "depends_on = [hover_dns_record.www]"
+	p.declare(single("www", "www A 192.0.2.1"), nameservers(elsewhere, last), forward("https://example.org", last)).run("plan", "-out=saved.plan")
+	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers, d.Forward = third, "https://example.net" })
+	p.fails("apply", "saved.plan").says("A new resource replaces the nameservers", "A new resource replaces the forward")
+	p.Edit(domain, func(d *sandbox.Domain) {
+		require.ElementsMatch(t, third, d.Nameservers)
+		require.Equal(t, "https://example.net", d.Forward)
+	})
+}
+
 func TestOverwritingTheDriftOfOneDomain(t *testing.T) {
 	p := start(t)
 	domains, config := []string{domain, "xn--bcher-kva.example"}, `provider "hover" { on_drift = "error" }`+"\n"
@@ -194,8 +250,15 @@ func TestChangesByOurOwnHooksAdviseIgnore(t *testing.T) {
 	p.subcommand("ddns", "home.example.com", "192.0.2.9")
 	p.Add("_acme-challenge.www TXT token")
 	const challenges, home = `{ name_glob = "_acme-challenge*", type = "TXT" },`, `{ name = "home", type = "A" },`
-	p.refused().says("add this to its ignore: " + home + " " + challenges + " To keep the change")
+	p.refused().says("add this to its ignore: " + home + " " + challenges + " To keep any other change")
 	require.Zero(t, p.writes(func() { p.declare(zone(setMap("www A 192.0.2.1"), "ignore = ["+home+challenges+"]")).apply() }))
+}
+
+func TestChallengeBehindACNAMEAdvisesIgnore(t *testing.T) {
+	p := startFailingOnDrift(t)
+	p.declare(zone(setMap("_acme-challenge CNAME acme.example.com"))).apply()
+	p.subcommand("present", "_acme-challenge.example.com.", strings.Repeat("a", 43))
+	p.refused().says(`add this to its ignore: { name = "acme", type = "TXT" },`)
 }
 
 func TestPlanWithoutDriftOpensNoJournal(t *testing.T) {

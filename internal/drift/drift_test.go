@@ -127,6 +127,6 @@ func TestOnlyLaterAppliesOfThisFolderAreExpected(t *testing.T) {
 	require.Len(t, writes, 1)
 	require.Equal(t, values("0")[0], *writes[0].New)
 	require.Empty(t, history.Writes("", record.SetKey{}, time.Unix(2, 0)))
-	require.True(t, history.IsByDDNS("", values("4")[0]))
-	require.False(t, history.IsByDDNS("", values("0")[0]))
+	require.True(t, history.IsByHook("", values("4")[0]))
+	require.False(t, history.IsByHook("", values("0")[0]))
 }

@@ -13,7 +13,9 @@ import (
 type History struct {
 	// writes has those of the folder's applies, oldest first, by domain and then by name and type.
 	writes map[string]map[record.SetKey][]Write
-	byDDNS map[domainValue]bool
+	byHook map[domainValue]bool
+	// NewestApply is when the folder's newest apply started.
+	NewestApply time.Time
 }
 
 type domainValue struct {
@@ -23,14 +25,15 @@ type domainValue struct {
 
 // NewHistory takes the runs newest first.
 func NewHistory(runs []journal.Run, folder string) History {
-	h := History{map[string]map[record.SetKey][]Write{}, map[domainValue]bool{}}
+	h := History{writes: map[string]map[record.SetKey][]Write{}, byHook: map[domainValue]bool{}}
 	for _, run := range slices.Backward(runs) {
 		if run.Origin == journal.OriginTerraform && run.Folder == folder {
 			h.addApply(run)
+			h.NewestApply = run.Time
 		}
-		if run.Origin == journal.OriginDDNS {
+		if run.Origin == journal.OriginDDNS || run.Origin == journal.OriginPresent || run.Origin == journal.OriginCleanup {
 			for _, w := range run.Writes() {
-				h.byDDNS[domainValue{w.Domain, w.Change().Record().Key()}] = true
+				h.byHook[domainValue{w.Domain, w.Change().Record().Key()}] = true
 			}
 		}
 	}
@@ -109,7 +112,7 @@ func (h History) Writes(domain string, set record.SetKey, after time.Time) (writ
 	return writes
 }
 
-// IsByDDNS reports whether the ddns command has written or deleted the value.
-func (h History) IsByDDNS(domain string, r record.Record) bool {
-	return h.byDDNS[domainValue{domain, r.Key()}]
+// IsByHook reports whether ddns or a certificate hook has written or deleted the value.
+func (h History) IsByHook(domain string, r record.Record) bool {
+	return h.byHook[domainValue{domain, r.Key()}]
 }

@@ -70,14 +70,17 @@ func (s driftSetting) wordDrift(f tfrun.Finding) message {
 		summary = fmt.Sprintf("A new resource replaces the %s of %s", what, f.Domain)
 		keep = "To keep what Hover has, put it in the configuration. If you only renamed the resource, add a moved block."
 	case report.IsDestroy:
-		keep = "To keep the change, have Terraform forget the resource:\n\n" + removedBlock +
-			"\n\nIf you only renamed it, add a moved block instead."
+		keep = "If another resource now declares what Hover has, as after a rename or a new for_each key, add a moved block. " +
+			"Otherwise, to keep the change, have Terraform forget the resource with terraform state rm, or with this block:\n\n" + removedBlock
 	}
 	if report.Kind == tfrun.Nameservers && !report.IsDestroy {
 		keep = "The domain's web sites and mail will depend on what the new nameservers serve. With verify = true, the apply tests them first." +
 			"\n\n" + keep
 	}
-	return message{summary, rows.String() + hookAdvice(report) + keep + "\n\n" + s.howToOverwrite(f)}
+	if advice := hookAdvice(report); advice != "" {
+		keep = advice + "To keep any other change, put it in the configuration."
+	}
+	return message{summary, rows.String() + keep + "\n\n" + s.howToOverwrite(f)}
 }
 
 // hookAdvice is a paragraph for records that a certificate hook or ddns will go on changing, or else "".
@@ -86,7 +89,7 @@ func hookAdvice(report *tfrun.DriftReport) string {
 	for _, o := range report.Overwrites {
 		if r := o.Record(); export.IsChallenge(r) {
 			rules = append(rules, export.ChallengeRule())
-		} else if slices.Contains(report.ByDDNS, r.SetKey()) {
+		} else if slices.Contains(report.ByHook, r.SetKey()) {
 			rules = append(rules, record.RuleSpec{Name: &r.Name, Type: &r.Type})
 		}
 	}

@@ -70,7 +70,10 @@ func (r *Run) hasLaterApply(c comparison) bool { return r.history.lastApply().Af
 func (r *Run) outsideChanges(c comparison) []drift.Change {
 	var writes []drift.Write
 	switch {
-	case c.notes.SeenAt == 0: // a state of an earlier release, whose age is not known
+	case c.notes.SeenAt == 0:
+		// Terraform drops the notes where the provider dies first, as under timeout, and saves the state from before that apply's writes.
+		history := r.wholeHistory()
+		writes = history.Writes(c.state.Domain, c.state.Set, history.NewestApply.Add(-time.Nanosecond))
 	case c.stateDiffers():
 		writes = r.wholeHistory().Writes(c.state.Domain, c.state.Set, c.savedAt())
 	case r.hasLaterApply(c):
@@ -81,6 +84,13 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 	}
 	owns := func(r record.Record) bool { return !c.state.leavesAlone(r) }
 	return drift.Outside(drift.Expected(c.saved, writes, record.Records(c.live), owns), c.live, c.notes.Seen)
+}
+
+// outsideOfNew is for the nameservers or the forward that a new resource finds. With no state, only this folder's writes are expected.
+func (r *Run) outsideOfNew(domain string, found []record.Record) []drift.Change {
+	writes := r.wholeHistory().Writes(domain, found[0].SetKey(), time.Time{})
+	expected := drift.Expected(nil, writes, found, func(record.Record) bool { return true })
+	return drift.Outside(expected, record.Entries(found), reconcile.Seen{})
 }
 
 // outsideOfRecord is for a record resource, which owns only part of its name and type.

@@ -31,8 +31,8 @@ type DriftReport struct {
 	Kind       Kind
 	// At most one of these is set. IsNew is for a resource that finds a value of someone else's.
 	IsDestroy, IsImport, IsNew bool
-	// ByDDNS has the names and types at which the ddns command made the change.
-	ByDDNS []record.SetKey
+	// ByHook has the names and types at which ddns or a certificate hook made the change.
+	ByHook []record.SetKey
 }
 
 // checksDrift is false once the run is known to be an apply, since its plan has reported already.
@@ -40,19 +40,29 @@ func (r *Run) checksDrift() bool {
 	return r.Account != nil && r.onDrift.Mode != DriftIgnore && !r.applying.Load()
 }
 
+// checksNew is checksDrift for new nameservers or a new forward. Their write has no earlier value to compare with, so a refusal
+// holds at apply too, for an edit since the plan. But not for the second half of a replacement, which only looks new.
+func (r *Run) checksNew(planned Resource) bool {
+	_, isReplacement := r.destroyed.Load(kindInDomain{planned.Kind, planned.Domain})
+	return r.checksDrift() || (r.Account != nil && r.onDrift.refuses(planned.Domain) && !isReplacement)
+}
+
+func (s DriftSettings) refuses(domain string) bool {
+	return s.Mode == DriftError && !slices.Contains(s.Overwrite, domain)
+}
+
 // checkDrift looks only at this resource, so its answer is the same in every order of calls.
 func (v *reviewer) checkDrift(change PlannedChange) {
-	if !v.run.checksDrift() {
-		return
-	}
 	resource := cmp.Or(change.Prior, change.Planned)
 	report := &DriftReport{Kind: resource.Kind, IsDestroy: change.Planned == nil, IsImport: v.self.imported}
 	// A create that follows a refresh is not new: it is of something that was deleted outside, or of a -replace.
 	report.IsNew = resource.Registrar != nil && len(v.foundByCreate) > 0 && (change.Replaces || !v.self.refreshed)
-	if report.IsNew {
-		outside := drift.Outside(nil, record.Entries(v.foundByCreate), v.Notes.Seen)
+	if report.IsNew && v.run.checksNew(*change.Planned) {
+		outside := v.run.outsideOfNew(change.Planned.Domain, v.foundByCreate)
 		report.Overwrites = drift.Overwritten(outside, drift.Plan{Held: v.foundByCreate, Planned: change.Planned.plannedValues(outside)})
 		v.reportDrift(change.Planned.Domain, report)
+	}
+	if report.IsNew || !v.run.checksDrift() {
 		return
 	}
 
@@ -112,14 +122,14 @@ func (v *reviewer) reportDrift(domain string, report *DriftReport) {
 		return
 	}
 	for _, o := range report.Overwrites {
-		if r := o.Record(); (r.Type == record.A || r.Type == record.AAAA) && v.run.wholeHistory().IsByDDNS(domain, r) {
-			report.ByDDNS = append(report.ByDDNS, r.SetKey())
+		if r := o.Record(); v.run.wholeHistory().IsByHook(domain, r) {
+			report.ByHook = append(report.ByHook, r.SetKey())
 		}
 	}
 	// The report shows the same nameservers as these warnings.
 	v.all = slices.DeleteFunc(v.all, func(f Finding) bool { return f.Kind == ReplacesNameservers || f.Kind == ReplacesNameserversUnverified })
 	kind := DriftWarning
-	if v.run.onDrift.Mode == DriftError && !slices.Contains(v.run.onDrift.Overwrite, domain) {
+	if v.run.onDrift.refuses(domain) {
 		kind = DriftRefused
 	}
 	v.add(Finding{Kind: kind, Domain: domain, Drift: report})

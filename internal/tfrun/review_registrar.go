@@ -59,7 +59,7 @@ func (v *reviewer) settings(info hover.Domain, prior *Resource, planned Resource
 // forward reads the forward that a new resource would replace.
 // It warns where visitors do not reach Hover's web server, which does the forwarding.
 func (v *reviewer) forward(ctx context.Context, info hover.Domain, prior *Resource, planned Resource) error {
-	if prior == nil && v.run.checksDrift() {
+	if prior == nil && v.run.checksNew(planned) {
 		now, err := v.run.Forward(ctx, info.Name)
 		if err != nil {
 			return err

@@ -33,10 +33,17 @@ type Run struct {
 	applying               atomic.Bool
 	hasPlanned, waitRanOut atomic.Bool
 	mentioned              sync.Map
+	// destroyed has a kindInDomain for each resource that the apply has destroyed.
+	destroyed sync.Map
 
 	mu      sync.Mutex
 	domains map[string]*domainRun
 	objects map[string]*object
+}
+
+type kindInDomain struct {
+	kind   Kind
+	domain string
 }
 
 // domainRun is what the run has done in one domain.
