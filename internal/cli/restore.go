@@ -57,10 +57,11 @@ Set HOVER_BACKUP_DIR if the provider has a backup_dir.`,
 			switch {
 			case len(args) == 1 && r.yes && !r.dryRun:
 				return guessError{cmp.Or(err, fmt.Errorf("nothing was changed, since --yes needs a FILE. "+
-					"Check that this is the one that you mean, and then run:\n\n  %s", r.again()))}
+					"The likeliest is %s. If you mean that one, run:\n\n  %s", r.source(), r.again()))}
 			case err != nil:
 				return err
 			default:
+				env.say("Restoring %s from %s.", r.domain, r.source())
 				return r.run(ctx)
 			}
 		}
@@ -103,54 +104,20 @@ func (r *restoreRun) open(named []string) (err error) {
 	}
 	r.point, r.kind = point, kind
 	r.file.SkipsCNAMEConflicts = kind == backup.ExportFile // people edit exports
-	saved := ""
-	if isPoint {
-		saved = fmt.Sprintf(", saved at %s by %s", point.Time.Format(pointTimeLayout), record.Printable(point.Origin))
-	}
-	r.env.say("Restoring %s from %s%s.", r.domain, r.path, saved)
 	return nil
+}
+
+// source names the file, with who saved it if it is a restore point.
+func (r *restoreRun) source() string {
+	if r.kind != backup.PointFile {
+		return r.path
+	}
+	return fmt.Sprintf("%s, saved at %s by %s", r.path, r.point.Time.Format(pointTimeLayout), record.Printable(r.point.Origin))
 }
 
 func badFile(path string, err error) error {
 	return fmt.Errorf("nothing was changed, since %s cannot be restored: %w", path, err)
 }
-
-// propose chooses the newest point, or the file of the restore that saved that point and did not finish.
-func (r *restoreRun) propose() error {
-	store, files, err := r.env.listPoints(r.domain)
-	i := slices.IndexFunc(files, isDeliberate)
-	switch {
-	case err != nil:
-		return err
-	case len(files) == 0:
-		return fmt.Errorf("%s Or give a zone file as FILE.", noPoints(store, r.domain))
-	case i < 0:
-		return fmt.Errorf("every restore point of %s was saved by a certificate hook, a dynamic DNS update or doctor; "+
-			"choose one with %q, and give its file", r.domain, program+" history "+r.domain)
-	}
-	r.path = files[i].Path
-	if stopped := r.stoppedRestore(store); stopped.Restores != nil {
-		r.path, r.prune = stopped.Restores.File, r.prune || stopped.Restores.Prune
-		r.env.say("The last restore of %s stopped halfway. To finish it, run:\n\n  %s\n\nTo reverse it, run:\n\n  %s\n",
-			r.domain, r.again(), undoLine([]string{stopped.ID}))
-	}
-	return nil
-}
-
-// stoppedRestore gives the run that saved the domain's newest point if that is a restore which did not finish, or else the zero run.
-func (r *restoreRun) stoppedRestore(store *backup.Store) journal.Run {
-	files, _ := store.List(r.domain) // what cannot be read tells of no such restore
-	if i := slices.IndexFunc(files, isDeliberate); i >= 0 && files[i].Origin == journal.OriginRestore {
-		point, _ := backup.Read(files[i].Path, r.domain)
-		list, _ := listRuns(r.env, store)
-		if run, _ := list.Run(point.Run); run.Restores != nil && !run.Finished {
-			return run
-		}
-	}
-	return journal.Run{}
-}
-
-func isDeliberate(point backup.File) bool { return !journal.IsRoutine(point.Origin) }
 
 func (r *restoreRun) run(ctx context.Context) error {
 	store, err := r.env.store()
@@ -158,8 +125,12 @@ func (r *restoreRun) run(ctx context.Context) error {
 		return err
 	}
 	store.KeepFromPruning(r.path, r.point.Run)
-	start := journal.Start{Origin: journal.OriginRestore, Restores: &journal.Restore{File: fullPath(r.path), Prune: r.prune}}
-	if stopped := r.stoppedRestore(store); stopped.Restores != nil && stopped.Restores.File == start.Restores.File {
+	start := journal.Start{Origin: journal.OriginRestore}
+	start.Restores = &journal.Restore{File: fullPath(r.path), Prune: r.prune, Digest: digestOf(r.point)}
+	// A run has one label, so another label starts another run.
+	label, _ := journal.ParseLabel(r.env.Getenv(journal.LabelVariable)) // accountWith reports a bad one
+	stopped := r.stoppedRestore(store)
+	if stopped.Restores != nil && stopped.Restores.File == start.Restores.File && (label == "" || label == stopped.Label) {
 		start.ID, r.continuesRun = stopped.ID, true // so that one undo reverses both halves
 		store.KeepFromPruning(stopped.ID)
 	}
@@ -288,7 +259,7 @@ func (r *restoreRun) write(ctx context.Context, hover *account.Account, shown re
 		if r.continuesRun { // that point has the records as the first half left them
 			back = undoLine([]string{hover.RunID()})
 		}
-		r.env.say("The records as they were are saved. To go back to them, run:\n\n  %s\n", back)
+		r.env.say("The earlier records are saved. To go back to them, run:\n\n  %s\n", back)
 	}
 	if err != nil {
 		return unfinished("the restore of "+r.domain, err, r.again())

@@ -258,6 +258,32 @@ func TestRestoreWithNothingLeftToDoIsFinished(t *testing.T) {
 	require.NotContains(t, restore(t, h, "--dry-run").stderr, "halfway")
 }
 
+func TestAStoppedRestoreIsNotFinishedFromAFileThatHasChanged(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set()
+	file := savedZone(t, "a TXT x\nb TXT refused\n")
+	refuseWrites(h, "refused")
+	restore(t, h, file, "--yes").ends(t, 1, "did not finish")
+	require.NoError(t, os.WriteFile(file, []byte("; another order\nb TXT refused\na TXT x\n"), 0o600))
+	restore(t, h, "--dry-run").ends(t, 0, "To finish it")
+	require.NoError(t, os.WriteFile(file, []byte("a TXT x\n"), 0o600))
+	restore(t, h, "--dry-run").ends(t, 1, "no longer has the records that it had")
+}
+
+func TestTheSecondHalfOfARestoreKeepsItsOwnLabel(t *testing.T) {
+	h := sandboxtest.Start(t)
+	h.Set()
+	file := savedZone(t, "a TXT x\nb TXT refused\n")
+	refuseWrites(h, "refused")
+	h.Vars["HOVER_RUN_LABEL"] = "first"
+	restore(t, h, file, "--yes").ends(t, 1, "did not finish")
+	h.Inject(nil)
+	h.Vars["HOVER_RUN_LABEL"] = "second"
+	restore(t, h, file, "--yes").ends(t, 0, "")
+	run(t, h, "", "undo", "--label", "second", "--yes").ends(t, 0, "Undone")
+	h.Holds("a TXT x")
+}
+
 func TestHistory(t *testing.T) {
 	h := sandboxtest.Start(t)
 	require.Equal(t, "[]\n", run(t, h, "", "history", "example.com", "--json").stdout)

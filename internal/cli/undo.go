@@ -192,7 +192,7 @@ func (u *undoRun) whatIsLeft(plans []*domainUndo) error {
 	} else if u.hasNewLabelledRun(now) {
 		left = append(left, errors.New("another run with that label has begun since the undo did. Stop it or let it end, and then undo again."))
 	} else if leftAlone > 0 {
-		left = append(left, fmt.Errorf("the undo left %s alone in %s, as listed above, and reversed the rest.",
+		left = append(left, fmt.Errorf("the undo left %s alone in %s, as listed above. Nothing else is left to reverse.",
 			record.CountOf(leftAlone, "change"), strings.Join(domains, ", ")))
 	}
 	return errors.Join(left...)

@@ -46,6 +46,8 @@ type Restore struct {
 	// File is a full path.
 	File  string `json:"file"`
 	Prune bool   `json:"prune,omitempty"`
+	// Digest stands for the records that the file had.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Covered says that an undo has reversed what a run wrote to a domain. The run may still be writing, so it says how many.

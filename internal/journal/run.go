@@ -79,7 +79,7 @@ func Read(file []byte) (run Run, err error) {
 // Join adds the part that a later process of the run wrote. Processes take turns at a domain, so time orders their writes.
 func (r *Run) Join(later Run) {
 	r.Lines, r.Refused = append(r.Lines, later.Lines...), append(r.Refused, later.Refused...)
-	r.Finished = r.Finished || later.Finished
+	r.Finished, r.Restores = r.Finished || later.Finished, cmp.Or(later.Restores, r.Restores)
 	r.Incomplete, r.StillGoing = r.Incomplete || later.Incomplete, r.StillGoing || later.StillGoing
 	slices.SortStableFunc(r.Lines, func(a, b Line) int { return a.time().Compare(b.time()) })
 }
