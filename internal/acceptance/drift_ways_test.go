@@ -210,7 +210,8 @@ func TestReplacedNameserversAndForwardAreNotNew(t *testing.T) {
 func TestNewNameserversAndForwardKeepAnEditSinceThePlan(t *testing.T) {
 	p := startFailingOnDrift(t)
 	const last = "depends_on = [hover_dns_record.www]"
-	p.declare(single("www", "www A 192.0.2.1"), nameservers(elsewhere, last), forward("https://example.org", last)).run("plan", "-out=saved.plan")
+	p.declare(single("www", "www A 192.0.2.1"), nameservers(elsewhere, last), forward("https://example.org", last))
+	p.run("plan", "-out=saved.plan")
 	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers, d.Forward = third, "https://example.net" })
 	p.fails("apply", "saved.plan").says("A new resource replaces the nameservers", "A new resource replaces the forward")
 	p.Edit(domain, func(d *sandbox.Domain) {

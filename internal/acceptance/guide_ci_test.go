@@ -438,7 +438,8 @@ func TestGuideToUndoingInAPipeline(t *testing.T) {
 
 	// A force-push removes the commit of the newest history. No job falls back on an older one.
 	maps.Copy(p.Env, map[string]string{
-		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com", "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
+		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
+		"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
 	})
 	p.commit = strings.TrimSpace(p.step(0, "git commit -q --allow-empty -m Bad; git push -q origin HEAD:main; git rev-parse HEAD").text)
 	p.declareZones(and(first, "bad A 192.0.2.7"), shop)
