@@ -34,11 +34,11 @@ while read -r _ artifact run commit <&3; do
     exit
   fi
   echo "The artifact $1 of run $run is not used, since its commit is not on main." >&2
-  # An older copy will do. An older history would lack merges.
+  # For the copy, try an older artifact. For the history, stop, since an older one lacks the latest merges.
   if [ "$1" != copy ]; then
-    echo "If a force-push removed that commit, the command below puts it back without its changes. Push that, and start this job again." \
-      "Otherwise delete the artifact." >&2
-    echo "  git fetch origin $commit && git merge -s ours $commit" >&2
+    echo "If a force-push removed that commit, run the command below, push, and start this job again. It changes no file." \
+      "Or delete the artifact, after which you cannot undo the merges that only it has." >&2
+    echo "  git fetch origin $commit && git merge -s ours --allow-unrelated-histories $commit" >&2
     exit 1
   fi
 done 3<"$work/found"
