@@ -38,7 +38,8 @@ func withUnquoted(r record.Record, content string) record.Record {
 	return r
 }
 
-// markQuotingEffects marks each finding that does not remain once the quoting is removed. One that remains takes that wording.
+// markQuotingEffects marks each finding that does not remain once the quoting is removed.
+// A finding that remains gets the message and level that it has without the quoting.
 func markQuotingEffects(found, remaining []Finding) {
 	for i, f := range found {
 		if j := slices.IndexFunc(remaining, func(other Finding) bool { return other.Rule == f.Rule }); j >= 0 {

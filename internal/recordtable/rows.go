@@ -99,10 +99,10 @@ func (t *table) add(cells []string) error {
 	return t.checkIgnoredCells(cells, parsed)
 }
 
-// looksShifted reports whether a row has something like a TTL as a priority that its type does not take, or as its value.
+// looksShifted reports whether a row seems to have its TTL as a priority that its type does not take, or in a paste, as its value.
 func (t *table) looksShifted(r row, parsed record.Record) bool {
 	_, err := parseTTL(r[valueColumn])
-	valueIsTTL := err == nil && r[ttlColumn] == "" && slices.Contains(t.columns, ttlColumn)
+	valueIsTTL := t.separator == '\t' && err == nil && r[ttlColumn] == "" && slices.Contains(t.columns, ttlColumn)
 	return valueIsTTL || (isNonzero(r[priorityColumn]) && parsed.Fields().Priority == nil)
 }
 
@@ -126,8 +126,8 @@ func (t *table) withQuoteAdvice(err error) error {
 	return fmt.Errorf("%w. If a value holds %q, put it in double quotes", err, string(t.separator))
 }
 
-// cutInTwo matches a cell, a line break and the next cell, where the two look like one that a separator has cut:
-// a mail record before a tag or a report address, and a number before its thousands.
+// cutInTwo finds a cell that an unquoted separator has split, such as "v=DMARC1; p=none" or "3,600".
+// Each pattern is for the cell in that column and the next one, joined by a newline.
 var cutInTwo = map[column]*regexp.Regexp{
 	valueColumn: regexp.MustCompile(`^(?i:[vk]=.*\n(mailto:|[a-z]{1,5}=)|.*\brua=\S+\nhttps:)`),
 	ttlColumn:   regexp.MustCompile(`^\d{1,3}\n\d{3}$`),
@@ -138,7 +138,7 @@ func (t *table) checkIgnoredCells(cells []string, parsed record.Record) error {
 	for i := 1; i < min(len(cells), len(t.columns)) && t.separator != '\t'; i++ {
 		isIgnored := t.columns[i] == commentColumn || (t.columns[i] == priorityColumn && parsed.Fields().Priority == nil)
 		if pattern := cutInTwo[t.columns[i-1]]; isIgnored && pattern != nil && pattern.MatchString(cells[i-1]+"\n"+cells[i]) {
-			return t.withQuoteAdvice(fmt.Errorf("the cell under %q looks like the rest of the one before it; reword it if it is not", t.header[i]))
+			return t.withQuoteAdvice(fmt.Errorf("the cell under %q looks like the rest of the one before it. If it is not, empty it", t.header[i]))
 		}
 	}
 	return nil

@@ -49,7 +49,7 @@ var readable = map[string][]string{
 		"@ MX 10 a.example.net", "@ MX 20 b.example.net", "@ MX 30 c.example.net", "@ A 192.0.2.1",
 		"_a._tcp SRV 1 2 3 a.example.net", "_b._tcp SRV 1 2 3 a.example.net",
 	},
-	"Type,Name,Value,TTL,Priority\nMX,@,a.example.net,300,100\nTXT,pin,1234,,": {
+	"Type,Name,Value,TTL,Priority\nMX,@,a.example.net,300,100\nTXT,pin,1234": {
 		"@ 300 MX 100 a.example.net", "pin TXT 1234",
 	},
 	"Type\tName\tValue\tNotes\nTXT\t_dmarc\tv=DMARC1; p=none\tp=reject from March":                             {"_dmarc TXT v=DMARC1; p=none"},
