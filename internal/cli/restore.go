@@ -127,12 +127,16 @@ func (r *restoreRun) run(ctx context.Context) error {
 	store.KeepFromPruning(r.path, r.point.Run)
 	start := journal.Start{Origin: journal.OriginRestore}
 	start.Restores = &journal.Restore{File: fullPath(r.path), Prune: r.prune, Digest: digestOf(r.point)}
-	// A run has one label, so another label starts another run.
+	// Continue a stopped restore of this file, unless the user gave a different label.
 	label, _ := journal.ParseLabel(r.env.Getenv(journal.LabelVariable)) // accountWith reports a bad one
 	stopped := r.stoppedRestore(store)
 	if stopped.Restores != nil && stopped.Restores.File == start.Restores.File && (label == "" || label == stopped.Label) {
 		start.ID, r.continuesRun = stopped.ID, true // so that one undo reverses both halves
 		store.KeepFromPruning(stopped.ID)
+		if stopped.Restores.Digest != start.Restores.Digest {
+			r.env.say("Warning: %s has changed since its last restore, which stopped halfway. "+
+				"If an export has replaced it, restore a copy of the earlier file.", r.path)
+		}
 	}
 	hover, err := r.env.accountWith(store, start)
 	if err != nil {

@@ -40,7 +40,7 @@ func (r *restoreRun) proposeToFinish(stopped journal.Run) error {
 	reverse := "To reverse it, run:\n\n  " + undoLine([]string{stopped.ID})
 	// A nightly export may have replaced the file with a copy of the half-restored zone.
 	if point, _, err := backup.ReadAny(r.path, r.domain); err != nil || digestOf(point) != stopped.Restores.Digest {
-		return fmt.Errorf("the last restore of %s stopped halfway, and %s no longer has the records that it had. Nothing was changed. "+
+		return fmt.Errorf("the last restore of %s stopped halfway, and %s has changed since, or cannot be read. Nothing was changed. "+
 			"To finish that restore, give a copy of the file as it was. %s", r.domain, r.path, reverse)
 	}
 	r.env.say("The last restore of %s stopped halfway. To finish it, run:\n\n  %s\n\n%s\n", r.domain, r.again(), reverse)

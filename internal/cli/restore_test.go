@@ -267,7 +267,8 @@ func TestAStoppedRestoreIsNotFinishedFromAFileThatHasChanged(t *testing.T) {
 	require.NoError(t, os.WriteFile(file, []byte("; another order\nb TXT refused\na TXT x\n"), 0o600))
 	restore(t, h, "--dry-run").ends(t, 0, "To finish it")
 	require.NoError(t, os.WriteFile(file, []byte("a TXT x\n"), 0o600))
-	restore(t, h, "--dry-run").ends(t, 1, "no longer has the records that it had")
+	restore(t, h, "--dry-run").ends(t, 1, "has changed since")
+	restore(t, h, file, "--dry-run").ends(t, 0, "Warning: "+file+" has changed since")
 }
 
 func TestTheSecondHalfOfARestoreKeepsItsOwnLabel(t *testing.T) {
