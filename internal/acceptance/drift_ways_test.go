@@ -207,6 +207,16 @@ func TestReplacedNameserversAndForwardAreNotNew(t *testing.T) {
 	}
 }
 
+func TestReplacedNameserversExpectWhatTheirDestroyRestored(t *testing.T) {
+	p := startFailingOnDrift(t)
+	p.Vars["HOVER_BACKUP_DIR"], p.Vars["HOVER_OVERWRITE_DRIFT"] = "off", domain
+	p.Edit(domain, func(d *sandbox.Domain) { d.Nameservers = third })
+	p.declare(nameservers(elsewhere, "restore_on_destroy = true")).apply()
+	p.Vars["HOVER_OVERWRITE_DRIFT"] = ""
+	p.apply("-replace=hover_nameservers.main")
+	p.Edit(domain, func(d *sandbox.Domain) { require.ElementsMatch(t, elsewhere, d.Nameservers) })
+}
+
 func TestNewNameserversAndForwardKeepAnEditSinceThePlan(t *testing.T) {
 	p := startFailingOnDrift(t)
 	const last = "depends_on = [hover_dns_record.www]"
@@ -218,6 +228,16 @@ func TestNewNameserversAndForwardKeepAnEditSinceThePlan(t *testing.T) {
 		require.ElementsMatch(t, third, d.Nameservers)
 		require.Equal(t, "https://example.net", d.Forward)
 	})
+}
+
+func TestRenamedForwardKeepsAnEditSinceThePlan(t *testing.T) {
+	p := startFailingOnDrift(t)
+	p.declare(forward("https://example.org/old")).apply()
+	renamed := strings.ReplaceAll(forward("https://example.org/new", "depends_on = [hover_dns_record.www]"), `"main"`, `"renamed"`)
+	p.declare(single("www", "www A 192.0.2.1"), renamed).run("plan", "-out=saved.plan")
+	p.Edit(domain, func(d *sandbox.Domain) { d.Forward = "https://example.net" })
+	p.fails("apply", "saved.plan").says("A new resource replaces the forward")
+	p.Edit(domain, func(d *sandbox.Domain) { require.Equal(t, "https://example.net", d.Forward) })
 }
 
 func TestOverwritingTheDriftOfOneDomain(t *testing.T) {

@@ -320,7 +320,21 @@ func (x *modelExpected) edits(state []modelObject, config modelConfig, live mode
 			}
 		}
 	}
-	return edits
+	return append(edits, edits.takenUp(state, config)...)
+}
+
+// takenUp lets a record resource report that its new value is one which another resource had, and which was deleted outside.
+// It does so where the journal shows that value written after its own state.
+func (edits modelEdits) takenUp(state []modelObject, config modelConfig) (taken modelEdits) {
+	for _, o := range state {
+		for _, e := range edits {
+			if o.kind == modelRecordType && e.now == 0 && modelHas(config.instances()[o.address], e.modelValue) &&
+				!modelHas(o.Attributes.records(), e.modelValue) {
+				taken = append(taken, modelEdit{address: o.address, modelValue: e.modelValue, was: e.was, verdict: modelMay})
+			}
+		}
+	}
+	return taken
 }
 
 // view is empty where the object has no part in the set, or gives it up without a write.
@@ -392,6 +406,10 @@ func (s *modelView) narrowToRecord(o modelObject, x *modelExpected, expected, li
 	}
 	if len(s.live) > 0 || len(s.expected) == 0 {
 		return
+	}
+	// If its own record is gone too, the report of that stops the plan. It need not name a second one that a killed apply created.
+	for v := range s.expected {
+		s.mayIgnore[v] = s.mayIgnore[v] || (v != held && s.expected[held] != 0 && !slices.Contains(s.planned, v))
 	}
 	// The record was deleted and typed again. The new value stays, but no longer answers alone if the plan adds one.
 	adds := s.hasUnknownValue || (len(s.planned) > 0 && !live.has(s.planned[0]))

@@ -186,7 +186,7 @@ func newModelPlan(config modelConfig, live modelListing, changes []modelChange, 
 			p.removes[e.modelValue], p.adopts[e.modelValue] = true, true
 		}
 		// Some CLIs plan a destroy from the state before the refresh, so a warning must give what is there now.
-		if diagnostics.list("have Terraform forget the resource:", e.modelValue) || p.isDestroyedAfterAKill(e.modelValue) {
+		if diagnostics.list("have Terraform forget the resource with", e.modelValue) || p.isDestroyedAfterAKill(e.modelValue) {
 			p.removes[e.modelValue], p.destroys[e.modelValue] = true, true
 		}
 	}

@@ -40,7 +40,7 @@ type deletion struct {
 // It leaves what another resource claims. A domain that has left the account is no failure.
 func (r *Run) Destroy(ctx context.Context, state Resource, notes Notes) (late []LateCreate, err error) {
 	r.applying.Store(true)
-	r.destroyed.Store(kindInDomain{state.Kind, state.Domain}, true)
+	r.noteRegistrarDestroy(state)
 	note := notes.ForApply
 	// Only the old object of a create_before_destroy is planned again at apply. What its plan noted is lost, and its refresh counts.
 	self := r.object(&notes)

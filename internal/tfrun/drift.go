@@ -71,7 +71,8 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 	var writes []drift.Write
 	switch {
 	case c.notes.SeenAt == 0:
-		// Terraform drops the notes where the provider dies first, as under timeout, and saves the state from before that apply's writes.
+		// If the provider dies during an apply, Terraform saves the old state without its notes. Assume that this was
+		// the folder's newest apply. A state from before 0.4.0 comes here too, but its journals name no folder.
 		history := r.wholeHistory()
 		writes = history.Writes(c.state.Domain, c.state.Set, history.NewestApply.Add(-time.Nanosecond))
 	case c.stateDiffers():
@@ -86,8 +87,28 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 	return drift.Outside(drift.Expected(c.saved, writes, record.Records(c.live), owns), c.live, c.notes.Seen)
 }
 
-// outsideOfNew is for the nameservers or the forward that a new resource finds. With no state, only this folder's writes are expected.
+// noteRegistrarDestroy lets the second half of a replacement, which looks like a new resource, expect what the first half left.
+func (r *Run) noteRegistrarDestroy(state Resource) {
+	left := state.Registrar
+	if after, writes := (PlannedChange{Prior: &state}).result(); writes {
+		left = after.Registrar
+	}
+	d := r.domain(state.Domain)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.leftByDestroy = append(d.leftByDestroy, left.records()...)
+}
+
+// outsideOfNew is for the nameservers or the forward that a new resource finds.
+// With no state, it expects only what this folder's applies have written, or what this apply's destroy has left.
 func (r *Run) outsideOfNew(domain string, found []record.Record) []drift.Change {
+	d := r.domain(domain)
+	d.mu.Lock()
+	wasLeft := slices.Contains(d.leftByDestroy, found[0])
+	d.mu.Unlock()
+	if wasLeft {
+		return nil
+	}
 	writes := r.wholeHistory().Writes(domain, found[0].SetKey(), time.Time{})
 	expected := drift.Expected(nil, writes, found, func(record.Record) bool { return true })
 	return drift.Outside(expected, record.Entries(found), reconcile.Seen{})

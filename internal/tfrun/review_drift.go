@@ -40,11 +40,10 @@ func (r *Run) checksDrift() bool {
 	return r.Account != nil && r.onDrift.Mode != DriftIgnore && !r.applying.Load()
 }
 
-// checksNew is checksDrift for new nameservers or a new forward. Their write has no earlier value to compare with, so a refusal
-// holds at apply too, for an edit since the plan. But not for the second half of a replacement, which only looks new.
+// checksNew is checksDrift for new nameservers or a new forward. They have no state, so nothing else would notice
+// an edit that was made after the plan. Where that edit would fail the plan, the apply checks again.
 func (r *Run) checksNew(planned Resource) bool {
-	_, isReplacement := r.destroyed.Load(kindInDomain{planned.Kind, planned.Domain})
-	return r.checksDrift() || (r.Account != nil && r.onDrift.refuses(planned.Domain) && !isReplacement)
+	return r.checksDrift() || (r.Account != nil && r.onDrift.refuses(planned.Domain))
 }
 
 func (s DriftSettings) refuses(domain string) bool {

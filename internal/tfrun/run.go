@@ -33,17 +33,10 @@ type Run struct {
 	applying               atomic.Bool
 	hasPlanned, waitRanOut atomic.Bool
 	mentioned              sync.Map
-	// destroyed has a kindInDomain for each resource that the apply has destroyed.
-	destroyed sync.Map
 
 	mu      sync.Mutex
 	domains map[string]*domainRun
 	objects map[string]*object
-}
-
-type kindInDomain struct {
-	kind   Kind
-	domain string
 }
 
 // domainRun is what the run has done in one domain.
@@ -58,6 +51,8 @@ type domainRun struct {
 	// created were not there before this run, and removed were.
 	created, removed                        map[record.Key]bool
 	nameserversClaimed, nameserversRestored bool
+	// leftByDestroy has the nameservers and the forward as the destroys of this apply have left them.
+	leftByDestroy []record.Record
 	// nextRemoval is closed, and replaced, whenever the run removes a record.
 	nextRemoval    chan struct{}
 	blockedCreates []write
