@@ -52,7 +52,9 @@ var readable = map[string][]string{
 	"Type,Name,Value,TTL,Priority\nMX,@,a.example.net,300,100\nTXT,pin,1234": {
 		"@ 300 MX 100 a.example.net", "pin TXT 1234",
 	},
-	"Type\tName\tValue\tNotes\nTXT\t_dmarc\tv=DMARC1; p=none\tp=reject from March":                             {"_dmarc TXT v=DMARC1; p=none"},
+	"Type\tName\tValue\tNotes\nTXT\t_dmarc\tv=DMARC1; p=none\tp=reject from March": {
+		"_dmarc TXT v=DMARC1; p=none",
+	},
 	"Zone,Type,Name,Value,Notes,Proxy\nEXAMPLE.com.,TXT,a,x,\"two\nlines\",\nexample.org,TXT,b.example.org.,x": {"a TXT x"},
 }
 
