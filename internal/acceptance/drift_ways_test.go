@@ -119,6 +119,21 @@ func TestUndoOfAKilledDestroyOrCreateIsAnOutsideChange(t *testing.T) {
 	}
 }
 
+func TestUndoOfWhatAZoneHadJustStoppedIgnoringIsAnOutsideChange(t *testing.T) {
+	p := startBuilt(t) // the order of the journal and the state needs a real clock
+	p.Set()
+	p.Env["HOVER_ON_DRIFT"] = "error"
+	const mail = "@ MX 10 mx.example.net"
+	p.declare(zone(records("www A 192.0.2.1"), `ignore = [{ type = "MX" }, { type = "TXT" }]`), single("mail", mail)).apply()
+	// The apply writes a record, updates the zone, and then replaces the MX with a TXT record.
+	p.Env["HOVER_RUN_LABEL"] = "bad"
+	p.declare(single("first", "a TXT x"),
+		zone(records("www A 192.0.2.1"), `ignore = [{ type = "TXT" }]`, "depends_on = [hover_dns_record.first]"),
+		single("mail", "@ TXT x", createFirst, "depends_on = [hover_dns_zone.main]")).apply()
+	p.command("undo", "--label", "bad", "--yes")
+	p.declare(zone(records("www A 192.0.2.1"), `ignore = [{ type = "TXT" }]`)).refused().says(row("(nothing)", mail, "(nothing)"))
+}
+
 func TestDefaultThatGivesWayIsNotSaidToStay(t *testing.T) {
 	p := start(t)
 	p.declare(single("apex", "@ A 192.0.2.1")).apply()

@@ -72,10 +72,10 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 	switch {
 	case c.notes.SeenAt == 0:
 		// If the provider dies during an apply, Terraform saves the old state without its notes. Assume that this was
-		// the folder's newest apply. A state from before 0.4.0 comes here too, but its journals name no folder.
+		// the folder's newest apply. A state from before 0.4.0 comes here too, and has that apply's writes already.
 		history := r.wholeHistory()
 		writes = history.Writes(c.state.Domain, c.state.Set, history.NewestApply.Add(-time.Nanosecond))
-	case c.stateDiffers():
+	case c.stateDiffers() || len(c.notes.NoLongerIgnored) > 0: // another resource may have deleted those later in the same apply
 		writes = r.wholeHistory().Writes(c.state.Domain, c.state.Set, c.savedAt())
 	case r.hasLaterApply(c):
 		writes = r.historySince(c.savedAt()).Writes(c.state.Domain, c.state.Set, c.savedAt())
