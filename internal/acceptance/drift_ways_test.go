@@ -134,6 +134,14 @@ func TestUndoOfWhatAZoneHadJustStoppedIgnoringIsAnOutsideChange(t *testing.T) {
 	p.declare(zone(records("www A 192.0.2.1"), `ignore = [{ type = "TXT" }]`)).refused().says(row("(nothing)", mail, "(nothing)"))
 }
 
+func TestEmptyZoneDoesNotTrustAnEmptyListing(t *testing.T) {
+	p := startFailingOnDrift(t)
+	p.SetQuirks(sandbox.Quirks{EmptyEntries: true})
+	p.declare(zone(records())).apply()
+	p.Add("www A 192.0.2.1")
+	p.refused().says(row("(nothing)", "www A 192.0.2.1", "(nothing)"))
+}
+
 func TestDefaultThatGivesWayIsNotSaidToStay(t *testing.T) {
 	p := start(t)
 	p.declare(single("apex", "@ A 192.0.2.1")).apply()

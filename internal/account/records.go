@@ -51,14 +51,14 @@ func Always([]record.Entry) bool { return true }
 // Never is the ConfirmWhen of a caller that will not act on the records.
 func Never([]record.Entry) bool { return false }
 
-// IfLacking is the ConfirmWhen of a caller that expects these records to be there.
+// IfLacking is the ConfirmWhen of a caller that expects these records to be there. It confirms an empty listing even with none.
 func IfLacking(expected []record.Record) ConfirmWhen {
 	return func(entries []record.Entry) bool {
 		unlisted := record.Keys(expected)
 		for _, entry := range entries {
 			delete(unlisted, entry.Key())
 		}
-		return len(unlisted) > 0
+		return len(unlisted) > 0 || IfEmpty(entries)
 	}
 }
 
