@@ -10,6 +10,11 @@ import (
 // ForScope plans the way from live to wanted. An entry that is not wanted goes only
 // if owns accepts it and Hover listed it whole. Wanted must pass record.CheckTogether.
 func ForScope(live []record.Entry, wanted []record.Record, owns func(record.Entry) bool) Plan {
+	return forScope(live, wanted, owns, nil)
+}
+
+// forScope edits the entry with a wanted record's earlier id into that record, if that entry has to go.
+func forScope(live []record.Entry, wanted []record.Record, owns func(record.Entry) bool, earlier map[record.Key]record.Entry) Plan {
 	wantedKeys := record.Keys(wanted)
 	copies := map[record.Key][]record.Entry{}
 	stale := staleEntries{}
@@ -40,7 +45,7 @@ func ForScope(live []record.Entry, wanted []record.Record, owns func(record.Entr
 		}
 	}
 
-	updates, missing := stale.pair(missing)
+	updates, missing := stale.pair(missing, earlier)
 	plan.Writes = append(plan.Writes, updates...)
 	plan.Writes = append(plan.Writes, stale.create(missing)...)
 	plan.Deletes = stale.all()
@@ -67,14 +72,16 @@ func correctTTL(copies []record.Entry, want record.Record) []Write {
 type staleEntries map[string][]record.Entry
 
 // pair turns missing records into updates of stale ones of the same name and type.
-// Like pairs with like first, so that a domain never has two SPF policies or none.
-func (stale staleEntries) pair(missing []record.Record) (updates []Write, unpaired []record.Record) {
-	for _, needsSamePurpose := range []bool{true, false} {
+// A record gets its earlier id first. Then like pairs with like, so that a domain never has two SPF policies or none.
+func (stale staleEntries) pair(missing []record.Record, earlier map[record.Key]record.Entry) (updates []Write, unpaired []record.Record) {
+	for _, fits := range []func(e record.Entry, want record.Record) bool{
+		func(e record.Entry, want record.Record) bool { return e.ID != "" && e.ID == earlier[want.Key()].ID },
+		func(e record.Entry, want record.Record) bool { return purpose(e.Record) == purpose(want) },
+		func(record.Entry, record.Record) bool { return true },
+	} {
 		unpaired = nil
 		for _, want := range missing {
-			i := slices.IndexFunc(stale[want.Name], func(e record.Entry) bool {
-				return e.Type == want.Type && (!needsSamePurpose || purpose(e.Record) == purpose(want))
-			})
+			i := slices.IndexFunc(stale[want.Name], func(e record.Entry) bool { return e.Type == want.Type && fits(e, want) })
 			if i < 0 {
 				unpaired = append(unpaired, want)
 				continue

@@ -8,12 +8,13 @@ import (
 
 // ForStored is ForScope for records that Hover held earlier. Each is sent as Hover had
 // stored it, and one whose TTL Hover did not list takes that of the record that is there.
+// One that has an id gets it back where an edit can do that.
 func ForStored(live, wanted []record.Entry, owns func(record.Entry) bool) Plan {
 	stored := make(map[record.Key]record.Entry, len(wanted))
 	for _, e := range wanted {
 		stored[e.Key()] = e
 	}
-	plan := ForScope(live, record.Records(wanted), owns)
+	plan := forScope(live, record.Records(wanted), owns, stored)
 	plan.Writes = slices.DeleteFunc(plan.Writes, func(w Write) bool {
 		return stored[w.New.Key()].Missing.TTL && w.Old != nil && w.Old.Key() == w.New.Key()
 	})

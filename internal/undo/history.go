@@ -1,6 +1,8 @@
 package undo
 
 import (
+	"slices"
+
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
@@ -91,6 +93,23 @@ func (r replay) seriesFor(g group) *writeSeries {
 		found.writtenSince[g] = true
 	}
 	return h.latest
+}
+
+// earlierIDs gives, for each value that the runs edited, the id of the live entry that it became.
+// A record resource follows its id, so the undo must edit that entry back and not a neighbour.
+func earlierIDs(runs []journal.Run, domain string, live []record.Entry) map[record.Key]string {
+	ids := make(map[record.Key]string, len(live))
+	for _, e := range live {
+		ids[e.Key()] = e.ID
+	}
+	for _, run := range slices.Backward(runs) {
+		for _, w := range slices.Backward(run.Writes()) {
+			if w.Domain == domain && w.Subject == journal.Record && w.Old != nil && w.New != nil {
+				ids[w.Old.Entry().Key()] = ids[w.New.Entry().Key()]
+			}
+		}
+	}
+	return ids
 }
 
 func entriesOf(values []journal.Value) []record.Entry {

@@ -54,7 +54,7 @@ type RecordPlan struct {
 
 // Records plans the reversal of what runs, oldest first, did to a domain's records.
 func Records(runs []journal.Run, domain string, live []record.Entry) RecordPlan {
-	all, now := histories(runs, domain), byGroup(live)
+	all, now, ids := histories(runs, domain), byGroup(live), earlierIDs(runs, domain, live)
 	targets, copies, conflicts := map[group][]record.Entry{}, map[group][]record.Entry{}, map[group]Conflict{}
 	conflict := func(g group, reason Reason) {
 		conflicts[g] = Conflict{g.Name, g.Type, record.Distinct(all[g].original), record.Distinct(now[g]), reason}
@@ -82,7 +82,10 @@ func Records(runs []journal.Run, domain string, live []record.Entry) RecordPlan 
 			conflict(g, ChangedBetween)
 		}
 		if !isSame(h.latest.found, now[g]) || len(copies[g]) > 0 {
-			targets[g] = h.latest.found
+			targets[g] = slices.Clone(h.latest.found)
+			for i, e := range targets[g] {
+				targets[g][i].ID = ids[e.Key()]
+			}
 		}
 	}
 

@@ -108,6 +108,19 @@ func TestUndoTakesACutValueForItsOwnOnlyIfTheWriteWasNotReadBack(t *testing.T) {
 	}
 }
 
+func TestUndoEditsBackTheRecordThatWasEdited(t *testing.T) {
+	before := recordtest.Entries(recordtest.Records("www A 192.0.2.1", "www A 192.0.2.2"))
+	for kept, gone := range []int{1, 0} {
+		edit := reconcile.Write{Old: &before[kept], New: recordtest.Record("www A 192.0.2.3")}
+		live, run := carryOut(reconcile.Plan{Writes: []reconcile.Write{edit}, Deletes: before[gone : gone+1]}, record.Records(before), 2)
+		writes := undo.Records([]journal.Run{run}, domain, recordtest.Entries(live)).Writes
+		require.Len(t, writes, 2)
+		for _, w := range writes {
+			require.Equal(t, w.New == before[kept].Record, w.Old != nil, "only the edited value comes back by an edit")
+		}
+	}
+}
+
 func TestRegistrar(t *testing.T) {
 	on, off := journal.SettingValue(true, true), journal.SettingValue(false, true)
 	at := func(host string) *journal.Value { return journal.NameserversValue([]string{host}) }
