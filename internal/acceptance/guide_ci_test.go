@@ -345,21 +345,21 @@ func TestGuideToAPipeline(t *testing.T) {
 	mx := func(name, content string) string {
 		return block("hover_dns_record", name, `domain = "example.net"`, `name = "@"`, `type = "MX"`, `content = "`+content+`"`)
 	}
-	p.AddTo("example.net", "@ MX 10 a.example.org")
-	bothMX := []string{mx("a", "10 a.example.org"), mx("b", "20 b.example.org")}
+	p.AddTo("example.net", "@ MX 10 a.example.net", "a A 192.0.2.8", "b A 192.0.2.9")
+	bothMX := []string{mx("a", "10 a.example.net"), mx("b", "20 b.example.net")}
 	p.declareZones(first, shop, bothMX...)
 	p.job(push, 0).says("Warning: beside-live")
 	p.declareZones(first, shop)
 	p.pullRequest(1).says("Warning: mail-stops", "Nothing was applied")
 	p.job(push, 1).says("Warning: mail-stops", "Nothing was applied")
-	require.Subset(t, p.Lines("example.net"), []string{"@ MX 10 a.example.org", "@ MX 20 b.example.org"})
+	require.Subset(t, p.Lines("example.net"), []string{"@ MX 10 a.example.net", "@ MX 20 b.example.net"})
 	p.declareZones(first, shop, bothMX...)
 
 	// One night the check fails, on records that Terraform does not manage. The next night, the plan's status comes first.
 	p.AddTo("example.net", "@ TXT v=spf1 -all", "@ TXT v=spf1 mx -all")
 	p.job(nightly, 3).says("No changes", "example.net: error (spf-multiple)")
 	p.allowFindings("spf-multiple:example.net")
-	p.job(nightly, 1).says("0 findings in 2 domains", "could not check") // the sandbox does not resolve the MX targets
+	p.job(nightly, 1).says("0 findings in 2 domains", "could not check") // the shop's sandbox cannot resolve its MX host
 	p.shop.AddTo(shopDomain, "@ TXT v=spf1 -all", "@ TXT v=spf1 mx -all")
 	p.job(nightly, 2).says("overwrites a change to example.org", "example.org: error (spf-multiple)")
 }
