@@ -347,8 +347,10 @@ func TestGuideToAPipeline(t *testing.T) {
 	}
 	p.AddTo("example.net", "@ MX 10 a.example.net", "a A 192.0.2.8", "b A 192.0.2.9")
 	bothMX := []string{mx("a", "10 a.example.net"), mx("b", "20 b.example.net")}
-	p.declareZones(first, shop, bothMX...)
+	p.declareZones(first, shop, bothMX[1]) // alone, since there is no warning once the plan has seen the other declared
 	p.job(push, 0).says("Warning: beside-live")
+	p.declareZones(first, shop, bothMX...)
+	p.job(push, 0)
 	p.declareZones(first, shop)
 	p.pullRequest(1).says("Warning: mail-stops", "Nothing was applied")
 	p.job(push, 1).says("Warning: mail-stops", "Nothing was applied")
