@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/journal"
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/parentrun"
+	"golang.org/x/sync/errgroup"
 )
 
 // runsFolder holds the journals, beside the domains' folders. No domain has a name without a dot.
@@ -151,11 +153,10 @@ func (s *Store) RunsSince(since time.Time) (runs []journal.Run, err error) {
 	files, err := listFiles(dir)
 	files = slices.DeleteFunc(files, func(file File) bool { return file.Stamp.Before(since) })
 	position := map[string]int{}
-	for _, file := range slices.Backward(files) {
-		part := readJournal(file)
-		switch i, known := position[file.ID]; {
+	for _, part := range slices.Backward(readJournals(files)) {
+		switch i, known := position[part.ID]; {
 		case !known:
-			position[file.ID], runs = len(runs), append(runs, part)
+			position[part.ID], runs = len(runs), append(runs, part)
 		case part.Err != nil:
 			runs[i] = part
 		case runs[i].Err != nil:
@@ -169,6 +170,22 @@ func (s *Store) RunsSince(since time.Time) (runs []journal.Run, err error) {
 	slices.Reverse(runs)
 	journal.Settle(runs)
 	return runs, err
+}
+
+// readJournals gives each file's part of its run, in the same order.
+// It uses every core, since all the resources of a plan with drift wait for it.
+func readJournals(files []File) []journal.Run {
+	parts := make([]journal.Run, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() error {
+			parts[i] = readJournal(file)
+			return nil
+		})
+	}
+	_ = group.Wait() // each part holds its own error
+	return parts
 }
 
 func readJournal(file File) journal.Run {
