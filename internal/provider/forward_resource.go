@@ -142,15 +142,9 @@ func (r *forwardResource) write(
 	return model, true
 }
 
-// Delete only tells the run, since no call to remove a forward is known. The plan says where to do it by hand.
+// Delete leaves the forward at Hover, since no call to remove a forward is known. The plan says where to do it by hand.
 func (r *forwardResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var state forwardModel
-	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
-		return
-	}
-	_, err := c.Destroy(ctx, state.declaration().Resource, loadNotes(ctx, req.Private))
-	c.reportedWrite(&resp.Diagnostics, "Could not forget the forward of "+state.domain(), err)
+	destroy(ctx, r.provider, forwardModel.declaration, "forget the forward", req, resp)
 }
 
 func (r *forwardResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

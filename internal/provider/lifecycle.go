@@ -78,9 +78,10 @@ func awaited(state *declaration, wanted declaration, outcome tfrun.Outcome) dnsc
 	return dnsclient.Change{Domain: wanted.Domain, Written: written, Removed: outcome.Removed}
 }
 
-// deleteRecords is the Delete of a record, a set and a zone.
-func deleteRecords[M any](
-	ctx context.Context, p *hoverProvider, declare func(M) declaration, req resource.DeleteRequest, resp *resource.DeleteResponse,
+// destroy is the Delete of a resource. Action names the work in an error, as in "Could not delete records of example.com".
+func destroy[M any](
+	ctx context.Context, p *hoverProvider, declare func(M) declaration, action string,
+	req resource.DeleteRequest, resp *resource.DeleteResponse,
 ) {
 	var model M
 	c := p.connect(&resp.Diagnostics)
@@ -90,5 +91,5 @@ func deleteRecords[M any](
 	state := declare(model)
 	late, err := c.Destroy(ctx, state.Resource, loadNotes(ctx, req.Private))
 	warnOfLateCreates(state.Domain, late, &resp.Diagnostics)
-	c.reportedWrite(&resp.Diagnostics, "Could not delete records of "+state.Domain, err)
+	c.reportedWrite(&resp.Diagnostics, "Could not "+action+" of "+state.Domain, err)
 }

@@ -173,13 +173,7 @@ func (r *nameserversResource) Update(ctx context.Context, req resource.UpdateReq
 }
 
 func (r *nameserversResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var state nameserversModel
-	c := r.provider.connect(&resp.Diagnostics)
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &state)) {
-		return
-	}
-	_, err := c.Destroy(ctx, state.declaration().Resource, loadNotes(ctx, req.Private))
-	c.reportedWrite(&resp.Diagnostics, "Could not restore the nameservers of "+state.domain(), err)
+	destroy(ctx, r.provider, nameserversModel.declaration, "restore the nameservers", req, resp)
 }
 
 func (r *nameserversResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

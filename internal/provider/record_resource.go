@@ -152,5 +152,5 @@ func (r *recordResource) Update(ctx context.Context, req resource.UpdateRequest,
 }
 
 func (r *recordResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	deleteRecords(ctx, r.provider, recordModel.declaration, req, resp)
+	destroy(ctx, r.provider, recordModel.declaration, "delete records", req, resp)
 }

@@ -170,5 +170,5 @@ func (r *recordSetResource) Update(ctx context.Context, req resource.UpdateReque
 }
 
 func (r *recordSetResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	deleteRecords(ctx, r.provider, recordSetModel.declaration, req, resp)
+	destroy(ctx, r.provider, recordSetModel.declaration, "delete records", req, resp)
 }

@@ -146,5 +146,5 @@ func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, r
 }
 
 func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	deleteRecords(ctx, r.provider, r.declaration, req, resp)
+	destroy(ctx, r.provider, r.declaration, "delete records", req, resp)
 }
