@@ -31,7 +31,7 @@ func NewHistory(runs []journal.Run, folder string) History {
 			h.addApply(run)
 			h.NewestApply = run.Time
 		}
-		if run.Origin == journal.OriginDDNS || run.Origin == journal.OriginPresent || run.Origin == journal.OriginCleanup {
+		if journal.IsHook(run.Origin) {
 			for _, w := range run.Writes() {
 				h.byHook[domainValue{w.Domain, w.Change().Record().Key()}] = true
 			}

@@ -17,11 +17,14 @@ const (
 	OriginDoctor    = "doctor"
 )
 
+// IsHook reports whether an origin is ddns or a certificate hook.
+func IsHook(origin string) bool {
+	return origin == OriginPresent || origin == OriginCleanup || origin == OriginDDNS
+}
+
 // IsRoutine reports whether undo and restore skip an origin by default:
 // a hook runs unattended and often, and doctor leaves nothing to undo.
-func IsRoutine(origin string) bool {
-	return origin == OriginPresent || origin == OriginCleanup || origin == OriginDDNS || origin == OriginDoctor
-}
+func IsRoutine(origin string) bool { return IsHook(origin) || origin == OriginDoctor }
 
 const (
 	// LabelVariable holds the label to note with a run.
