@@ -52,16 +52,23 @@ func TestEditedTTLIsKeptBesideANewValue(t *testing.T) {
 	})
 }
 
+// startWithKilledEdit applies good, and kills an apply of bad once Hover has taken its edit. That run has the label "bad".
+func startWithKilledEdit(t *testing.T, good, bad string) *project {
+	t.Helper()
+	p := startBuilt(t, sandboxtest.With(sandbox.Quirks{}))
+	p.Set()
+	p.Env["HOVER_ON_DRIFT"] = "error"
+	p.declare(good).apply()
+	p.Env["HOVER_RUN_LABEL"] = "bad"
+	p.declare(bad).applyUntil(update, syscall.SIGKILL, sandbox.AfterEffect(sandbox.Drop))
+	return p
+}
+
 func TestUndoOfAKilledApplyIsAnOutsideChange(t *testing.T) {
 	for way, declare := range bothWays {
 		t.Run(way, func(t *testing.T) {
-			p := startBuilt(t, sandboxtest.With(sandbox.Quirks{}))
-			p.Set()
-			p.Env["HOVER_ON_DRIFT"] = "error"
 			good, bad := declare([]string{"www A 192.0.2.1"}), declare([]string{"www A 192.0.2.2"})
-			p.declare(good).apply()
-			p.Env["HOVER_RUN_LABEL"] = "bad"
-			p.declare(bad).applyUntil(update, syscall.SIGKILL, sandbox.AfterEffect(sandbox.Drop))
+			p := startWithKilledEdit(t, good, bad)
 			p.command("undo", "--label", "bad", "--yes")
 			p.refused().says(row("www A 192.0.2.2", "www A 192.0.2.1", "www A 192.0.2.2"))
 
@@ -83,13 +90,8 @@ func (p *project) dropPrivateState() {
 func TestWritesOfAnApplyWhoseProviderDiedAreExpected(t *testing.T) {
 	for way, declare := range bothWays {
 		t.Run(way, func(t *testing.T) {
-			p := startBuilt(t, sandboxtest.With(sandbox.Quirks{}))
-			p.Set()
-			p.Env["HOVER_ON_DRIFT"] = "error"
 			good, bad := declare([]string{"www A 192.0.2.1"}), declare([]string{"www A 192.0.2.2"})
-			p.declare(good).apply()
-			p.Env["HOVER_RUN_LABEL"] = "bad"
-			p.declare(bad).applyUntil(update, syscall.SIGKILL, sandbox.AfterEffect(sandbox.Drop))
+			p := startWithKilledEdit(t, good, bad)
 			p.dropPrivateState()
 			p.declare(good).run("plan")
 			p.command("undo", "--label", "bad", "--yes")
