@@ -247,12 +247,19 @@ func TestAFailedRestorePrintsTheCommandThatFinishesIt(t *testing.T) {
 	h.Holds("extra A 192.0.2.9", "www A 192.0.2.2")
 }
 
-func TestRestoreWithNothingLeftToDoIsFinished(t *testing.T) {
-	h := sandboxtest.Start(t)
+// stopRestoreHalfway restores a file of two records into an empty zone, and has Hover refuse the second. It gives the file.
+func stopRestoreHalfway(t *testing.T, h *sandboxtest.Hover) string {
+	t.Helper()
 	h.Set()
 	file := savedZone(t, "a TXT x\nb TXT refused\n")
 	refuseWrites(h, "refused")
 	restore(t, h, file, "--yes").ends(t, 1, "did not finish")
+	return file
+}
+
+func TestRestoreWithNothingLeftToDoIsFinished(t *testing.T) {
+	h := sandboxtest.Start(t)
+	file := stopRestoreHalfway(t, h)
 	require.NoError(t, os.WriteFile(file, []byte("a TXT x\n"), 0o600))
 	restore(t, h, file, "--yes").ends(t, 0, "")
 	require.NotContains(t, restore(t, h, "--dry-run").stderr, "halfway")
@@ -260,10 +267,7 @@ func TestRestoreWithNothingLeftToDoIsFinished(t *testing.T) {
 
 func TestAStoppedRestoreIsNotFinishedFromAFileThatHasChanged(t *testing.T) {
 	h := sandboxtest.Start(t)
-	h.Set()
-	file := savedZone(t, "a TXT x\nb TXT refused\n")
-	refuseWrites(h, "refused")
-	restore(t, h, file, "--yes").ends(t, 1, "did not finish")
+	file := stopRestoreHalfway(t, h)
 	require.NoError(t, os.WriteFile(file, []byte("; another order\nb TXT refused\na TXT x\n"), 0o600))
 	restore(t, h, "--dry-run").ends(t, 0, "To finish it")
 	require.NoError(t, os.WriteFile(file, []byte("a TXT x\n"), 0o600))
@@ -273,11 +277,8 @@ func TestAStoppedRestoreIsNotFinishedFromAFileThatHasChanged(t *testing.T) {
 
 func TestTheSecondHalfOfARestoreKeepsItsOwnLabel(t *testing.T) {
 	h := sandboxtest.Start(t)
-	h.Set()
-	file := savedZone(t, "a TXT x\nb TXT refused\n")
-	refuseWrites(h, "refused")
 	h.Vars["HOVER_RUN_LABEL"] = "first"
-	restore(t, h, file, "--yes").ends(t, 1, "did not finish")
+	file := stopRestoreHalfway(t, h)
 	h.Inject(nil)
 	h.Vars["HOVER_RUN_LABEL"] = "second"
 	restore(t, h, file, "--yes").ends(t, 0, "")
