@@ -110,7 +110,7 @@ func (a *Account) Folder() string { return a.options.Run.Folder }
 // History is the folder of restore points and journals.
 func (a *Account) History() *backup.Store { return a.options.Backups }
 
-// Locks are those that this machine's processes take to write to a domain.
+// Locks gives the locks that this machine's processes take before they write to a domain.
 func (a *Account) Locks() *domainlock.Locks { return a.locks }
 
 // CheckCredentials fails where a request could not sign in. It sends nothing.

@@ -13,7 +13,8 @@ func ForScope(live []record.Entry, wanted []record.Record, owns func(record.Entr
 	return forScope(live, wanted, owns, nil)
 }
 
-// forScope edits the entry with a wanted record's earlier id into that record, if that entry has to go.
+// forScope is ForScope with the entry that each wanted record was earlier.
+// If that entry is still there and no longer wanted, it is the one that is edited, so the record gets its id back.
 func forScope(live []record.Entry, wanted []record.Record, owns func(record.Entry) bool, earlier map[record.Key]record.Entry) Plan {
 	wantedKeys := record.Keys(wanted)
 	copies := map[record.Key][]record.Entry{}

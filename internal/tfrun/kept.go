@@ -44,8 +44,8 @@ func (r *Run) takeKeptNote(notes Notes) []backup.Kept {
 }
 
 // keptAtApply gives the test for the records that an object must leave for another. Do not use it in a plan,
-// where the note may be an earlier plan's. A keeper may have given the record up by now: its value was unknown,
-// or the note is from a plan that was made after this one was saved.
+// where the note may be an earlier plan's. It leaves out a record whose keeper this apply has destroyed or given another value.
+// That happens if the keeper's value was unknown in the plan, or if a later plan wrote the note after this plan was saved.
 func (r *Run) keptAtApply(notes Notes, refreshed ApplyNote) func(record.Record) bool {
 	isNoted, digests := map[string]bool{}, []string{}
 	for _, kept := range r.takeKeptNote(notes) {
