@@ -10,7 +10,7 @@ import (
 	"github.com/terraformproviderhover/terraform-provider-hover/internal/record"
 )
 
-// This file chooses what to restore where the user gave no file.
+// This file finds a restore that stopped halfway, and chooses what to restore where the user gave no file.
 
 // propose chooses the newest point, or the file of the restore that saved that point and did not finish.
 func (r *restoreRun) propose() error {

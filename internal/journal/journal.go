@@ -46,7 +46,7 @@ type Restore struct {
 	// File is a full path.
 	File  string `json:"file"`
 	Prune bool   `json:"prune,omitempty"`
-	// Digest stands for the records that the file had.
+	// Digest is a hash of the file's records, which shows whether the file has changed since.
 	Digest string `json:"digest,omitempty"`
 }
 
