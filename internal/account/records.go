@@ -51,7 +51,8 @@ func Always([]record.Entry) bool { return true }
 // Never is the ConfirmWhen of a caller that will not act on the records.
 func Never([]record.Entry) bool { return false }
 
-// IfLacking is the ConfirmWhen of a caller that expects these records to be there. It confirms an empty listing even with none.
+// IfLacking is the ConfirmWhen of a caller that expects these records to be there.
+// An empty listing is always confirmed, even if the caller expects no records.
 func IfLacking(expected []record.Record) ConfirmWhen {
 	return func(entries []record.Entry) bool {
 		unlisted := record.Keys(expected)

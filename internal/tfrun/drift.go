@@ -75,7 +75,8 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 		// the folder's newest apply. A state from before 0.4.0 comes here too, and has that apply's writes already.
 		history := r.wholeHistory()
 		writes = history.Writes(c.state.Domain, c.state.Set, history.NewestApply.Add(-time.Nanosecond))
-	case c.stateDiffers() || len(c.notes.NoLongerIgnored) > 0: // another resource may have deleted those later in the same apply
+	case c.stateDiffers() || len(c.notes.NoLongerIgnored) > 0:
+		// A record that a zone has just stopped ignoring is not in its state. Only the journal shows if that apply went on to delete it.
 		writes = r.wholeHistory().Writes(c.state.Domain, c.state.Set, c.savedAt())
 	case r.hasLaterApply(c):
 		writes = r.historySince(c.savedAt()).Writes(c.state.Domain, c.state.Set, c.savedAt())
@@ -87,7 +88,8 @@ func (r *Run) outsideChanges(c comparison) []drift.Change {
 	return drift.Outside(drift.Expected(c.saved, writes, record.Records(c.live), owns), c.live, c.notes.Seen)
 }
 
-// noteRegistrarDestroy lets the second half of a replacement, which looks like a new resource, expect what the first half left.
+// noteRegistrarDestroy remembers the nameservers or the forward that a destroy leaves at Hover.
+// In a replacement, the create that follows looks like a new resource, and must not report them as someone else's.
 func (r *Run) noteRegistrarDestroy(state Resource) {
 	left := state.Registrar
 	if after, writes := (PlannedChange{Prior: &state}).result(); writes {
