@@ -340,14 +340,14 @@ func TestGuideToAPipeline(t *testing.T) {
 	p.job(byHand("merge", "overwrite_drift", domain+", "+shopDomain), 0)
 	p.hold(first, shop)
 
-	// So does a finding that the provider only warns of, as when a record resource holds the last MX. A second MX passes.
+	// Removing the record resources that hold the last MX stops both jobs, although the provider only warns. Adding a second MX passes.
 	p.AddDomain("example.net")
 	mx := func(name, content string) string {
 		return block("hover_dns_record", name, `domain = "example.net"`, `name = "@"`, `type = "MX"`, `content = "`+content+`"`)
 	}
 	p.AddTo("example.net", "@ MX 10 a.example.net", "a A 192.0.2.8", "b A 192.0.2.9")
 	bothMX := []string{mx("a", "10 a.example.net"), mx("b", "20 b.example.net")}
-	p.declareZones(first, shop, bothMX[1]) // alone, since there is no warning once the plan has seen the other declared
+	p.declareZones(first, shop, bothMX[1]) // with both declared, the warning would depend on the order of the plan
 	p.job(push, 0).says("Warning: beside-live")
 	p.declareZones(first, shop, bothMX...)
 	p.job(push, 0)
