@@ -99,7 +99,8 @@ func (t *table) add(cells []string) error {
 	return t.checkIgnoredCells(cells, parsed)
 }
 
-// looksShifted reports whether a row seems to have its TTL as a priority that its type does not take, or in a paste, as its value.
+// looksShifted reports whether the TTL seems to have slid into an earlier column. The signs are a priority
+// for a type that takes none, or a tab-separated row whose TTL is empty and whose value reads as one.
 func (t *table) looksShifted(r row, parsed record.Record) bool {
 	_, err := parseTTL(r[valueColumn])
 	valueIsTTL := t.separator == '\t' && err == nil && r[ttlColumn] == "" && slices.Contains(t.columns, ttlColumn)
