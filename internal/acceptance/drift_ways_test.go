@@ -136,6 +136,45 @@ func TestUndoOfWhatAZoneHadJustStoppedIgnoringIsAnOutsideChange(t *testing.T) {
 	p.declare(zone(records("www A 192.0.2.1"), `ignore = [{ type = "TXT" }]`)).refused().says(row("(nothing)", mail, "(nothing)"))
 }
 
+func TestEditAfterThePlanThatRemovesAnIgnoreRuleIsAnOutsideChange(t *testing.T) {
+	const www, old, typed = "www A 192.0.2.1", "key TXT old", "key TXT typed"
+	for name, test := range map[string]struct {
+		ignored []string
+		edit    func(*project)
+	}{
+		"an added record":              {[]string{old}, func(p *project) { p.Add(typed) }},
+		"an edited record":             {[]string{old}, func(p *project) { p.changeByHand("old", "typed") }},
+		"a rule that had covered none": {nil, func(p *project) { p.Add(typed) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := startFailingOnDrift(t)
+			p.Set(test.ignored...)
+			p.declare(zone(records(www), `ignore = [{ name = "key" }]`)).apply()
+			p.declare(zone(records(www))).savePlan()
+			test.edit(p)
+			p.run("apply", "saved")
+			p.refused().says(row("(nothing)", typed, "(nothing)")).omits(row("(nothing)", old, "(nothing)"))
+
+			p.deleteByHand("typed")
+			p.apply()
+			p.Holds(www)
+		})
+	}
+}
+
+func TestIgnoredRecordThatThePlanCouldNotReadIsNoOutsideChange(t *testing.T) {
+	const www = "www A 192.0.2.1"
+	p := startFailingOnDrift(t)
+	p.Set("key TXT old")
+	p.declare(zone(records(www), `ignore = [{ name = "key" }]`)).apply()
+	p.SetQuirks(sandbox.Quirks{NullFields: sandbox.NullFields{Content: true, Everywhere: true}})
+	p.declare(zone(records(www))).savePlan()
+	p.SetQuirks(sandbox.Quirks{})
+	p.run("apply", "saved")
+	p.apply().says("This plan deletes 1 record")
+	p.Holds(www)
+}
+
 func TestEmptyZoneDoesNotTrustAnEmptyListing(t *testing.T) {
 	p := startFailingOnDrift(t)
 	p.SetQuirks(sandbox.Quirks{EmptyEntries: true})

@@ -175,12 +175,13 @@ func (o modelObject) missedRefresh(plan modelPlan, set modelSet) bool {
 	return !isDeclared && (slices.ContainsFunc(held, isStale) || slices.ContainsFunc(plan.live.inSet(set), isLacking))
 }
 
-// uncover is for a zone that has stopped ignoring a set. It expects what the apply found there.
+// uncover is for a zone that has stopped ignoring a set. It expects what the plan saw there, and the apply still found.
 func (x *modelExpected) uncover(o modelObject, plan modelPlan, live modelListing) {
 	for _, c := range plan.changes {
 		if old := c.Change.Before; c.Address == o.address && o.kind == modelZoneType && c.Change.Actions.Update() {
 			expected := x.listing(o.address, live)
-			x.writes = append(x.writes, modelWrite{onlyFor: o.address, before: expected, after: expected.taking(live, func(e modelEntry) bool {
+			seen := live.where(func(e modelEntry) bool { return plan.live.has(e.modelValue) })
+			x.writes = append(x.writes, modelWrite{onlyFor: o.address, before: expected, after: expected.taking(seen, func(e modelEntry) bool {
 				return old.ignores(e.modelSet) && !o.Attributes.ignores(e.modelSet)
 			})})
 		}
@@ -484,8 +485,9 @@ func (edits modelEdits) judgeReports(diagnostics modelDiagnostics) error {
 func (edits modelEdits) judgeSilence(plan modelPlan) error {
 	rows := plan.diagnostics.driftRows()
 	for _, e := range edits {
-		// Terraform 1.11 plans a removal before its refresh. What that plan does not show stays at Hover, which judgeWrites checks.
-		isLeft := e.was == 0 && !plan.removes[e.modelValue] && slices.ContainsFunc(plan.changes, func(c modelChange) bool {
+		// Terraform 1.11 plans a removal before its refresh. The removal then leaves a value that was added by hand, and so
+		// need not report it. If another resource deletes that value, that one has an edit of its own to report.
+		isLeft := e.was == 0 && !plan.destroys[e.modelValue] && slices.ContainsFunc(plan.changes, func(c modelChange) bool {
 			return c.Address == e.address && c.Type != modelRecordType && c.Change.Actions.Delete()
 		})
 		if e.verdict == modelMust && !isLeft && !slices.ContainsFunc(rows, func(row modelRow) bool { return row.shows(e) }) {

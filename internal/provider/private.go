@@ -25,6 +25,7 @@ func privateKeys(notes *tfrun.Notes, sharing *storedSharing) map[string]any {
 	return map[string]any{
 		"plan_ticket": &notes.Ticket, "seen": &notes.Seen, "sharing": sharing, "yielded": &notes.Yielded, "for_apply": &notes.ForApply,
 		"seen_at": &notes.SeenAt, "no_longer_ignored": &notes.NoLongerIgnored, "drift": &notes.Drift, "kept_note": &notes.KeptNoteNumber,
+		"ignored": &notes.Ignored,
 	}
 }
 

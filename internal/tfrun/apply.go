@@ -111,8 +111,12 @@ func (d *domainRun) applyScope(ctx context.Context, change PlannedChange) (Outco
 		return o, err
 	}
 	for _, r := range decided.Uncovered {
-		o.Notes.NoLongerIgnored = append(o.Notes.NoLongerIgnored, reconcile.Digest(r.Key()))
+		// The next plan deletes these. One that is known to have come after the refresh stays an outside change.
+		if !change.Notes.Ignored.IsNew(r.Key()) {
+			o.Notes.NoLongerIgnored = append(o.Notes.NoLongerIgnored, reconcile.Digest(r.Key()))
+		}
 	}
+	o.Notes.Ignored = change.Planned.seeIgnored(o.Entries)
 	after := change.Planned.asPrior(change.Notes)
 	if change.Prior != nil {
 		after.Records = slices.Concat(after.Records, change.Prior.Records)

@@ -18,8 +18,11 @@ type Notes struct {
 	Yielded bool
 	// SeenAt is when the state last took in what Hover has, in nanoseconds.
 	SeenAt int64
+	// Ignored are the records that a zone ignored at its last refresh or apply.
+	// They let an apply that removes an ignore rule tell which records were added since.
+	Ignored reconcile.Seen
 	// NoLongerIgnored has the digests of the records that a zone stopped ignoring in its last apply.
-	// Its state lacks them until the next refresh.
+	// Its state lacks them until the next refresh, and yet they are no outside change.
 	NoLongerIgnored []string
 	// KeptNoteNumber is the number of the last refresh's backup.KeptNote.
 	KeptNoteNumber int

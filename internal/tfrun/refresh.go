@@ -49,7 +49,7 @@ func (r *Run) Refresh(ctx context.Context, state Resource, notes Notes, imported
 		} else {
 			notes = r.noteDrift(self, compareRecords(state, notes, holding, live.Entries))
 		}
-		state.Records, notes.Seen = record.Records(holding.Entries), holding.Seen
+		state.Records, notes.Seen, notes.Ignored = record.Records(holding.Entries), holding.Seen, state.seeIgnored(live.Entries)
 		if state.Kind == Record && len(now.Entries) > 0 {
 			self.ids = slices.Compact(append(self.ids, now.Entries[0].ID))
 		}

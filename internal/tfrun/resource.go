@@ -101,6 +101,15 @@ func (r Resource) mayBeAnywhereIn(set record.SetKey) bool {
 	return slices.ContainsFunc(r.Unknowns.Matches, func(matches func(record.SetKey) bool) bool { return matches(set) })
 }
 
+// seeIgnored remembers the live records that a zone does not own. It remembers nothing for another kind of resource,
+// or where Hover listed a record without its name or content, since any record might be that one.
+func (r Resource) seeIgnored(live []record.Entry) reconcile.Seen {
+	if r.Kind != Zone || slices.ContainsFunc(live, func(e record.Entry) bool { return !e.IsIdentified() }) {
+		return reconcile.Seen{}
+	}
+	return reconcile.See(record.Filter(live, func(e record.Entry) bool { return !r.Owns(e.Record) }))
+}
+
 // knownRecord gives a record resource's record, or nil while its content is unknown.
 func (r Resource) knownRecord() *record.Record {
 	if r.UnknownContent {
