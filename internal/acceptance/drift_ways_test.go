@@ -226,6 +226,18 @@ func TestRecordThatWasTypedAgainShowsItsNewValue(t *testing.T) {
 	}
 }
 
+func TestNeighbourFromTheSameApplyIsNotTakenForARecordTypedAgain(t *testing.T) {
+	p := startBuilt(t) // the order of the journal and the state needs a real clock
+	p.Set()
+	p.Env["HOVER_ON_DRIFT"] = "error"
+	const own, neighbour = "www A 192.0.2.1", "www A 192.0.2.2"
+	p.declare(single("own", own)).apply()
+	// Its update comes after the neighbour's create, and has nothing to write.
+	p.declare(single("neighbour", neighbour), single("own", own, `wait_for_dns = "30s"`, "depends_on = [hover_dns_record.neighbour]")).apply()
+	p.deleteByHand("192.0.2.1")
+	p.refused().says(row(own, "(nothing)", own)).omits("Hover has now: " + neighbour)
+}
+
 func TestImportReportsWhatItWouldChange(t *testing.T) {
 	p := startFailingOnDrift(t)
 	p.Set("www A 192.0.2.9", "blog A 192.0.2.7", "mail 300 A 192.0.2.3")

@@ -34,6 +34,8 @@ type Result struct {
 	Written, Removed []record.Record
 	// Entries are the domain's records afterwards. The caller must not change the slice.
 	Entries []record.Entry
+	// EndedAt is taken under the domain's lock. So Entries have every earlier write of this process, and no later one.
+	EndedAt time.Time
 	// RestorePoint is the file that this change saved, if it saved one.
 	RestorePoint string
 }
@@ -71,6 +73,7 @@ func (a *Account) Change(ctx context.Context, r Request, decide func(Live) (reco
 			err = d.execute(ctx, plan, r)
 		}
 		result.describe(plan, d.entries())
+		result.EndedAt = a.options.Clock.Now()
 		return err
 	})
 	return result, err

@@ -45,7 +45,12 @@ func (r *Run) Apply(ctx context.Context, change PlannedChange) (o Outcome, err e
 	if err != nil {
 		return o, err
 	}
-	o.Notes = r.Applied(o.Notes)
+	o.Notes = o.Notes.applied()
+	// Drift reads the journal from SeenAt on, so a later time would hide what other resources have written since.
+	// An update that had nothing to write has not looked at Hover, and keeps the time of its refresh.
+	if !o.EndedAt.IsZero() {
+		o.Notes.SeenAt = o.EndedAt.UnixNano()
+	}
 	if change.Prior == nil {
 		o.Notes.Ticket = rand.Text()
 		if o.Adopted {
@@ -173,7 +178,7 @@ func (d *domainRun) applyNameservers(ctx context.Context, change PlannedChange) 
 	d.nameserversClaimed = true
 	d.mu.Unlock()
 	o.PreviousHosts, err = d.run.SetNameservers(ctx, request)
-	o.Adopted = slices.Equal(o.PreviousHosts, request.To)
+	o.Adopted, o.EndedAt = slices.Equal(o.PreviousHosts, request.To), d.run.clock.Now()
 	return o, err
 }
 

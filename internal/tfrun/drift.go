@@ -184,8 +184,8 @@ func (r *Run) RefreshRegistrar(state Resource, now RegistrarValues, notes Notes)
 	return r.noteDrift(self, compareRegistrar(state, notes, now))
 }
 
-// Applied gives the notes of a resource that has just been written.
+// Applied gives the notes of settings or a forward that have just been written.
 func (r *Run) Applied(notes Notes) Notes {
-	notes.ForApply, notes.Drift, notes.SeenAt = ApplyNote{}, DriftNote{}, r.clock.Now().UnixNano()
-	return notes
+	notes.SeenAt = r.clock.Now().UnixNano()
+	return notes.applied()
 }

@@ -30,6 +30,12 @@ type Notes struct {
 	ForApply       ApplyNote
 }
 
+// applied drops what was noted for a plan that has now been applied.
+func (n Notes) applied() Notes {
+	n.ForApply, n.Drift = ApplyNote{}, DriftNote{}
+	return n
+}
+
 // ApplyNote is what one plan tells its apply. Every refresh writes it anew, and a successful apply clears it.
 //
 // Terraform plans a resource again at apply, and all that reaches that call is the refreshed state.
