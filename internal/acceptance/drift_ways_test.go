@@ -232,7 +232,7 @@ func TestNeighbourFromTheSameApplyIsNotTakenForARecordTypedAgain(t *testing.T) {
 	p.Env["HOVER_ON_DRIFT"] = "error"
 	const own, neighbour = "www A 192.0.2.1", "www A 192.0.2.2"
 	p.declare(single("own", own)).apply()
-	// Its update comes after the neighbour's create, and has nothing to write.
+	// The update of "own" comes after the neighbour's create, and has nothing to write.
 	p.declare(single("neighbour", neighbour), single("own", own, `wait_for_dns = "30s"`, "depends_on = [hover_dns_record.neighbour]")).apply()
 	p.deleteByHand("192.0.2.1")
 	p.refused().says(row(own, "(nothing)", own)).omits("Hover has now: " + neighbour)

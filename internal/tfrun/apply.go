@@ -45,9 +45,9 @@ func (r *Run) Apply(ctx context.Context, change PlannedChange) (o Outcome, err e
 	if err != nil {
 		return o, err
 	}
-	o.Notes = o.Notes.applied()
-	// Drift reads the journal from SeenAt on, so a later time would hide what other resources have written since.
-	// An update that had nothing to write has not looked at Hover, and keeps the time of its refresh.
+	o.Notes = o.Notes.withoutPlan()
+	// Drift reads the journal from SeenAt on. The present time would skip what other resources have written since EndedAt.
+	// An update that never looked at Hover has no EndedAt, and keeps the time that it had.
 	if !o.EndedAt.IsZero() {
 		o.Notes.SeenAt = o.EndedAt.UnixNano()
 	}
@@ -178,7 +178,8 @@ func (d *domainRun) applyNameservers(ctx context.Context, change PlannedChange) 
 	d.nameserversClaimed = true
 	d.mu.Unlock()
 	o.PreviousHosts, err = d.run.SetNameservers(ctx, request)
-	o.Adopted, o.EndedAt = slices.Equal(o.PreviousHosts, request.To), d.run.clock.Now()
+	o.EndedAt = d.run.clock.Now()
+	o.Adopted = slices.Equal(o.PreviousHosts, request.To)
 	return o, err
 }
 

@@ -184,8 +184,8 @@ func (r *Run) RefreshRegistrar(state Resource, now RegistrarValues, notes Notes)
 	return r.noteDrift(self, compareRegistrar(state, notes, now))
 }
 
-// Applied gives the notes of settings or a forward that have just been written.
+// Applied gives the notes of settings or a forward after a successful apply.
 func (r *Run) Applied(notes Notes) Notes {
 	notes.SeenAt = r.clock.Now().UnixNano()
-	return notes.applied()
+	return notes.withoutPlan()
 }

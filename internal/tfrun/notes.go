@@ -30,8 +30,8 @@ type Notes struct {
 	ForApply       ApplyNote
 }
 
-// applied drops what was noted for a plan that has now been applied.
-func (n Notes) applied() Notes {
+// withoutPlan drops what was noted for a plan that has now been applied.
+func (n Notes) withoutPlan() Notes {
 	n.ForApply, n.Drift = ApplyNote{}, DriftNote{}
 	return n
 }
