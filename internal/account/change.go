@@ -34,7 +34,7 @@ type Result struct {
 	Written, Removed []record.Record
 	// Entries are the domain's records afterwards. The caller must not change the slice.
 	Entries []record.Entry
-	// Change takes EndedAt under the domain's lock. So Entries have every earlier write of this process, and no later one.
+	// EndedAt is the time that Entries describe. Change reads the clock while it holds the lock, so no other write falls in between.
 	EndedAt time.Time
 	// RestorePoint is the file that this change saved, if it saved one.
 	RestorePoint string

@@ -153,7 +153,7 @@ func (d *domain) takeFromAllRecords(ctx context.Context, maxAge time.Duration) {
 	a := d.account
 	all, err := a.allRecords.get(ctx, func(all allRecords) bool { return a.isYoungerThan(maxAge, all.readAt) }, a.readAllRecords)
 	entries, listed := all.zones[d.name]
-	if !listed || slices.ContainsFunc(entries, func(e record.Entry) bool { return !e.IsIdentified() }) {
+	if !listed || record.AnyUnidentified(entries) {
 		a.options.Logger.InfoContext(ctx, "Reading a domain alone, since the listing of all records failed or lacks it",
 			"domain", d.name, "failed", err != nil)
 		return

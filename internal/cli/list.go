@@ -101,7 +101,7 @@ func listRecords(ctx context.Context, env Environment, names []string, asJSON bo
 		switch {
 		case live.Refusal != nil:
 			gaps = append(gaps, fmt.Errorf("the records of %s are not listed: %w", live.Name, live.Refusal))
-		case slices.ContainsFunc(live.Entries, func(e record.Entry) bool { return !e.IsIdentified() }):
+		case record.AnyUnidentified(live.Entries):
 			gaps = append(gaps, fmt.Errorf("Hover lists records of %s without a name or value; look at them in the control panel", live.Name))
 		case live.DelegatedElsewhere():
 			env.say("Note: %s does not use Hover's nameservers, so its records at Hover have no effect.", live.Name)

@@ -5,6 +5,11 @@ import "slices"
 // IsIdentified reports whether Hover listed the entry's name and content. No other entry may be changed or deleted.
 func (e Entry) IsIdentified() bool { return !e.Missing.Name && !e.Missing.Content }
 
+// AnyUnidentified reports whether Hover listed one of the entries without its name or content.
+func AnyUnidentified(entries []Entry) bool {
+	return slices.ContainsFunc(entries, func(e Entry) bool { return !e.IsIdentified() })
+}
+
 // MayBe reports whether the entry is the record, as far as Hover listed it. TTLs do not count.
 func (e Entry) MayBe(r Record) bool {
 	return e.Type == r.Type && (e.Missing.Name || e.Name == r.Name) && (e.Missing.Content || e.Content == r.Content)

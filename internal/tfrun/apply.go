@@ -116,7 +116,7 @@ func (d *domainRun) applyScope(ctx context.Context, change PlannedChange) (Outco
 		return o, err
 	}
 	for _, r := range decided.Uncovered {
-		// The next plan deletes these. One that is known to have come after the refresh stays an outside change.
+		// A record that appeared after the refresh is left out, so that the next plan reports it before deleting it.
 		if !change.Notes.Ignored.IsNew(r.Key()) {
 			o.Notes.NoLongerIgnored = append(o.Notes.NoLongerIgnored, reconcile.Digest(r.Key()))
 		}

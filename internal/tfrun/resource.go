@@ -104,7 +104,7 @@ func (r Resource) mayBeAnywhereIn(set record.SetKey) bool {
 // seeIgnored remembers the live records that a zone does not own. It remembers nothing for another kind of resource,
 // or where Hover listed a record without its name or content, since any record might be that one.
 func (r Resource) seeIgnored(live []record.Entry) reconcile.Seen {
-	if r.Kind != Zone || slices.ContainsFunc(live, func(e record.Entry) bool { return !e.IsIdentified() }) {
+	if r.Kind != Zone || record.AnyUnidentified(live) {
 		return reconcile.Seen{}
 	}
 	return reconcile.See(record.Filter(live, func(e record.Entry) bool { return !r.Owns(e.Record) }))
